@@ -1,0 +1,41 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The folder of public data, which is not part of the project."""
+    folder = os.environ.get("ROUGHEVALKIT_SHARED")
+    if not folder:
+        pytest.skip("ROUGHEVALKIT_SHARED does not name the folder of public data")
+    return Path(folder).resolve()
+
+
+@pytest.fixture(scope="session")
+def corpora():
+    return Path(__file__).parent.parent / "corpora"
+
+
+@pytest.fixture
+def write(tmp_path):
+    """Save text or bytes under a name, and give the path."""
+
+    def save(name, content):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    return save

@@ -1,0 +1,31 @@
+"""Rough-set arithmetic on class codes, in linear time and with numpy alone.
+
+`classes[i]` is the indiscernibility class of object `i`: a small non-negative integer.
+Not every code need be used.
+"""
+
+from __future__ import annotations
+
+import numpy as np
+from numpy.typing import NDArray
+
+
+def decided(classes: NDArray[np.int64]) -> NDArray[np.bool_]:
+    """For each object, whether it is alone in its class."""
+    alone: NDArray[np.bool_] = np.bincount(classes) == 1
+    return alone[classes]
+
+
+def approximations(
+    classes: NDArray[np.int64], target: NDArray[np.bool_]
+) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
+    """For each object, whether it is in the lower and in the upper approximation of `target`."""
+    sizes = np.bincount(classes)
+    in_target = np.bincount(classes[target], minlength=len(sizes))
+    return (in_target == sizes)[classes], (in_target > 0)[classes]
+
+
+def ratio(part: int, whole: int) -> float | None:
+    """`part / whole`, or None when `whole` is 0."""
+    # A numpy integer would otherwise turn the result into a numpy float.
+    return float(part / whole) if whole else None

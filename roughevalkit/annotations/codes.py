@@ -1,0 +1,100 @@
+"""Columns of text, stored as integer codes into a list of distinct values."""
+
+from __future__ import annotations
+
+import unicodedata
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from roughevalkit.arrays import Ints, Mask, count, filled, ints, joined
+
+
+class Coder(dict[str, int]):
+    """Gives each new text the next code."""
+
+    def __missing__(self, text: str) -> int:
+        code = self[text] = len(self)
+        return code
+
+    def codes(self, texts: Iterable[str]) -> Ints:
+        return np.fromiter(map(self.__getitem__, texts), dtype=np.int64)
+
+    def column(self, codes: Any) -> Codes:
+        return Codes(ints(codes), list(self))
+
+
+@dataclass(frozen=True, eq=False)
+class Codes:
+    """A column of text. Work on its text is done once per distinct value."""
+
+    codes: Ints
+    values: Sequence[str]
+
+    @classmethod
+    def of(cls, texts: Iterable[str]) -> Codes:
+        coder = Coder()
+        return coder.column(coder.codes(texts))
+
+    @classmethod
+    def constant(cls, text: str, size: int) -> Codes:
+        return cls(filled(size, 0), [text])
+
+    @classmethod
+    def concat(cls, columns: Sequence[Codes]) -> Codes:
+        values = columns[0].values
+        if all(column.values is values for column in columns):
+            return cls(joined([column.codes for column in columns]), values)
+        coder = Coder()
+        return coder.column(joined([coder.codes(c.values)[c.codes] for c in columns]))
+
+    def __len__(self) -> int:
+        return len(self.codes)
+
+    def __getitem__(self, row: int | np.integer[Any]) -> str:
+        return self.values[int(self.codes[row])]
+
+    def take(self, rows: NDArray[Any] | slice) -> Codes:
+        return Codes(self.codes[rows], self.values)
+
+    def map(self, change: Callable[[str], str]) -> Codes:
+        """Change every value. Values that become equal get one code."""
+        changed = list(map(change, self.values))
+        if changed == self.values:
+            return self
+        coder = Coder()
+        return coder.column(coder.codes(changed)[self.codes])
+
+    def where(self, test: Callable[[str], object]) -> Mask:
+        passed = np.fromiter(map(bool, map(test, self.values)), bool, len(self.values))
+        return passed[self.codes]
+
+    def equals(self, text: str) -> Mask:
+        code = self.values.index(text) if text in self.values else -1
+        return np.equal(self.codes, code)
+
+    def numbers(self, measure: Callable[[str], int]) -> Ints:
+        return np.fromiter(map(measure, self.values), np.int64, len(self.values))[self.codes]
+
+    def used(self) -> list[str]:
+        """The values that some row has."""
+        return [self.values[code] for code in np.flatnonzero(count(self.codes, 0)).tolist()]
+
+    def sorted(self) -> Codes:
+        """The same column, with no unused value and with codes in the order of the values."""
+        values = sorted(self.used())
+        rank = {value: code for code, value in enumerate(values)}
+        return Codes(self.numbers(lambda value: rank.get(value, -1)), values)
+
+    def texts(self) -> list[str]:
+        if len(self.codes) < len(self.values):
+            return [self.values[code] for code in self.codes.tolist()]
+        texts: list[str] = np.array(self.values, dtype=object)[self.codes].tolist()
+        return texts
+
+
+def nfc(text: str) -> str:
+    return text if text.isascii() else unicodedata.normalize("NFC", text)

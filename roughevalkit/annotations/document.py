@@ -1,0 +1,96 @@
+"""The annotations of one file."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any
+
+from roughevalkit.annotations.codes import Codes
+from roughevalkit.annotations.layer import Layer
+from roughevalkit.annotations.text import Sentences, Text
+from roughevalkit.arrays import filled
+from roughevalkit.errors import OptionError
+from roughevalkit.problems import Log, listing
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from roughevalkit.rough import InformationSystem
+
+
+@dataclass(frozen=True, eq=False)
+class Contents:
+    """What a reader finds in a file."""
+
+    source: str
+    format: str
+    family: str
+    """Files of one family can be scored against each other."""
+    sentences: Sentences
+    layers: Mapping[str, Layer]
+    text: Text | None = None
+    """None for a table, whose positions count words from the start of each sentence."""
+    log: Log = field(default_factory=Log)
+
+    def blank(self, source: str) -> Contents:
+        """A file of the same kind that holds nothing."""
+        layers = {name: layer.emptied() for name, layer in self.layers.items()}
+        text = self.text and Text.of(Codes.of([]), filled(1, 0))
+        sentences = Sentences([], filled(0, 0))
+        return replace(
+            self, source=source, sentences=sentences, layers=layers, text=text, log=Log()
+        )
+
+
+class Annotations:
+    """A file that has been read. It can be scored many times, or looked at as a table."""
+
+    def __init__(self, contents: Contents, origin: object, reading: Mapping[str, Any]) -> None:
+        self._contents = contents
+        # Kept so that `score` can read the file again under other reading options.
+        self._origin = origin
+        self._reading = reading
+
+    def __repr__(self) -> str:
+        return f"<Annotations {self.source!r}: {self.format}, {self.sentences} sentences>"
+
+    @property
+    def source(self) -> str:
+        return self._contents.source
+
+    @property
+    def format(self) -> str:
+        return self._contents.format
+
+    @property
+    def sentences(self) -> int:
+        return len(self._contents.sentences)
+
+    @property
+    def layers(self) -> tuple[str, ...]:
+        return tuple(self._contents.layers)
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        return tuple(self._contents.log.warnings())
+
+    def items(self, layer: str | None = None) -> pd.DataFrame:
+        """One row per item as written, and one with no label per empty alternative."""
+        from roughevalkit.annotations.frames import items_frame
+
+        return items_frame(self._contents, self._chosen(layer))
+
+    def information_system(self, layer: str | None = None) -> InformationSystem:
+        """The pooled items as objects. Partitioning by `class` gives the classes that D counts."""
+        from roughevalkit.annotations.frames import classes_frame
+        from roughevalkit.rough import InformationSystem
+
+        return InformationSystem(classes_frame(self._contents, self._chosen(layer)))
+
+    def _chosen(self, layer: str | None) -> tuple[str, ...]:
+        if layer is None:
+            return self.layers
+        if layer not in self.layers:
+            raise OptionError(f"{self.source} has no layer {layer!r}, only {listing(self.layers)}")
+        return (layer,)

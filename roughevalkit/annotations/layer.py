@@ -1,0 +1,156 @@
+"""The items of one layer, and the choices that they belong to."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from roughevalkit.annotations.codes import Codes
+from roughevalkit.annotations.spans import Spans
+from roughevalkit.arrays import Floats, Ints, Mask, filled, joined
+
+CERTAIN = -1
+"""The alternative of an item that is in no choice."""
+STAND_IN = "(stand-in)"
+"""An attribute of relations, not blank where the first span stands in for an empty dependent."""
+
+
+@dataclass(frozen=True, eq=False)
+class Alternatives:
+    """One row per alternative. One that no item of a layer points to is empty in that layer."""
+
+    choice: Ints
+    weight: Floats
+    choice_names: Codes | None = None
+    names: Codes | None = None
+    """Names as the file writes them, by alternative, for explanations."""
+
+    @classmethod
+    def none(cls) -> Alternatives:
+        return cls(filled(0, 0), np.zeros(0))
+
+    def __len__(self) -> int:
+        return len(self.choice)
+
+    @property
+    def choices(self) -> int:
+        return int(self.choice.max(initial=-1)) + 1
+
+    def extended(self, more: Alternatives) -> Alternatives:
+        """These alternatives, and then those of other choices."""
+
+        def names(column: Callable[[Alternatives], Codes | None]) -> Codes | None:
+            if column(self) is None and column(more) is None:
+                return None
+            return Codes.concat([column(a) or Codes.constant("", len(a)) for a in (self, more)])
+
+        return Alternatives(
+            joined([self.choice, more.choice + self.choices]),
+            np.concatenate([self.weight, more.weight]),
+            names(lambda part: part.choice_names),
+            names(lambda part: part.names),
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Layer:
+    """One row per item."""
+
+    sentence: Ints
+    label: Codes
+    spans: tuple[Spans, ...]
+    """One per role. The first is never empty, and is where the item stands."""
+    line: Ints
+    alternative: Ints
+    alternatives: Alternatives = field(default_factory=Alternatives.none)
+    attributes: Mapping[str, Codes] = field(default_factory=dict)
+    """What else must be equal for a match."""
+    label_details: Mapping[str, Codes] = field(default_factory=dict)
+    """Attributes that refine the label, and are dropped with it."""
+    variant: Ints | None = None
+    """Tells apart items that are written differently although they match alike."""
+    is_word: tuple[Mask, ...] = ()
+    """For relations, role by role: whether the argument is a word rather than a chunk."""
+    weight: Floats | None = None
+    """Weights written on certain items, for `--compete`."""
+    row: Ints | None = None
+    """After a selection, the rows of the layer as it was read."""
+    has_dependent: bool = False
+    has_label_rows: bool = True
+    """False where the set of labels is open."""
+
+    def __len__(self) -> int:
+        return len(self.sentence)
+
+    def take(self, rows: NDArray[Any]) -> Layer:
+        return replace(
+            self,
+            sentence=self.sentence[rows],
+            label=self.label.take(rows),
+            spans=tuple(spans.take(rows) for spans in self.spans),
+            line=self.line[rows],
+            alternative=self.alternative[rows],
+            attributes={name: column.take(rows) for name, column in self.attributes.items()},
+            label_details={name: column.take(rows) for name, column in self.label_details.items()},
+            variant=None if self.variant is None else self.variant[rows],
+            is_word=tuple(mask[rows] for mask in self.is_word),
+            weight=None if self.weight is None else self.weight[rows],
+            row=self.rows_as_read()[rows],
+        )
+
+    def rows_as_read(self) -> Ints:
+        return np.arange(len(self)) if self.row is None else self.row
+
+    def as_read(self) -> Layer:
+        """For readers: makes these rows the ones that later selections refer to."""
+        return replace(self, row=None)
+
+    def keep(self, mask: Mask) -> Layer:
+        return self if mask.all() else self.take(mask)
+
+    def emptied(self) -> Layer:
+        return replace(self.take(filled(0, 0)), alternatives=Alternatives.none())
+
+    def identity(self) -> list[NDArray[Any]]:
+        """Columns on which two rows agree when they are the same item, as written."""
+        columns: list[NDArray[Any]] = [c for spans in self.spans for c in spans.columns()]
+        columns.append(self.label.codes)
+        columns += [column.codes for column in self.attributes.values()]
+        columns += [column.codes for column in self.label_details.values()]
+        columns += self.is_word
+        if self.variant is not None:
+            columns.append(self.variant)
+        return columns
+
+
+def stack(layers: Sequence[Layer]) -> Layer:
+    """The items of one layer in several files, with shared codes and without their choices."""
+    first = layers[0]
+    sizes = [len(layer) for layer in layers]
+
+    def by_name(columns: Sequence[Mapping[str, Codes]]) -> dict[str, Codes]:
+        return {name: Codes.concat([part[name] for part in columns]) for name in sorted(columns[0])}
+
+    variant = None
+    if any(layer.variant is not None for layer in layers):
+        variant = joined([filled(len(x), 0) if x.variant is None else x.variant for x in layers])
+    label = Codes.concat([layer.label for layer in layers])
+    return replace(
+        first,
+        sentence=joined([layer.sentence for layer in layers]),
+        label=label.sorted() if first.has_label_rows else label,
+        spans=tuple(Spans.concat(role) for role in zip(*(x.spans for x in layers), strict=True)),
+        line=joined([layer.line for layer in layers]),
+        alternative=np.broadcast_to(np.int64(CERTAIN), sum(sizes)),
+        alternatives=Alternatives.none(),
+        attributes=by_name([layer.attributes for layer in layers]),
+        label_details=by_name([layer.label_details for layer in layers]),
+        variant=variant,
+        is_word=tuple(map(np.concatenate, zip(*(x.is_word for x in layers), strict=True))),
+        weight=None,
+        row=None,
+    )

@@ -1,0 +1,90 @@
+"""The sentences and the words of a file."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from roughevalkit.annotations.codes import Codes, nfc
+from roughevalkit.annotations.spans import Spans
+from roughevalkit.arrays import Ints, offsets
+
+
+def squeeze(word: str) -> str:
+    """A word without spaces and `_`, since producers join compounds with either."""
+    return nfc("".join(word.split()).replace("_", "")) or "_"
+
+
+@dataclass(frozen=True, eq=False)
+class Sentences:
+    ids: Sequence[str]
+    """Blank where the file gives none."""
+    lines: Ints
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    def name(self, sentence: int) -> str:
+        return self.ids[sentence] or str(sentence + 1)
+
+
+@dataclass(frozen=True, eq=False)
+class Text:
+    """A file's tokens. Positions count the characters of the squeezed tokens, end to end.
+
+    Such positions mean the same in two files that cut one text into different words.
+    """
+
+    tokens: Codes
+    squeezed: Codes
+    first_tokens: Ints
+    """The first token of each sentence, and then the number of tokens."""
+
+    @classmethod
+    def of(cls, tokens: Codes, first_tokens: Ints) -> Text:
+        return cls(tokens, tokens.map(squeeze), first_tokens)
+
+    @cached_property
+    def token_bounds(self) -> Ints:
+        return offsets(self.squeezed.numbers(len))
+
+    @cached_property
+    def sentence_bounds(self) -> Ints:
+        return self.token_bounds[self.first_tokens]
+
+    @cached_property
+    def string(self) -> str:
+        return "".join(self.squeezed.texts())
+
+    @property
+    def token_spans(self) -> Spans:
+        return Spans(self.token_bounds[:-1], self.token_bounds[1:])
+
+    @property
+    def sentence_spans(self) -> Spans:
+        return Spans(self.sentence_bounds[:-1], self.sentence_bounds[1:])
+
+    def sentence_at(self, positions: Ints) -> Ints:
+        found = np.searchsorted(self.sentence_bounds, positions, side="right") - 1
+        return np.clip(found, 0, len(self.first_tokens) - 2)
+
+    def in_tokens(self, spans: Spans) -> Spans:
+        """The tokens that each span touches, as a span of token numbers."""
+        return Spans(
+            np.searchsorted(self.token_bounds, spans.start, side="right") - 1,
+            np.searchsorted(self.token_bounds, spans.end),
+        )
+
+    def phrases(self, spans: Spans) -> list[str]:
+        """The words of each span, as the file writes them."""
+        tokens = self.in_tokens(spans)
+        return [
+            " ".join(self.tokens.take(slice(start, end)).texts()) if start >= 0 else ""
+            for start, end in zip(tokens.start.tolist(), tokens.end.tolist(), strict=True)
+        ]
+
+    def phrase(self, start: int, end: int) -> str:
+        return self.phrases(Spans(np.array([start]), np.array([end])))[0]

@@ -1,0 +1,238 @@
+"""Grouping, joining and summing on integer columns. Knows nothing of annotations."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ints = NDArray[np.int64]
+Floats = NDArray[np.float64]
+Mask = NDArray[np.bool_]
+
+_LARGEST_KEY = 2**62
+# Up to this many slots per row, a look-up table is faster than a sort.
+_TABLE_SLOTS_PER_ROW = 4
+
+
+def ints(values: Any) -> Ints:
+    return np.asarray(values, dtype=np.int64)
+
+
+def filled(size: int, value: int) -> Ints:
+    return np.full(size, value, dtype=np.int64)
+
+
+def joined(parts: list[Ints]) -> Ints:
+    """Concatenation that accepts no part at all, and does not copy a single one."""
+    if len(parts) == 1:
+        return parts[0]
+    return np.concatenate(parts) if parts else filled(0, 0)
+
+
+def pack(*columns: NDArray[Any]) -> Ints:
+    """One non-negative key per row, which orders and equates rows as the columns do."""
+    key = filled(len(columns[0]), 0)
+    if not len(key):
+        return key
+    size = 1
+    for column in columns:
+        low = int(column.min())
+        width = int(column.max()) - low + 1
+        if width == 1:
+            continue
+        if size * width > _LARGEST_KEY:
+            key, first = dense(key)
+            size = len(first)
+        if size * width > _LARGEST_KEY:
+            column, first = dense(column - low)
+            low, width = 0, len(first)
+        key *= width
+        key -= low
+        key += column
+        size *= width
+    return key
+
+
+def dense(key: Ints) -> tuple[Ints, Ints]:
+    """Number the distinct non-negative keys in order. Also gives each number's first row."""
+    if not len(key):
+        return filled(0, 0), filled(0, 0)
+    slots = int(key.max()) + 1
+    if slots <= _TABLE_SLOTS_PER_ROW * len(key):
+        table = filled(slots, len(key))
+        np.minimum.at(table, key, np.arange(len(key)))
+        used = np.flatnonzero(table < len(key))
+        first = table[used]
+        table[used] = np.arange(len(used))
+        return table[key], first
+    # Keys mostly follow the text, and the stable sort merges such runs in linear time.
+    order = np.argsort(key, kind="stable")
+    fresh = changes(key[order])
+    numbers = np.empty(len(key), dtype=np.int64)
+    numbers[order] = np.cumsum(fresh) - 1
+    return numbers, order[fresh]
+
+
+def number_rows(*columns: NDArray[Any]) -> tuple[Ints, Ints]:
+    """Number the distinct rows in sorted order. Also gives each number's first row."""
+    return dense(pack(*columns))
+
+
+def sort_rows(*columns: NDArray[Any]) -> Ints:
+    """The stable order of the rows, by the first column first."""
+    return np.argsort(pack(*columns), kind="stable")
+
+
+def changes(values: NDArray[Any]) -> Mask:
+    """True on the first row of each run of equal values."""
+    fresh = np.ones(len(values), dtype=bool)
+    np.not_equal(values[1:], values[:-1], out=fresh[1:])
+    return fresh
+
+
+def marked(size: int, rows: NDArray[Any]) -> Mask:
+    mask = np.zeros(size, dtype=bool)
+    mask[rows] = True
+    return mask
+
+
+def count(groups: NDArray[Any], size: int) -> Ints:
+    return np.bincount(groups, minlength=size)
+
+
+def offsets(sizes: NDArray[Any]) -> Ints:
+    """Where each of consecutive blocks starts, and then where the last ends."""
+    result = filled(len(sizes) + 1, 0)
+    np.cumsum(sizes, out=result[1:])
+    return result
+
+
+def owners(sizes: NDArray[Any]) -> Ints:
+    """For each row of consecutive blocks, its block."""
+    return np.repeat(np.arange(len(sizes)), sizes)
+
+
+def ranges(starts: NDArray[Any] | int, sizes: NDArray[Any]) -> Ints:
+    """The concatenation of `range(start, start + size)`."""
+    bounds = offsets(sizes)
+    return np.arange(bounds[-1]) + np.repeat(starts - bounds[:-1], sizes)
+
+
+def rank_in_group(groups: Ints) -> Ints:
+    """How many earlier rows have the same group."""
+    order = np.argsort(groups, kind="stable")
+    place = np.arange(len(groups))
+    rank = np.empty(len(groups), dtype=np.int64)
+    rank[order] = place - np.maximum.accumulate(np.where(changes(groups[order]), place, 0))
+    return rank
+
+
+class Index:
+    """The rows of each group, for one-to-many joins."""
+
+    def __init__(self, groups: Ints, size: int) -> None:
+        self.order = np.argsort(groups, kind="stable")
+        self.sizes = count(groups, size)
+        self.starts = offsets(self.sizes)
+
+    def join(self, wanted: Ints) -> tuple[Ints, Ints]:
+        """Pairs of a position in `wanted` and a row of that group."""
+        sizes = self.sizes[wanted]
+        return owners(sizes), self.order[ranges(self.starts[wanted], sizes)]
+
+
+def add_up(groups: NDArray[Any], values: NDArray[Any], size: int) -> Ints:
+    """Integer sums by group, of a column or of each column of a matrix."""
+    if values.ndim == 2:
+        return np.stack([add_up(groups, column, size) for column in values.T], axis=1)
+    sums = filled(size, 0)
+    np.add.at(sums, groups, ints(values))
+    return sums
+
+
+def add_up_steadily(groups: NDArray[Any], values: Floats, size: int) -> Floats:
+    """Float sums by group whose last digits do not depend on the order of the rows.
+
+    Each value is split in two fixed-point parts, and sums of those round nothing.
+    """
+    if values.ndim == 2:
+        return np.stack([add_up_steadily(groups, column, size) for column in values.T], axis=1)
+    coarse = np.rint(values * 2.0**22) / 2.0**22
+    fine = np.rint((values - coarse) * 2.0**60)
+    # Wrapping cannot happen below 2**26 rows in a group.
+    return np.bincount(groups, coarse, size) + add_up(groups, fine, size) / 2.0**60
+
+
+def smallest(groups: NDArray[Any], values: NDArray[Any], size: int) -> NDArray[Any]:
+    """The minimum of each group. An empty group gets the overall maximum."""
+    result = np.full(size, values.max(initial=0), dtype=values.dtype)
+    np.minimum.at(result, groups, values)
+    return result
+
+
+def largest(groups: NDArray[Any], values: NDArray[Any], size: int) -> NDArray[Any]:
+    """The maximum of each group. An empty group gets 0, or the overall minimum if lower."""
+    result = np.full(size, values.min(initial=0), dtype=values.dtype)
+    np.maximum.at(result, groups, values)
+    return result
+
+
+def first_largest(groups: Ints, values: NDArray[Any], size: int) -> Ints:
+    """The first row that reaches each group's maximum. No group may be empty."""
+    rows = np.flatnonzero(values == largest(groups, values, size)[groups])
+    return smallest(groups[rows], rows, size)
+
+
+def number_sequences(values: Ints, sizes: Ints) -> tuple[Ints, Ints]:
+    """Number the distinct ones among consecutive blocks. Also gives each number's first block."""
+    starts = offsets(sizes)[:-1]
+    within_size = filled(len(sizes), 0)
+    by_size = Index(sizes, 0)
+    for size in np.flatnonzero(by_size.sizes[1:]) + 1:
+        blocks = by_size.order[by_size.starts[size] : by_size.starts[size + 1]]
+        matrix = values[starts[blocks] + np.arange(size)[:, None]]
+        if size <= len(blocks):
+            within_size[blocks] = pack(*matrix)
+        else:
+            # Few long blocks: a loop over them is shorter than a loop over their columns.
+            rows = [row.tobytes() for row in matrix.T.astype(">i8")]
+            ranks = {row: rank for rank, row in enumerate(sorted(set(rows)))}
+            within_size[blocks] = [ranks[row] for row in rows]
+    return number_rows(sizes, within_size)
+
+
+def number_sets(groups: Ints, values: Ints, size: int) -> tuple[Ints, Ints]:
+    """Number the groups so that those with the same values share a number."""
+    return number_sequences(values[sort_rows(groups, values)], count(groups, size))
+
+
+def connect(left: Ints, right: Ints, left_size: int, right_size: int) -> tuple[Ints, Ints, int]:
+    """Connected components of a bipartite graph: those of each side's nodes, and their number."""
+    size = left_size + right_size
+    root = np.arange(size)
+    a, b = left, right + left_size
+    # Hooking with full compression halves the trees each round, and spares importing scipy.
+    while len(a):
+        np.minimum.at(root, np.maximum(a, b), np.minimum(a, b))
+        while not np.array_equal(higher := root[root], root):
+            root = higher
+        a, b = root[a], root[b]
+        apart = a != b
+        a, b = a[apart], b[apart]
+    is_root = root == np.arange(size)
+    component = (np.cumsum(is_root) - 1)[root]
+    return component[:left_size], component[left_size:], int(is_root.sum())
+
+
+def batches(costs: NDArray[Any], budget: int) -> Iterator[slice]:
+    """Cut consecutive jobs into slices that cost about `budget`, or hold a single job."""
+    spent = np.cumsum(costs)
+    start = 0
+    while start < len(costs):
+        before = spent[start - 1] if start else 0
+        stop = max(start + 1, int(np.searchsorted(spent, before + budget, side="right")))
+        yield slice(start, stop)
+        start = stop

@@ -1,0 +1,18 @@
+"""Limits on input, far above real use. docs/limits.md lists them."""
+
+LONGEST_LINE = 10_000_000
+"""Bytes in one line of a line-based file, or in one text or attribute of an XML file."""
+
+DEEPEST_NESTING = 256
+"""Levels of XML elements. This and the length of an XML text are libxml2's own limits."""
+
+MOST_ALTERNATIVES = 100_000
+"""Alternatives in one choice."""
+
+MOST_EXPANDED_ITEMS = 20_000_000
+"""Items made by writing out combinations that a file only implies."""
+
+LARGEST_POSITION = 2**31 - 1
+
+LARGEST_EXPANSION = 300
+"""Times its own size that a gzip file may unpack to, once past 64 MB."""

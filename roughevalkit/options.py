@@ -1,0 +1,138 @@
+"""Every setting that can move a number."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+from roughevalkit.errors import OptionError
+from roughevalkit.version import __version__
+
+CHOICES = {
+    "match": ("exact", "fuzzy", "include", "overlap", "barycenter"),
+    "ref_alternatives": ("accept", "uncertain"),
+    "arguments": ("within", "as-written", "chunk"),
+    "alt_unit": ("region", "sentence"),
+    "missing": ("count", "skip"),
+    "input_format": (None, "passage", "easy", "table"),
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReadOptions:
+    """How files are read."""
+
+    input_format: str | None = None
+    encoding: str | None = None
+    ignore_case: bool = False
+    label_map: Mapping[str, str] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        for name, allowed in CHOICES.items():
+            if hasattr(self, name) and getattr(self, name) not in allowed:
+                known = ", ".join(filter(None, allowed))
+                raise OptionError(f"{name} is {getattr(self, name)!r}; use one of {known}")
+        if self.encoding is not None:
+            try:
+                b"\0\0\0\0".decode(self.encoding, "ignore")
+            except (LookupError, ValueError):
+                raise OptionError(f"{self.encoding!r} is not a text encoding") from None
+        fold = str.casefold if self.ignore_case else str
+        renamed = {fold(old): fold(new) for old, new in self.label_map.items()}
+        if any(renamed[fold(old)] != fold(new) for old, new in self.label_map.items()):
+            raise OptionError("with case ignored, the label map renames one label in two ways")
+        object.__setattr__(self, "label_map", renamed)
+
+    def rename(self, label: str) -> str:
+        if self.ignore_case:
+            label = label.casefold()
+        return self.label_map.get(label, label)
+
+    def reading(self) -> dict[str, Any]:
+        """The reading options that differ from their defaults."""
+        default = ReadOptions()
+        return {
+            option.name: getattr(self, option.name)
+            for option in fields(ReadOptions)
+            if getattr(self, option.name) != getattr(default, option.name)
+        }
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options(ReadOptions):
+    """How files are read and compared. docs/options.md describes each setting."""
+
+    match: str = "exact"
+    unlabelled: bool = False
+    ref_alternatives: str = "accept"
+    arguments: str = "within"
+    alpha: float = 0.5
+    universe: int | None = None
+    compete: tuple[str, ...] = ()
+    ignore: tuple[str, ...] = ()
+    alt_unit: str = "region"
+    alt_weights: tuple[float, ...] = ()
+    missing: str = "count"
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        for name in ("compete", "ignore"):
+            object.__setattr__(self, name, _names(getattr(self, name)))
+        object.__setattr__(self, "alt_weights", tuple(map(float, self.alt_weights)))
+        object.__setattr__(self, "alpha", float(self.alpha))
+        if not 0 < self.alpha < 1:
+            raise OptionError(f"alpha is {self.alpha}; it must lie strictly between 0 and 1")
+        if self.universe is not None:
+            if self.universe < 1 or self.universe % 1:
+                raise OptionError(f"universe is {self.universe}; give a positive whole number")
+            object.__setattr__(self, "universe", int(self.universe))
+        if not all(0 < weight < math.inf for weight in self.alt_weights):
+            raise OptionError("alt_weights must be positive numbers")
+
+    def file_weights(self, hyps: int, refs: int) -> tuple[tuple[float, ...], tuple[float, ...]]:
+        """The weights of the hypothesis files and of the reference files."""
+        given = self.alt_weights
+        if not given:
+            return (1.0,) * hyps, (1.0,) * refs
+        if len(given) == hyps > 1:
+            return given, (1.0,) * refs
+        if len(given) == refs > 1 and hyps == 1:
+            return (1.0,), given
+        if len(given) == hyps + refs and min(hyps, refs) > 1:
+            return given[:hyps], given[hyps:]
+        raise OptionError(
+            f"{len(given)} weights for {hyps} hypothesis and {refs} reference files; give one for "
+            "each file of the side that has alternative files, the main file first"
+        )
+
+    def signature(self, hyps: int = 1, refs: int = 1) -> str:
+        """The version and the settings, to publish beside the numbers."""
+        always = ("match", "ref_alternatives", "arguments", "alpha")
+        default = Options()
+        settings: dict[str, Any] = {name: getattr(self, name) for name in always}
+        for option in fields(Options):
+            if getattr(self, option.name) != getattr(default, option.name):
+                settings[option.name] = getattr(self, option.name)
+        if self.label_map:
+            listed = json.dumps(sorted(self.label_map.items())).encode()
+            settings["label_map"] = hashlib.sha256(listed).hexdigest()[:12]
+        if max(hyps, refs) > 1:
+            settings["files"] = (hyps, refs)
+        shown = (f"{name.replace('_', '-')}:{_show(value)}" for name, value in settings.items())
+        return "|".join([f"roughevalkit:{__version__}", *shown])
+
+
+def _names(value: Any) -> tuple[str, ...]:
+    parts = [value] if isinstance(value, str) else value
+    names = (name.strip().lower() for part in parts for name in part.split(","))
+    return tuple(sorted(set(filter(None, names))))
+
+
+def _show(value: object) -> str:
+    if isinstance(value, tuple):
+        return ",".join(map(str, value))
+    return "yes" if value is True else str(value)

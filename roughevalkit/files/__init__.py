@@ -1,0 +1,1 @@
+"""Opening, decoding and writing files, for every format alike."""

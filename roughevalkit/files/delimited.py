@@ -1,0 +1,243 @@
+"""Tables with a header, from CSV and TSV as spreadsheets save them, or from a DataFrame."""
+
+from __future__ import annotations
+
+import csv
+import io
+import math
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from roughevalkit.annotations import Codes
+from roughevalkit.annotations.codes import nfc
+from roughevalkit.arrays import Floats, Ints, Mask, ints
+from roughevalkit.errors import InputError
+from roughevalkit.files.numbers import may_be_thousands, parse_number
+from roughevalkit.files.source import check_line_lengths
+from roughevalkit.problems import Log, quote
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_DELIMITERS = ",\t;"
+_TITLE_LINES = 20
+_QUOTED = re.compile(r'"((?:[^"]|"")*)"')
+
+HeaderTest = Callable[[set[str]], bool]
+
+
+@dataclass(frozen=True)
+class Header:
+    line: int
+    delimiter: str
+    names: list[str]
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    source: str
+    columns: dict[str, Codes]
+    """By lower-case name. A missing value is a blank text."""
+    lines: Ints
+    log: Log
+    delimiter: str = ","
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    def column(self, name: str) -> Codes:
+        return self.columns[name] if name in self.columns else Codes.constant("", len(self))
+
+    def refuse(self, rows: Mask, message: str, shown: str | None = None) -> None:
+        """Log an error for some rows, showing their cell in the column `shown`."""
+        found = np.flatnonzero(rows)
+        self.log.each(
+            "error",
+            self.source,
+            message,
+            self.lines[found],
+            lambda n: f"{shown} {quote(self.column(shown)[found[n]])}" if shown else "",
+        )
+
+    def numbers(self, name: str) -> Floats:
+        """NaN for a blank cell. Any other cell that is no number is logged as an error."""
+        column = self.column(name)
+        commas = [value for value in column.values if "," in value]
+        sure_of_commas = self.delimiter == ";" or not all(may_be_thousands(v, ".") for v in commas)
+        decimal = "," if commas and sure_of_commas else "."
+        values = np.array([parse_number(value, decimal) for value in column.values])[column.codes]
+        wrong = np.isnan(values) & ~column.equals("")
+        if wrong.any():
+            unclear = column.where(lambda value: may_be_thousands(value, decimal))
+            self.refuse(unclear, "may be decimals or thousands; use no thousands separator", name)
+            self.refuse(wrong & ~unclear, "not a number; write it in digits", name)
+        return np.asarray(values, dtype=np.float64)
+
+
+def find_header(data: bytes, is_header: HeaderTest) -> Header | None:
+    """The first line whose cells pass the test. A title may stand above it."""
+    for number, raw in enumerate(islice(io.BytesIO(data[:1_000_000]), _TITLE_LINES), 1):
+        line = raw.decode(errors="replace").rstrip("\n")
+        for delimiter in sorted(_DELIMITERS, key=line.count, reverse=True):
+            try:
+                cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
+            except csv.Error:
+                continue
+            names = list(map(_column_name, cells))
+            if is_header(set(names)):
+                return Header(number, delimiter, names)
+    return None
+
+
+def read_table(source: str, data: bytes, header: Header, log: Log) -> Table:
+    check_line_lengths(source, data)
+    stream = io.BytesIO(data)
+    for number, raw in enumerate(islice(stream, header.line), 1):
+        title = raw.decode().strip(f'{header.delimiter}" \n')
+        if number < header.line and title:
+            log.warn(source, "line above the header is skipped", number, quote(title))
+    body = stream.tell()
+    columns, lines = _read_regular(data, body, header) or _read_any(source, data, body, header, log)
+    if header.delimiter == "\t" and data.find(b'"', body) >= 0:
+        columns = [column.map(_unquote) for column in columns]
+    return _tidy(
+        Table(source, {}, lines, log, header.delimiter), header.names, columns, header.line
+    )
+
+
+def frame_table(source: str, frame: pd.DataFrame, log: Log) -> Table:
+    """A DataFrame's rows are numbered from 1 in place of lines."""
+    import pandas as pd
+
+    columns = []
+    for position, name in enumerate(frame.columns):
+        try:
+            codes, values = pd.factorize(frame.iloc[:, position])
+        except TypeError:
+            raise InputError(
+                f"column {name!r} holds lists or sets; give one row to each of their members",
+                source,
+            ) from None
+        texts = [*map(_cell_text, values.tolist()), ""]
+        columns.append(Codes(Codes.of(texts).codes[codes], list(dict.fromkeys(texts))))
+    names = [_column_name(str(name)) for name in frame.columns]
+    return _tidy(Table(source, {}, np.arange(1, len(frame) + 1), log), names, columns, None)
+
+
+def _cell_text(value: Any) -> str:
+    """pandas turns whole numbers into floats as soon as one is missing."""
+    if isinstance(value, float) and math.isfinite(value) and value.is_integer():
+        return str(int(value))
+    return str(value)
+
+
+def _column_name(cell: str) -> str:
+    name = nfc(cell).strip().lower()
+    return "" if re.fullmatch(r"unnamed: \d+", name) else name
+
+
+def _unquote(cell: str) -> str:
+    """Quotes in a TSV cell are data, unless they wrap it as a spreadsheet's do."""
+    return match[1].replace('""', '"') if (match := _QUOTED.fullmatch(cell)) else cell
+
+
+def _read_regular(data: bytes, body: int, header: Header) -> tuple[list[Codes], Ints] | None:
+    """The fast way, for a table with one full row on each line."""
+    import pyarrow as pa
+    import pyarrow.csv as arrow_csv
+
+    from roughevalkit.files.arrow import dictionary_codes
+
+    quoting = header.delimiter != "\t" and data.find(b'"', body) >= 0
+    if quoting and (data.count(b'"', body) % 2 or f'{header.delimiter} "'.encode() in data):
+        return None
+    names = [str(position) for position in range(len(header.names))]
+    try:
+        table = arrow_csv.read_csv(
+            pa.BufferReader(memoryview(data)[body:]),
+            arrow_csv.ReadOptions(column_names=names, use_threads=False, block_size=1 << 28),
+            arrow_csv.ParseOptions(
+                delimiter=header.delimiter, quote_char='"' if quoting else False
+            ),
+            arrow_csv.ConvertOptions(
+                column_types=dict.fromkeys(names, pa.dictionary(pa.int32(), pa.string())),
+                check_utf8=False,
+            ),
+        )
+    except pa.ArrowInvalid:
+        return None
+    ends = np.flatnonzero(np.frombuffer(data, np.uint8, offset=body) == ord("\n"))
+    lengths = np.diff(ends, prepend=-1, append=len(data) - body)
+    lines = header.line + 1 + np.flatnonzero(lengths > 1)
+    if len(lines) != table.num_rows:
+        return None
+    return [dictionary_codes(column) for column in table.columns], lines
+
+
+def _read_any(
+    source: str, data: bytes, body: int, header: Header, log: Log
+) -> tuple[list[Codes], Ints]:
+    width = len(header.names)
+    rows, lines = [], []
+    for line, cells in _records(source, data[body:].decode(), header):
+        if not any(map(str.strip, cells)):
+            continue
+        if any(map(str.strip, cells[width:])):
+            message = f"the header has {width}; quote any cell that holds {header.delimiter!r}"
+            log.error(source, message, line, f"{len(cells)} cells")
+            continue
+        if any(header.names[len(cells) :]):
+            log.warn(source, "row is shorter than the header; the rest is taken as blank", line)
+        rows.append(cells[:width] + [""] * (width - len(cells)))
+        lines.append(line)
+    return [Codes.of(row[position] for row in rows) for position in range(width)], ints(lines)
+
+
+def _records(source: str, text: str, header: Header) -> Iterator[tuple[int, list[str]]]:
+    if header.delimiter == "\t":
+        for number, row in enumerate(text.split("\n"), header.line + 1):
+            yield number, row.split("\t")
+        return
+    stream = io.StringIO(text, newline="\n")
+    reader = csv.reader(stream, delimiter=header.delimiter, skipinitialspace=True, strict=True)
+    line = header.line + 1
+    try:
+        for cells in reader:
+            yield line, cells
+            line = header.line + 1 + reader.line_num
+    except csv.Error as fault:
+        raise InputError(
+            f'broken quoting ({fault}); close the quote, and write a quote in a cell as ""',
+            source,
+            line,
+        ) from None
+
+
+def _tidy(table: Table, names: Sequence[str], columns: list[Codes], line: int | None) -> Table:
+    """Name the columns, trim the cells, and drop the empty rows and the unnamed columns."""
+    source, log = table.source, table.log
+    named: dict[str, Codes] = {}
+    for position, (name, column) in enumerate(zip(names, columns, strict=True), 1):
+        if name in named:
+            raise InputError(f"two columns are named {quote(name)}; rename one", source, line)
+        trimmed = column.map(str.strip)
+        if not name:
+            if any(trimmed.used()):
+                log.warn(source, "column with no name is ignored", line, f"column {position}")
+            continue
+        if trimmed is not column:
+            padded = column.where(lambda cell: cell.strip() not in ("", cell))
+            log.each("warning", source, f"spaces around a {name} are dropped", table.lines[padded])
+        named[name] = trimmed if "".join(trimmed.values).isascii() else trimmed.map(nfc)
+    blank = np.ones(len(table), dtype=bool)
+    for column in named.values():
+        if blank.any():
+            blank &= column.equals("")
+    kept = np.flatnonzero(~blank) if blank.any() else slice(None)
+    tidy = {name: column.take(kept) for name, column in named.items()}
+    return Table(source, tidy, table.lines[kept], log, table.delimiter)

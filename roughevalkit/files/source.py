@@ -1,0 +1,173 @@
+"""The bytes of a file, whether plain, compressed or piped, and their encoding."""
+
+from __future__ import annotations
+
+import codecs
+import gzip
+import io
+import os
+import re
+import sys
+import zlib
+from dataclasses import dataclass
+from pathlib import Path
+
+from roughevalkit.errors import InputError
+from roughevalkit.limits import LARGEST_EXPANSION, LONGEST_LINE
+from roughevalkit.problems import Log
+
+StrPath = str | os.PathLike[str]
+
+_CHUNK = 1 << 20
+_SMALL_ENOUGH = 64 << 20
+_MARKS = (
+    (codecs.BOM_UTF8, "utf-8-sig"),
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+_DECLARATION = re.compile(rb"""\s*<\?xml[^>]*?encoding\s*=\s*["']([\w.-]+)""")
+_OTHER_FILES = {
+    b"PK\x03\x04": "a zip archive or a spreadsheet; unpack it, or save the sheet as CSV",
+    b"\xd0\xcf\x11\xe0": "a spreadsheet; save the sheet as CSV",
+    b"BZh9": "compressed with bzip2; unpack it, or use gzip",
+    b"\xfd7zXZ": "compressed with xz; unpack it, or use gzip",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    name: str
+    raw: bytes
+
+    @classmethod
+    def open(cls, path: StrPath) -> Source:
+        name = os.fspath(path)
+        try:
+            if name == "-":
+                name, raw = "<stdin>", sys.stdin.buffer.read() if sys.stdin else b""
+            else:
+                raw = Path(name).read_bytes()
+        except IsADirectoryError:
+            raise InputError("is a folder; give a file here, or folders throughout", name) from None
+        except (OSError, ValueError) as fault:
+            reason = getattr(fault, "strerror", None) or str(fault)
+            raise InputError(f"cannot be read: {reason.lower()}; check the path", name) from None
+        return cls(name, _unpack(name, raw) if raw.startswith(b"\x1f\x8b") else raw)
+
+    def utf8(self, encoding: str | None, log: Log) -> bytes:
+        """The text in UTF-8, with no byte-order mark and with line feeds alone.
+
+        `encoding` serves only a file that neither declares its own nor is valid UTF-8, so that
+        one option can go with a hypothesis and a reference that were saved differently.
+        """
+        data = self._recoded(encoding, log)
+        if b"\0" in data:
+            line = data.count(b"\n", 0, data.index(b"\0")) + 1
+            raise InputError(
+                "holds a NUL byte, so it is binary, or UTF-16 with no mark; "
+                "give a text file, or name its encoding with --encoding",
+                self.name,
+                line,
+            )
+        if b"\r" in data:
+            data = data.replace(b"\r\n", b"\n")
+            data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in data else data
+        if not data.isascii():
+            # Files joined with `cat` carry their marks along.
+            data = data.replace(b"\n" + codecs.BOM_UTF8, b"\n")
+        if not data or data.isspace():
+            raise InputError(
+                "is empty; check that the program that wrote it finished", self.name, 1
+            )
+        return data
+
+    def _recoded(self, encoding: str | None, log: Log) -> bytes:
+        raw = self.raw
+        for start, description in _OTHER_FILES.items():
+            if raw.startswith(start):
+                raise InputError(f"is {description}", self.name, 1)
+        for mark, marked in _MARKS:
+            if raw.startswith(mark):
+                return self._convert(marked)
+        if b"\0" in raw[:4096]:
+            wide = encoding if encoding and b"\0" in "\n".encode(encoding) else _guess_utf16(raw)
+            if wide and wide != encoding:
+                log.warn(self.name, f"has no byte-order mark, and was read as {wide}")
+            return self._convert(wide) if wide else raw
+        declared = match[1].decode() if (match := _DECLARATION.match(raw, 0, 200)) else None
+        if declared and re.match("utf|ucs|unicode", declared, re.IGNORECASE):
+            declared = None
+        if _is_utf8(raw):
+            if declared and not raw.isascii():
+                log.warn(self.name, f"declares {declared}, but is UTF-8 and was read as such", 1)
+            return raw
+        return self._convert(declared or encoding or "utf-8")
+
+    def _convert(self, encoding: str) -> bytes:
+        try:
+            return self.raw.decode(encoding).encode()
+        except LookupError:
+            raise InputError(
+                f"declares the unknown encoding {encoding!r}; correct the declaration", self.name, 1
+            ) from None
+        except UnicodeError as fault:
+            start = getattr(fault, "start", 0)
+            raise InputError(
+                f"is not {encoding} text (byte 0x{self.raw[start]:02x}); save it as UTF-8, or name "
+                "its encoding, as in --encoding windows-1252",
+                self.name,
+                self.raw.count(b"\n", 0, start) + 1,
+            ) from None
+
+
+def check_line_lengths(name: str, data: bytes) -> None:
+    start = 0
+    while len(data) - start > LONGEST_LINE:
+        end = data.rfind(b"\n", start, start + LONGEST_LINE + 1)
+        if end < 0:
+            raise InputError(
+                f"line is longer than the limit of {LONGEST_LINE:,} bytes; break it up",
+                name,
+                data.count(b"\n", 0, start) + 1,
+            )
+        start = end + 1
+
+
+def _is_utf8(raw: bytes) -> bool:
+    if raw.isascii():
+        return True
+    decoder, view = codecs.getincrementaldecoder("utf-8")(), memoryview(raw)
+    try:
+        for start in range(0, len(raw), _CHUNK):
+            decoder.decode(view[start : start + _CHUNK], start + _CHUNK >= len(raw))
+    except UnicodeDecodeError:
+        return False
+    return True
+
+
+def _guess_utf16(raw: bytes) -> str | None:
+    """Separators and markup are ASCII, so in UTF-16 many bytes of one parity are NUL."""
+    even, odd = raw[0:4096:2], raw[1:4096:2]
+    for name, high, low in (("utf-16-le", odd, even), ("utf-16-be", even, odd)):
+        if high.count(0) > len(high) / 4 and low.count(0) < len(low) / 50:
+            return name
+    return None
+
+
+def _unpack(name: str, packed: bytes) -> bytes:
+    unpacked, stream = io.BytesIO(), io.BytesIO(packed)
+    try:
+        with gzip.GzipFile(fileobj=stream) as file:
+            while chunk := file.read(_CHUNK):
+                unpacked.write(chunk)
+                if unpacked.tell() > max(_SMALL_ENOUGH, LARGEST_EXPANSION * stream.tell()):
+                    raise InputError(
+                        f"unpacks to over {LARGEST_EXPANSION} times its size, which is the limit; "
+                        "if it is sound, unpack it first",
+                        name,
+                    )
+    except (OSError, EOFError, zlib.error) as fault:
+        raise InputError(f"is a damaged gzip file ({fault}); compress it again", name) from None
+    return unpacked.getvalue()

@@ -1,0 +1,54 @@
+"""One module per format, each giving the contents of a file. Knows no scoring."""
+
+from __future__ import annotations
+
+import importlib
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+
+from roughevalkit.annotations import Contents
+from roughevalkit.errors import InputError
+from roughevalkit.files.source import Source
+from roughevalkit.options import ReadOptions
+from roughevalkit.problems import Log, quote
+
+_HEAD = 1 << 16
+
+
+class _Format(NamedTuple):
+    names: tuple[str, ...]
+    module: str
+    """Has `read(source, data, options, log)`. It is imported only when a file needs it."""
+    sign: Callable[[bytes], object]
+    """Whether the start of a file looks like this format."""
+
+
+# The first format whose sign fits is taken.
+_FORMATS = (
+    _Format(("passage", "easy"), "xml", re.compile(rb"\s*<(\?xml|!|[\w:]*document)", re.I).match),
+    _Format(("table",), "table", re.compile(rb"(?im)^(?=.*\bsentence\b)(?=.*\blabel\b)").search),
+)
+
+
+def read_source(source: Source, options: ReadOptions, log: Log) -> Contents:
+    data = source.utf8(options.encoding, log)
+    reader = importlib.import_module(f"{__name__}.{_recognise(source.name, data, options).module}")
+    contents: Contents = reader.read(source.name, data, options, log)
+    log.stop_on_error()
+    return contents
+
+
+def _recognise(source: str, data: bytes, options: ReadOptions) -> _Format:
+    head = data[:_HEAD]
+    for known in _FORMATS:
+        if options.input_format in known.names if options.input_format else known.sign(head):
+            return known
+    start = head.lstrip().split(b"\n")[0].decode(errors="replace")
+    names = ", ".join(name for known in _FORMATS for name in known.names)
+    raise InputError(
+        f"starts with {quote(start)}, which is in no known format (a table needs the columns "
+        f"`sentence` and `label`); name the format with --input-format: {names}",
+        source,
+        data[: len(head) - len(head.lstrip())].count(b"\n") + 1,
+    )

@@ -1,0 +1,172 @@
+"""Consecutive sentences with one id and one text are alternatives: an n-best list."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from roughevalkit.annotations import CERTAIN, Alternatives, Codes, Layer, Sentences, Spans, Text
+from roughevalkit.arrays import (
+    Floats,
+    Index,
+    Ints,
+    add_up_steadily,
+    count,
+    filled,
+    joined,
+    largest,
+    marked,
+    offsets,
+    owners,
+    ranges,
+)
+from roughevalkit.combinations import Combinations, combinations, product_by
+from roughevalkit.errors import InputError
+from roughevalkit.files.numbers import parse_number
+from roughevalkit.limits import MOST_ALTERNATIVES, MOST_EXPANDED_ITEMS
+from roughevalkit.problems import Log, quote
+
+# An entry of a list stays possible, however unlikely it is.
+_LEAST_WEIGHT = 1e-300
+
+
+@dataclass
+class EntryWeights:
+    """The `weight` and `logprob` of the entries that have one, as text, each with its line."""
+
+    weight: dict[int, tuple[str, int]] = field(default_factory=dict)
+    logprob: dict[int, tuple[str, int]] = field(default_factory=dict)
+
+
+class Lists:
+    """Groups a file's entries, the sentences as written, into the sentences of its text."""
+
+    def __init__(
+        self, source: str, written: Text, entries: Sentences, weights: EntryWeights, log: Log
+    ) -> None:
+        self._source, self._lines = source, entries.lines
+        opens = ~_repeats(source, written, entries, log)
+        self.sentence = np.cumsum(opens) - 1
+        first = np.flatnonzero(opens)
+        self.rank = np.arange(len(entries)) - first[self.sentence]
+        self.any = len(first) < len(entries)
+        self.text, self.sentences = written, entries
+        self.shift = filled(len(entries), 0)
+        if not self.any:
+            return
+        sizes = count(self.sentence, 0)
+        message = f"n-best list has over {MOST_ALTERNATIVES:,} entries, the limit"
+        log.each("error", source, message, entries.lines[first[sizes > MOST_ALTERNATIVES]])
+        self._listed = sizes[self.sentence] > 1
+        self._weight = self._weights(weights, log)
+        lengths = np.diff(written.first_tokens)[first]
+        kept = ranges(written.first_tokens[first], lengths)
+        self.text = Text(written.tokens.take(kept), written.squeezed.take(kept), offsets(lengths))
+        self.sentences = Sentences([entries.ids[n] for n in first.tolist()], entries.lines[first])
+        self.shift = self.text.sentence_bounds[self.sentence] - written.sentence_bounds[:-1]
+
+    def _weights(self, given: EntryWeights, log: Log) -> Floats:
+        weight, logprob = np.ones(len(self.sentence)), np.full(len(self.sentence), np.nan)
+        for name, values, floor in (("weight", weight, 0), ("logprob", logprob, -math.inf)):
+            for entry, (text, line) in getattr(given, name).items():
+                if self._listed[entry]:
+                    values[entry] = parse_number(text)
+                    if not values[entry] > floor:
+                        wanted = "a number above 0" if name == "weight" else "a finite number"
+                        log.error(self._source, f"must be {wanted}", line, f"{name} {quote(text)}")
+        log.stop_on_error()
+        has_logprob = ~np.isnan(logprob)
+        sentences = int(self.sentence[-1]) + 1
+        by_logprob = marked(sentences, self.sentence[has_logprob])[self.sentence]
+        has_weight = marked(len(weight), np.array(list(given.weight), dtype=np.int64))
+        log.each(
+            "error",
+            self._source,
+            "give every entry of an n-best list a logprob, or else none, and no weight beside it",
+            self._lines[by_logprob & (~has_logprob | has_weight)],
+        )
+        logprob = np.nan_to_num(logprob)
+        relative = np.exp(logprob - largest(self.sentence, logprob, sentences)[self.sentence])
+        return np.where(by_logprob, np.maximum(relative, _LEAST_WEIGHT), weight)
+
+    def moved(self, spans: Spans, entry: Ints) -> Spans:
+        """From positions in the entries as written to positions in the text."""
+        if not self.any:
+            return spans
+        shift = np.where(spans.start < 0, 0, self.shift[entry])
+        return Spans(spans.start + shift, spans.end + shift)
+
+    def fold(self, layer: Layer) -> Layer:
+        """Make choices of the lists, in a layer whose sentences are still entries.
+
+        Each resolution of an entry's own choices is an alternative, with a share of its weight.
+        """
+        if not self.any:
+            return layer
+        entries, known = len(self.sentence), layer.alternatives
+        listed, is_open = self._listed[layer.sentence], layer.alternative != CERTAIN
+        entry_of_choice = filled(known.choices, -1)
+        inner = np.flatnonzero(listed & is_open)
+        entry_of_choice[known.choice[layer.alternative[inner]]] = layer.sentence[inner]
+        choices = np.flatnonzero(entry_of_choice >= 0)
+        by_choice = Index(known.choice, known.choices)
+        options, entry = by_choice.sizes[choices], entry_of_choice[choices]
+        self._check_size(combinations(options, entry, entries), count(layer.sentence, entries))
+        ways = Combinations(options, by_choice.starts[choices], entry, entries)
+        sizes = ways.sizes * self._listed
+        way_entry = owners(sizes)
+        way, pick = ways.picks(way_entry, ranges(0, sizes))
+        pick = by_choice.order[pick]
+        share = known.weight / largest(known.choice, known.weight, known.choices)[known.choice]
+        share /= add_up_steadily(known.choice, share, known.choices)[known.choice]
+
+        plain, sure = np.flatnonzero(~listed), np.flatnonzero(listed & ~is_open)
+        of_way, sure_row = Index(layer.sentence[sure], entries).join(way_entry)
+        of_pick, inner_row = Index(layer.alternative[inner], len(known)).join(pick)
+        rows = joined([plain, sure[sure_row], inner[inner_row]])
+        alternative = joined(
+            [layer.alternative[plain], len(known) + joined([of_way, way[of_pick]])]
+        )
+        lists = Alternatives(
+            self.sentence[way_entry],
+            np.maximum(
+                self._weight[way_entry] * product_by(way, share[pick], len(way_entry)),
+                _LEAST_WEIGHT,
+            ),
+            Codes.constant("n-best", len(way_entry)),
+            Codes(self.rank[way_entry], [str(n + 1) for n in range(self.rank.max() + 1)]),
+        )
+        order = np.argsort(rows, kind="stable")
+        return replace(
+            layer.take(rows[order]).as_read(),
+            sentence=self.sentence[layer.sentence[rows[order]]],
+            alternative=alternative[order],
+            alternatives=known.extended(lists),
+        )
+
+    def _check_size(self, ways: Ints, items: Ints) -> None:
+        added = ((ways - 1.0) * items).sum()
+        if ways.max() > MOST_ALTERNATIVES or added > MOST_EXPANDED_ITEMS + 20 * items.sum():
+            raise InputError(
+                "the choices inside this entry of an n-best list combine in too many ways (the "
+                f"limit is {MOST_ALTERNATIVES:,}); use either a list or choices in one sentence",
+                self._source,
+                int(self._lines[ways.argmax()]),
+            )
+
+
+def _repeats(source: str, written: Text, entries: Sentences, log: Log) -> np.ndarray:
+    """By entry: whether it has the id and the text of the one before."""
+    repeats = np.zeros(len(entries), dtype=bool)
+    ids = entries.ids
+    for entry in (n for n in range(1, len(ids)) if ids[n] and ids[n] == ids[n - 1]):
+        before, start, end = written.sentence_bounds[entry - 1 : entry + 2].tolist()
+        repeats[entry] = written.string[before:start] == written.string[start:end]
+        if not repeats[entry]:
+            message = (
+                "sentence has the id of the one before but another text, so it is no n-best entry"
+            )
+            log.warn(source, message, int(entries.lines[entry]), quote(ids[entry]))
+    return repeats

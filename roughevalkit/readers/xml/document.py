@@ -1,0 +1,183 @@
+"""Streams the sentences of an XML file, loading nothing from outside it."""
+
+from __future__ import annotations
+
+import io
+import re
+from collections.abc import Iterator
+from typing import Any, Protocol
+
+import numpy as np
+from lxml import etree
+
+from roughevalkit.arrays import Ints, joined
+from roughevalkit.errors import InputError
+from roughevalkit.limits import DEEPEST_NESTING, LONGEST_LINE
+from roughevalkit.problems import Log, quote
+
+_SENTENCES = {"E": "easy", "Sentence": "passage"}
+_CHUNK = 1 << 22
+# The EASy DTD defines these, and is never loaded.
+_ENTITIES = {
+    b"nbsp": b" ",
+    b"aelig": b"ae",
+    b"Ydiaer": b"Y",
+    b"footref": b"+",
+    b"parsep": b"|",
+    b"zgr": b"Z",
+    b"cir": b"o",
+    b"thgr": b"T",
+}
+# An unclosed one runs to the end, which keeps the search linear.
+_NOT_MARKUP = rb"<!--.*?(?:-->|\Z)|<!\[CDATA\[.*?(?:\]\]>|\Z)|<\?.*?(?:\?>|\Z)"
+_ENTITY = re.compile(_NOT_MARKUP + rb"|&(" + b"|".join(_ENTITIES) + rb");", re.DOTALL)
+_DEFINITION = re.compile(rb"""<!ENTITY\s+(%\s+)?([^\s<]+)\s+("[^"]*|'[^']*|\w+)""")
+_XLINK = b' xmlns:xlink="http://www.w3.org/1999/xlink"'
+
+
+class Counter(Protocol):
+    element: int
+    """The number of the last element that was read, in the order of the file."""
+
+
+def local_name(tag: Any) -> str:
+    return str(tag).rpartition("}")[2]
+
+
+class Document:
+    def __init__(self, source: str, data: bytes, log: Log) -> None:
+        self._source, self._log = source, log
+        starts = _element_starts(data)
+        # libxml2 knows lines only up to 65,535, so they are counted here.
+        self.lines = _lines_at(data, starts)
+        if not len(starts):
+            raise InputError("holds no XML element; check the file and its format", source, 1)
+        self._data = self._mend(data, int(starts[0]))
+        self.format = "passage"
+
+    def _mend(self, data: bytes, root: int) -> bytes:
+        """Supply what the DTD would, without moving any line."""
+        own = set()
+        prolog = re.sub(_NOT_MARKUP, lambda m: b"\n" * m[0].count(b"\n"), data[:root], flags=re.S)
+        for match in _DEFINITION.finditer(prolog):
+            parameter, name, value = match.groups()
+            nested = re.search(rb"<|&(?!#|amp;|lt;|gt;)|&#0*(38|60);|&#x0*(26|3[cC]);", value)
+            if parameter or value[:1] not in b"\"'" or nested:
+                raise InputError(
+                    f"entity {quote(name.decode())} is external, or holds markup or other "
+                    "entities; such entities are never read, so write out its text",
+                    self._source,
+                    prolog.count(b"\n", 0, match.start()) + 1,
+                )
+            own.add(name)
+        opening = re.compile(rb"<[^\s/>]*").match(data, root)
+        if (
+            opening
+            and b"xmlns:xlink" not in data[root : data.find(b">", root)]
+            and b"xlink:" in data
+        ):
+            data = data[: opening.end()] + _XLINK + data[opening.end() :]
+        if re.search(rb"&(?:" + b"|".join(_ENTITIES) + rb");", data):
+            data = _ENTITY.sub(lambda m: m[0] if m[1] in own else _ENTITIES.get(m[1], m[0]), data)
+        if data[:1].isspace() and (match := re.match(rb"(\s+)(<\?xml\s.*?\?>)", data, re.DOTALL)):
+            data = match[2] + match[1] + data[match.end() :]
+        return data
+
+    def sentences(self, counter: Counter) -> Iterator[tuple[Any, int]]:
+        """Each sentence with its element number. The counter must have read it before the next."""
+        events: Any = etree.iterparse(
+            io.BytesIO(self._data),
+            tag=["{*}" + name for name in _SENTENCES],
+            encoding="utf-8",
+            load_dtd=False,
+            no_network=True,
+            resolve_entities="internal",  # type: ignore[arg-type]
+            remove_comments=True,
+            remove_pis=True,
+            collect_ids=False,
+        )
+        root = None
+        try:
+            for _, sentence in events:
+                if root is None:
+                    root = self._checked_root(sentence.getroottree().getroot())
+                    self.format = _SENTENCES[local_name(sentence.tag)]
+                if sentence.getparent() is not root:
+                    raise InputError(
+                        f"<{local_name(sentence.tag)}> is inside "
+                        f"<{local_name(sentence.getparent().tag)}>; "
+                        "put every sentence directly under the root",
+                        self._source,
+                        sentence.sourceline,
+                    )
+                while root[0] is not sentence:
+                    self._skip(root[0], counter)
+                    del root[0]
+                yield sentence, counter.element + 1
+                sentence.clear()
+        except etree.XMLSyntaxError as fault:
+            raise self._syntax_error(fault, events.error_log) from None
+        if root is None:
+            root = self._checked_root(events.root)
+            self.format = "easy" if local_name(root.tag) == "DOCUMENT" else "passage"
+        for element in root:
+            self._skip(element, counter)
+
+    def _checked_root(self, root: Any) -> Any:
+        if local_name(root.tag).lower() != "document":
+            raise InputError(
+                f"the root is {quote(local_name(root.tag))}; "
+                "EASy has DOCUMENT, and PASSAGE Document",
+                self._source,
+                int(self.lines[0]),
+            )
+        return root
+
+    def _skip(self, element: Any, counter: Counter) -> None:
+        name = local_name(element.tag)
+        if name in _SENTENCES:
+            return
+        if name != "MSTAG":
+            line = int(self.lines[counter.element + 1])
+            self._log.warn(self._source, "unknown element is ignored", line, quote(name))
+        counter.element += sum(1 for _ in element.iter())
+
+    def _syntax_error(self, fault: etree.XMLSyntaxError, entries: Any) -> InputError:
+        first = next(iter(entries.filter_from_errors()), None)
+        reason, line = (first.message, first.line) if first else (str(fault.msg), fault.lineno)
+        if "depth" in reason:
+            message = f"elements nest deeper than {DEEPEST_NESTING} levels, the limit"
+        elif "amplification" in reason:
+            message = "entities expand to far more than the file's size; write out their text"
+        elif re.search("HUGE|too long|[Hh]uge|too big", reason):
+            message = f"a text or an attribute is longer than {LONGEST_LINE:,} bytes, the limit"
+        else:
+            message = f"not well-formed XML: {reason.strip()[:200]}; mend the markup here"
+        return InputError(message, self._source, line or 1)
+
+
+def _positions(data: bytes, letter: str) -> Ints:
+    letters = np.frombuffer(data, np.uint8)
+    return joined(
+        [
+            start + np.flatnonzero(letters[start : start + _CHUNK] == ord(letter))
+            for start in range(0, len(data), _CHUNK)
+        ]
+    )
+
+
+def _element_starts(data: bytes) -> Ints:
+    opens = _positions(data, "<")
+    opens = opens[opens < len(data) - 1]
+    following = np.frombuffer(data, np.uint8)[opens + 1]
+    is_special = (following == ord("!")) | (following == ord("?"))
+    starts = opens[~is_special & (following != ord("/"))]
+    hidden, pattern = [0, 0], re.compile(_NOT_MARKUP, re.DOTALL)
+    for position in opens[is_special].tolist():
+        if position >= hidden[-1] and (match := pattern.match(data, position)):
+            hidden += match.span()
+    return starts[np.searchsorted(hidden, starts, side="right") % 2 == 0]
+
+
+def _lines_at(data: bytes, positions: Ints) -> Ints:
+    return np.searchsorted(_positions(data, "\n"), positions) + 1

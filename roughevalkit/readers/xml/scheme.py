@@ -1,0 +1,30 @@
+"""The chunk and relation types of the EASy and PASSAGE campaigns."""
+
+CHUNK_TYPES = frozenset({"GN", "GP", "NV", "GA", "GR", "PV"})
+
+# The dependent comes first, then its head.
+RELATION_ROLES = {
+    "SUJ-V": ("sujet", "verbe"),
+    "AUX-V": ("auxiliaire", "verbe"),
+    "COD-V": ("cod", "verbe"),
+    "CPL-V": ("complement", "verbe"),
+    "COMP": ("complementeur", "verbe"),
+    "ATB-SO": ("attribut", "verbe"),
+    "MOD-V": ("modifieur", "verbe"),
+    "MOD-N": ("modifieur", "nom"),
+    "MOD-A": ("modifieur", "adjectif"),
+    "MOD-R": ("modifieur", "adverbe"),
+    "MOD-P": ("modifieur", "preposition"),
+    "COORD": ("coord-d", "coord-g", "coordonnant"),
+    "APPOS": ("appose", "premier"),
+    "JUXT": ("suivant", "premier"),
+}
+DEPENDENT_ROLES = frozenset(roles[0] for roles in RELATION_ROLES.values())
+MOST_ROLES = 3
+
+ATTRIBUTE_TARGETS = frozenset({"sujet", "objet", "ind"})
+"""The values of `s-o`."""
+
+
+def type_name(written: str) -> str:
+    return written.strip().replace("_", "-")

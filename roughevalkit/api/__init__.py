@@ -1,0 +1,1 @@
+"""The library's entry points, which join the readers to the scoring."""

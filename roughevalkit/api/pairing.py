@@ -1,0 +1,120 @@
+"""Pairs the files of folders by name."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from roughevalkit.annotations import Annotations, Contents
+from roughevalkit.api.reading import Input, load
+from roughevalkit.errors import InputError, OptionError
+from roughevalkit.options import Options
+from roughevalkit.problems import Log, quote
+
+
+@dataclass(frozen=True, eq=False)
+class Pair:
+    """The inputs that are compared together: the main one of each side first."""
+
+    name: str
+    hyps: Sequence[Input | None]
+    """None for a file that a folder lacks."""
+    refs: Sequence[Input]
+
+    def load(self, options: Options) -> tuple[list[Contents], list[Contents]]:
+        def contents(source: Input, side: str, number: int) -> Contents:
+            return load(source, options, name=f"{side} DataFrame" + f" {number + 1}" * bool(number))
+
+        hyps = [
+            None if x is None else contents(x, "hypothesis", n) for n, x in enumerate(self.hyps)
+        ]
+        refs = [contents(source, "reference", n) for n, source in enumerate(self.refs)]
+        return [hyp or refs[0].blank("(no file)") for hyp in hyps], refs
+
+
+def several(inputs: Input | Sequence[Input]) -> list[Input]:
+    return list(inputs) if isinstance(inputs, list | tuple) else [inputs]  # type: ignore[list-item]
+
+
+def pair_up(hyps: Sequence[Input], refs: Sequence[Input], options: Options, log: Log) -> list[Pair]:
+    inputs = [*refs, *hyps]
+    options.file_weights(len(hyps), len(refs))
+    if sum(isinstance(source, str) and source == "-" for source in inputs) > 1:
+        raise OptionError("standard input can stand for one file only")
+    folders = [Path(x) for x in inputs if isinstance(x, str | os.PathLike) and os.path.isdir(x)]
+    if len(folders) < len(inputs):
+        return [Pair(_name(refs[0]), hyps, refs)]
+
+    wanted, *others = map(_files, folders)
+    matched = [_match(wanted, files, folders[0], log) for files in others]
+    for folder, found in zip(folders[1:], matched, strict=True):
+        if not found:
+            raise InputError(
+                f"has no file named like one in {folders[0]}; rename them", str(folder)
+            )
+    pairs = []
+    for name, path in wanted.items():
+        found_refs, found_hyps = matched[: len(refs) - 1], matched[len(refs) - 1 :]
+        for folder, found in zip(folders[1 : len(refs)], found_refs, strict=True):
+            if name not in found:
+                raise InputError(
+                    f"lacks {quote(name)}; give each annotator every file", str(folder)
+                )
+        lacking = [
+            f
+            for f, found in zip(folders[len(refs) :], found_hyps, strict=True)
+            if name not in found
+        ]
+        skipped = options.missing == "skip" and len(lacking) == len(hyps)
+        fate = "is left out" if options.missing == "skip" else "counts as missed"
+        for folder in lacking:
+            log.warn(
+                str(folder), f"file of the reference is not here, and {fate}", None, quote(name)
+            )
+        if not skipped:
+            own = [found.get(name) for found in found_hyps]
+            pairs.append(Pair(name, own, [path, *(found[name] for found in found_refs)]))
+    return pairs
+
+
+def _name(source: Input) -> str:
+    if isinstance(source, Annotations):
+        source = source.source
+    return Path(source).name if isinstance(source, str | os.PathLike) else "DataFrame"
+
+
+def _files(folder: Path) -> dict[str, Path]:
+    """The files at any depth, hidden ones apart."""
+
+    def refuse(fault: OSError) -> None:
+        raise InputError(f"cannot be listed: {fault.strerror}", str(fault.filename))
+
+    files = {}
+    for parent, children, names in os.walk(folder, onerror=refuse, followlinks=True):
+        children[:] = [child for child in children if not child.startswith(".")]
+        for path in (Path(parent, name) for name in names if not name.startswith(".")):
+            files[path.relative_to(folder).as_posix()] = path
+    if not files:
+        raise InputError("is a folder with no file; check the path", str(folder))
+    return dict(sorted(files.items()))
+
+
+def _match(
+    wanted: dict[str, Path], files: dict[str, Path], folder: Path, log: Log
+) -> dict[str, Path]:
+    """Pair by full name, and what is left by the name without `.gz` and its extension."""
+    found = {name: files[name] for name in wanted if name in files}
+    stems: dict[str, tuple[list[str], list[str]]] = {}
+    for side, names in enumerate((wanted, files)):
+        for name in (name for name in names if name not in found):
+            stem = os.path.splitext(name.removesuffix(".gz"))[0]
+            stems.setdefault(stem, ([], []))[side].append(name)
+    for own, other in stems.values():
+        if len(own) == len(other) == 1:
+            found[own[0]] = files[other[0]]
+            continue
+        for name in other:
+            log.warn(str(files[name]), f"has no file of its name in {folder}, and is left out")
+    return found

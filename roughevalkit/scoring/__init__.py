@@ -1,0 +1,1 @@
+"""From two sets of annotations to a result. Knows no file format."""

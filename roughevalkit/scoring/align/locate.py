@@ -1,0 +1,248 @@
+"""Finds each sentence of the reference in another file's text.
+
+That file may order, cut and spell its sentences differently, lack some, and hold many more.
+Exact evidence is used up before any approximate evidence, so a near twin never wins.
+"""
+
+from __future__ import annotations
+
+from bisect import bisect_left, bisect_right
+from collections import defaultdict, deque
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+
+import numpy as np
+from rapidfuzz.distance import Levenshtein
+
+from roughevalkit.annotations import Contents, Text
+from roughevalkit.arrays import Ints
+
+_TELLING_LENGTH = 20
+"""A shorter text, such as "Oui.", recurs by chance and is placed by its neighbours first."""
+_LONGEST_PIECE = 400
+_SEED_LENGTH = 10
+_SEEDS_TRIED = 4
+_HITS_PER_SEED = 6
+_SIMILAR_ANYWHERE = 0.8
+_SIMILAR_IN_PLACE = 0.6
+"""Enough where the id or the neighbours already point to the place."""
+_LOOSE_END = 12
+
+
+@dataclass
+class Piece:
+    """A sentence of the reference, or part of a long one, and where the other text has it."""
+
+    start: int
+    end: int
+    sentence: int
+    found: tuple[int, int] | None = None
+
+
+def locate(other: Contents, other_text: Text, reference: Contents, text: Text) -> list[Piece]:
+    search = _Search(other_text, text)
+    bounds = text.sentence_bounds.tolist()
+    pieces = [Piece(a, b, n) for n, (a, b) in enumerate(pairwise(bounds))]
+    pieces = [piece for piece in pieces if piece.start < piece.end]
+    search.place_by_id(pieces, other, reference)
+    search.sweep(pieces, search.place_telling)
+    pieces = [part for piece in pieces for part in search.cut(piece)]
+    for method in (search.place_by_seed, search.place_whole, search.place_similar):
+        search.sweep(pieces, method)
+    search.fill_gaps(pieces)
+    return pieces
+
+
+class _Search:
+    def __init__(self, other: Text, reference: Text) -> None:
+        self._other, self._wanted = other.string, reference.string
+        self._claimed = bytearray(len(self._other))
+        self._tokens: list[int] = other.token_bounds.tolist()
+        self._sentences: list[int] = other.sentence_bounds.tolist()
+        self._wanted_tokens: list[int] = reference.token_bounds.tolist()
+        self._by_text: dict[str, deque[int]] = defaultdict(deque)
+        self._same_id: dict[int, tuple[int, int]] = {}
+
+    def _text(self, piece: Piece) -> str:
+        return self._wanted[piece.start : piece.end]
+
+    def _is_free(self, start: int, end: int) -> bool:
+        return 0 <= start < end <= len(self._other) and self._claimed.find(1, start, end) < 0
+
+    def _claim(self, piece: Piece, start: int, end: int) -> bool:
+        self._claimed[start:end] = b"\1" * (end - start)
+        piece.found = start, end
+        return True
+
+    def _claim_if_equal(self, piece: Piece, start: int) -> bool:
+        end = start + piece.end - piece.start
+        return (
+            self._is_free(start, end)
+            and self._other.startswith(self._text(piece), start)
+            and (end - start >= _TELLING_LENGTH or (self._is_edge(start) and self._is_edge(end)))
+            and self._claim(piece, start, end)
+        )
+
+    def _is_edge(self, position: int) -> bool:
+        return self._tokens[bisect_left(self._tokens, position)] == position
+
+    def place_by_id(self, pieces: list[Piece], other: Contents, reference: Contents) -> None:
+        spans = {}
+        confirmed: dict[tuple[str, str], deque[int]] = defaultdict(deque)
+        for name, start, end in zip(
+            other.sentences.ids, self._sentences, self._sentences[1:], strict=False
+        ):
+            text = self._other[start:end]
+            self._by_text[text].append(start)
+            if name:
+                spans[name] = start, end
+                confirmed[name, text].append(start)
+        for piece in pieces:
+            name = reference.sentences.ids[piece.sentence]
+            if starts := confirmed.get((name, self._text(piece))):
+                self._claim_if_equal(piece, starts.popleft())
+            elif name in spans:
+                self._same_id[piece.sentence] = spans[name]
+
+    def sweep(self, pieces: list[Piece], method: Callable[[Piece, int], bool]) -> None:
+        """Try each piece right after the one before, then by `method`, then before the next."""
+        cursor = 0
+        for piece in pieces:
+            if not piece.found and not self._claim_if_equal(piece, cursor):
+                method(piece, cursor)
+            if piece.found:
+                cursor = piece.found[1]
+        cursor = len(self._other)
+        for piece in reversed(pieces):
+            if not piece.found:
+                self._claim_if_equal(piece, cursor - (piece.end - piece.start))
+            if piece.found:
+                cursor = piece.found[0]
+
+    def place_telling(self, piece: Piece, cursor: int) -> bool:
+        return piece.end - piece.start >= _TELLING_LENGTH and self.place_whole(piece, cursor)
+
+    def place_whole(self, piece: Piece, cursor: int) -> bool:
+        """A sentence with the same text: the next one if there is one, or else any."""
+        starts = self._by_text.get(self._text(piece), deque())
+        while starts:
+            position = bisect_left(starts, cursor) % len(starts)
+            start = starts[position]
+            del starts[position]
+            if self._claim_if_equal(piece, start):
+                return True
+        return False
+
+    def cut(self, piece: Piece) -> Iterator[Piece]:
+        """Short pieces keep the approximate search linear, even if a file is one sentence."""
+        start = piece.start
+        while not piece.found and piece.end - start > 1.5 * _LONGEST_PIECE:
+            end = self._wanted_tokens[bisect_left(self._wanted_tokens, start + _LONGEST_PIECE)]
+            end = end if end - start < 1.25 * _LONGEST_PIECE else start + _LONGEST_PIECE
+            yield Piece(start, end, piece.sentence)
+            start = end
+        yield Piece(start, piece.end, piece.sentence, piece.found)
+
+    def place_by_seed(self, piece: Piece, cursor: int) -> bool:
+        return piece.end - piece.start >= _TELLING_LENGTH and any(
+            self._claim_if_equal(piece, start) for start in self._hits(piece, cursor)
+        )
+
+    @cached_property
+    def _seeds(self) -> tuple[Ints, Ints]:
+        """The sorted hashes of the text still free, and their positions."""
+        hashes = _hashes(self._other)
+        free = np.flatnonzero(np.frombuffer(self._claimed, np.uint8)[: len(hashes)] == 0)
+        order = free[np.argsort(hashes[free], kind="stable")]
+        return hashes[order], order
+
+    def _hits(self, piece: Piece, cursor: int) -> list[int]:
+        """Where the piece would start, going by its rarest seeds. Later places come first."""
+        hashes, positions = self._seeds
+        seeds = _hashes(self._text(piece))
+        first, last = np.searchsorted(hashes, seeds), np.searchsorted(hashes, seeds, side="right")
+        starts: set[int] = set()
+        for stretch in np.array_split(np.flatnonzero(last > first), _SEEDS_TRIED):
+            if len(stretch):
+                seed = stretch[(last - first)[stretch].argmin()]
+                hits = positions[first[seed] : last[seed]]
+                near = min(int(np.searchsorted(hits, cursor)), max(len(hits) - _HITS_PER_SEED, 0))
+                starts.update((hits[near : near + _HITS_PER_SEED] - seed).tolist())
+        return sorted(starts, key=lambda start: (start < cursor - _LOOSE_END, abs(start - cursor)))
+
+    def place_similar(self, piece: Piece, cursor: int) -> bool:
+        text = self._text(piece)
+        named = self._same_id.get(piece.sentence)
+        guesses = [*(named[:1] if named else ()), cursor, *self._hits(piece, cursor)]
+        windows = [self._window(text, start) for start in dict.fromkeys(guesses)]
+        similarity, start, end = max(windows, key=lambda window: window[0])
+        if similarity >= _SIMILAR_ANYWHERE:
+            return self._claim(piece, *self._with_loose_ends(text, start, end))
+        return bool(named and self._is_free(*named) and self._claim_in_place(piece, *named))
+
+    def _window(self, text: str, guess: int) -> tuple[float, int, int]:
+        """The free run of tokens near a guess that is most like a text, and how much."""
+        middle = min(max(guess + len(text) // 2, 0), len(self._other) - 1)
+        rough = self._other[max(guess, 0) : max(guess + len(text), 0)]
+        if self._claimed[middle] or Levenshtein.normalized_similarity(text, rough) < 0.45:
+            return 0, 0, 0
+        slack = len(text) // 5 + _LOOSE_END
+        low, high = self._free_around(middle, guess - slack, guess + len(text) + slack)
+
+        def edges(near: int, first: int, last: int) -> list[int]:
+            first, last = max(first, near - slack), min(last, near + slack)
+            tokens = self._tokens
+            return tokens[bisect_left(tokens, first) : bisect_right(tokens, last)] or [
+                min(max(near, low), high)
+            ]
+
+        def distance(start: int, end: int) -> tuple[int, int]:
+            return Levenshtein.distance(text, self._other[start:end]), start - end
+
+        end = min(max(guess + len(text), middle + 1), high)
+        start = min(edges(guess, low, middle), key=lambda start: distance(start, end))
+        end = min(edges(guess + len(text), middle + 1, high), key=lambda end: distance(start, end))
+        return Levenshtein.normalized_similarity(text, self._other[start:end]), start, end
+
+    def _free_around(self, position: int, low: int, high: int) -> tuple[int, int]:
+        low, high = max(min(low, position), 0), min(max(high, position + 1), len(self._other))
+        taken = self._claimed.find(1, position, high)
+        return max(low, self._claimed.rfind(1, low, position) + 1), high if taken < 0 else taken
+
+    def _with_loose_ends(self, text: str, start: int, end: int) -> tuple[int, int]:
+        """Reach to a near sentence edge where an end differs, as "..." does from "…"."""
+        before = self._sentences[bisect_right(self._sentences, start) - 1]
+        after = self._sentences[bisect_left(self._sentences, end)]
+        if text[0] != self._other[start] and start - before <= _LOOSE_END:
+            start = before if self._is_free(before, start) else start
+        if text[-1] != self._other[end - 1] and after - end <= _LOOSE_END:
+            end = after if self._is_free(end, after) else end
+        return start, end
+
+    def _claim_in_place(self, piece: Piece, start: int, end: int) -> bool:
+        if end - start > 2 * (piece.end - piece.start):
+            return False
+        text, other = self._text(piece), self._other[start:end]
+        cut_short = len(other) >= _SEED_LENGTH and other in text
+        similar = Levenshtein.normalized_similarity(text, other) >= _SIMILAR_IN_PLACE
+        return (cut_short or similar) and self._claim(piece, start, end)
+
+    def fill_gaps(self, pieces: list[Piece]) -> None:
+        """Give a piece between two placed neighbours the free text between theirs."""
+        edges = [(0, 0), *(piece.found for piece in pieces), (len(self._other), 0)]
+        for before, piece, after in zip(edges, pieces, edges[2:], strict=False):
+            if before and after and not piece.found and self._is_free(before[1], after[0]):
+                self._claim_in_place(piece, before[1], after[0])
+
+
+def _hashes(text: str) -> Ints:
+    """A hash of each run of `_SEED_LENGTH` characters. A collision only costs a wasted try."""
+    letters = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), dtype=np.uint32)
+    size = max(len(letters) - _SEED_LENGTH + 1, 0)
+    hashes = np.zeros(size, dtype=np.int64)
+    for shift in range(_SEED_LENGTH):
+        hashes *= 1_000_003
+        hashes += letters[shift : shift + size]
+    return hashes

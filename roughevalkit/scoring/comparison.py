@@ -1,0 +1,106 @@
+"""Compares the files of two sides, and keeps only what the scores are computed from."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from roughevalkit.annotations import Coder, Contents
+from roughevalkit.arrays import joined
+from roughevalkit.options import Options
+from roughevalkit.problems import Log
+from roughevalkit.scoring.align import align
+from roughevalkit.scoring.compete import compete
+from roughevalkit.scoring.engine.outcomes import Outcomes
+from roughevalkit.scoring.layers import ARGUMENT_KINDS, LayerComparison
+from roughevalkit.scoring.statistics import Ratio, statistics
+
+
+@dataclass(frozen=True, eq=False)
+class Breakdown:
+    names: Sequence[str]
+    outcomes: Outcomes
+
+    @classmethod
+    def add(cls, parts: Sequence[Breakdown]) -> Breakdown:
+        coder = Coder()
+        row = joined([coder.codes(part.names) for part in parts])
+        together = Outcomes.concat([part.outcomes for part in parts])
+        return cls(list(coder), together.regroup(row, len(coder)))
+
+
+@dataclass(frozen=True, eq=False)
+class LayerOutcomes:
+    whole: Outcomes
+    labels: Breakdown | None
+    arguments: Breakdown | None
+    statistics: dict[str, Ratio]
+
+    @classmethod
+    def add(cls, parts: Sequence[LayerOutcomes]) -> LayerOutcomes:
+        labels = [part.labels for part in parts if part.labels]
+        arguments = [part.arguments for part in parts if part.arguments]
+        ratios: dict[str, Ratio] = {}
+        for part in parts:
+            for name, ratio in part.statistics.items():
+                total = np.add(ratios.get(name, (0, 0)), ratio).tolist()
+                ratios[name] = total[0], total[1]
+        return cls(
+            Outcomes.concat([part.whole for part in parts]).total(),
+            Breakdown.add(labels) if labels else None,
+            Breakdown.add(arguments) if arguments else None,
+            ratios,
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    """Small enough to send between processes, and to keep for each of many files."""
+
+    layers: dict[str, LayerOutcomes]
+    log: Log = field(default_factory=Log)
+
+    @classmethod
+    def add(cls, parts: Sequence[Comparison]) -> Comparison:
+        log = Log()
+        by_name: dict[str, list[LayerOutcomes]] = {}
+        for part in parts:
+            log.absorb(part.log)
+            for name, layer in part.layers.items():
+                by_name.setdefault(name, []).append(layer)
+        return cls({name: LayerOutcomes.add(found) for name, found in by_name.items()}, log)
+
+
+def each_layer(
+    hyps: Sequence[Contents], refs: Sequence[Contents], options: Options, log: Log
+) -> Iterator[LayerComparison]:
+    for file in (*hyps, *refs):
+        log.absorb(file.log)
+    aligned = align(compete(hyps, refs, options.compete, log), refs, options, log)
+    for name in aligned.names:
+        yield LayerComparison(aligned, name, options, log)
+
+
+def outcomes_of(layer: LayerComparison, by_sentence: Outcomes, arguments: bool) -> LayerOutcomes:
+    layer.warn_of_case()
+    return LayerOutcomes(
+        by_sentence.total(),
+        Breakdown(layer.label.values, layer.by_label()) if layer.has_label_rows else None,
+        Breakdown(ARGUMENT_KINDS, layer.by_arguments())
+        if arguments and layer.has_arguments
+        else None,
+        statistics(layer),
+    )
+
+
+def compare(
+    hyps: Sequence[Contents], refs: Sequence[Contents], options: Options, arguments: bool = False
+) -> Comparison:
+    result = Comparison({})
+    for layer in each_layer(hyps, refs, options, result.log):
+        result.layers[layer.name] = outcomes_of(layer, layer.by_sentence().outcomes, arguments)
+        # Otherwise two layers would be in memory while the next is built.
+        del layer
+    return result

@@ -1,0 +1,1 @@
+"""From items and choices, as numbers, to the outcomes that each component can have."""

@@ -1,0 +1,178 @@
+"""Which hypothesis items can match which reference items, and the largest matchings."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from roughevalkit.arrays import (
+    Index,
+    Ints,
+    Mask,
+    connect,
+    count,
+    dense,
+    filled,
+    joined,
+    marked,
+    number_rows,
+    rank_in_group,
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    """Occurrences of one side's items, each in a cluster."""
+
+    item: Ints
+    cluster: Ints
+
+    def __len__(self) -> int:
+        return len(self.item)
+
+    def take(self, rows: Ints | Mask) -> Rows:
+        return Rows(self.item[rows], self.cluster[rows])
+
+
+@dataclass(frozen=True, eq=False)
+class Graph:
+    """Items fall into clusters, and match only inside their own.
+
+    In most clusters every hypothesis item matches every reference item, so that a largest
+    matching is the smaller of two counts. Only the others, the tangled ones, keep their edges.
+    """
+
+    hyp_cluster: Ints
+    ref_cluster: Ints
+    """By item: its cluster when it stands on that side."""
+    tangled: Mask
+    edge_hyp: Ints
+    edge_ref: Ints
+
+    @classmethod
+    def of_keys(cls, key: Ints, keys: int) -> Graph:
+        """Items match when their keys, numbered from 0, are equal."""
+        return cls(key, key, np.zeros(keys, dtype=bool), filled(0, 0), filled(0, 0))
+
+    @classmethod
+    def of_edges(cls, hyp: Ints, ref: Ints, hyp_items: int, ref_items: int) -> Graph:
+        """Items match along the edges, which must be distinct."""
+        hyp_cluster, ref_cluster, clusters = connect(hyp, ref, hyp_items, ref_items)
+        possible = count(hyp_cluster, clusters) * count(ref_cluster, clusters)
+        tangled = count(hyp_cluster[hyp], clusters) < possible
+        kept = tangled[hyp_cluster[hyp]]
+        return cls(hyp_cluster, ref_cluster, tangled, hyp[kept], ref[kept])
+
+    @property
+    def clusters(self) -> int:
+        return len(self.tangled)
+
+    def hyp_rows(self, items: Ints) -> Rows:
+        return Rows(items, self.hyp_cluster[items])
+
+    def ref_rows(self, items: Ints) -> Rows:
+        return Rows(items, self.ref_cluster[items])
+
+    @cached_property
+    def _neighbours(self) -> Index:
+        return Index(self.edge_hyp, len(self.hyp_cluster))
+
+    def tangled_edges(self, hyp: Rows, ref: Rows) -> tuple[Ints, Ints]:
+        """The pairs of rows that match, for rows of tangled clusters or of copies of them."""
+        hyp_row, edge = self._neighbours.join(hyp.item)
+        key, first = number_rows(
+            joined([hyp.cluster[hyp_row], ref.cluster]), joined([self.edge_ref[edge], ref.item])
+        )
+        pair, ref_row = Index(key[len(edge) :], len(first)).join(key[: len(edge)])
+        return hyp_row[pair], ref_row
+
+    def edges(self, hyp: Rows, ref: Rows) -> tuple[Ints, Ints]:
+        """All the pairs of rows that match."""
+        plain = np.flatnonzero(~self.tangled[hyp.cluster])
+        position, plain_ref = Index(ref.cluster, self.clusters).join(hyp.cluster[plain])
+        tangled_hyp, tangled_ref = self.tangled_edges(hyp, ref)
+        return joined([plain[position], tangled_hyp]), joined([plain_ref, tangled_ref])
+
+    def matchable(self, hyp: Rows, ref: Rows) -> tuple[Mask, Mask]:
+        """For the rows of each side, whether some row of the other side matches."""
+        hyp_can = (marked(self.clusters, ref.cluster) & ~self.tangled)[hyp.cluster]
+        ref_can = (marked(self.clusters, hyp.cluster) & ~self.tangled)[ref.cluster]
+        if len(self.edge_hyp):
+            hyp_row, ref_row = self.tangled_edges(hyp, ref)
+            hyp_can[hyp_row] = ref_can[ref_row] = True
+        return hyp_can, ref_can
+
+    def matched(self, hyp: Rows, ref: Rows, tangled: Mask) -> Ints:
+        """The size of a largest one-to-one matching in each cluster."""
+        size = np.minimum(count(hyp.cluster, len(tangled)), count(ref.cluster, len(tangled)))
+        if tangled.any():
+            hyp, ref = hyp.take(tangled[hyp.cluster]), ref.take(tangled[ref.cluster])
+            paired, _ = self._match_tangled(hyp, ref)
+            size = np.where(tangled, count(hyp.cluster[paired], len(tangled)), size)
+        return size
+
+    def matching(self, hyp: Rows, ref: Rows) -> tuple[Mask, Mask]:
+        """The rows of each side that one largest matching uses."""
+        hyp_used = rank_in_group(hyp.cluster) < count(ref.cluster, self.clusters)[hyp.cluster]
+        ref_used = rank_in_group(ref.cluster) < count(hyp.cluster, self.clusters)[ref.cluster]
+        hyp_used[self.tangled[hyp.cluster]] = ref_used[self.tangled[ref.cluster]] = False
+        hyp_row, ref_row = self._match_tangled(hyp, ref)
+        hyp_used[hyp_row] = ref_used[ref_row] = True
+        return hyp_used, ref_used
+
+    def _match_tangled(self, hyp: Rows, ref: Rows) -> tuple[Ints, Ints]:
+        hyp_row, ref_row = self.tangled_edges(hyp, ref)
+        if not len(hyp_row):
+            return hyp_row, ref_row
+        from scipy.sparse import csr_array
+        from scipy.sparse.csgraph import maximum_bipartite_matching
+
+        entries = np.ones(len(hyp_row), dtype=bool)
+        places = (hyp_row.astype(np.int32), ref_row.astype(np.int32))
+        matrix = csr_array((entries, places), shape=(len(hyp), len(ref)))
+        partner = maximum_bipartite_matching(matrix, perm_type="column")
+        paired = np.flatnonzero(partner >= 0)
+        return paired, partner[paired].astype(np.int64)
+
+    def with_unions(self, hyp: Ints, ref: Ints, union: Ints, member: Ints) -> Graph:
+        """Add reference items, numbered after the others, that match what any member matches.
+
+        `hyp` and `ref` are the other items in use. Only clusters with a member are rebuilt.
+        """
+        unions = int(union.max()) + 1
+        touched = marked(self.clusters, self.ref_cluster[member])
+        hyp = np.flatnonzero(marked(len(self.hyp_cluster), hyp) & touched[self.hyp_cluster])
+        ref = np.flatnonzero(marked(len(self.ref_cluster), ref) & touched[self.ref_cluster])
+        hyp_row, ref_row = self.edges(self.hyp_rows(hyp), self.ref_rows(joined([ref, member])))
+        ref_row = joined([np.arange(len(ref)), len(ref) + union])[ref_row]
+        _, distinct = number_rows(hyp_row, ref_row)
+        local = Graph.of_edges(hyp_row[distinct], ref_row[distinct], len(hyp), len(ref) + unions)
+
+        ref = joined([ref, len(self.ref_cluster) + np.arange(unions)])
+        hyp_cluster = self.hyp_cluster.copy()
+        hyp_cluster[hyp] = self.clusters + local.hyp_cluster
+        ref_cluster = np.concatenate([self.ref_cluster, filled(unions, 0)])
+        ref_cluster[ref] = self.clusters + local.ref_cluster
+        untouched = ~touched[self.hyp_cluster[self.edge_hyp]]
+        return Graph(
+            hyp_cluster,
+            ref_cluster,
+            np.concatenate([self.tangled & ~touched, local.tangled]),
+            joined([self.edge_hyp[untouched], hyp[local.edge_hyp]]),
+            joined([self.edge_ref[untouched], ref[local.edge_ref]]),
+        )
+
+    def untangle(self, rows: Rows, is_ref: Mask, tangled: Mask) -> tuple[Ints, Mask]:
+        """Split the tangled clusters that absent items held together: new clusters, by row."""
+        hyp = np.flatnonzero(tangled[rows.cluster] & ~is_ref)
+        ref = np.flatnonzero(tangled[rows.cluster] & is_ref)
+        edges = self.tangled_edges(rows.take(hyp), rows.take(ref))
+        local = Graph.of_edges(*edges, len(hyp), len(ref))
+        cluster = rows.cluster.copy()
+        cluster[hyp] = len(tangled) + local.hyp_cluster
+        cluster[ref] = len(tangled) + local.ref_cluster
+        still_tangled = np.concatenate([np.zeros(len(tangled), dtype=bool), local.tangled])
+        numbers, first = dense(cluster)
+        return numbers, still_tangled[cluster[first]]

@@ -1,0 +1,118 @@
+"""All that is kept of a comparison: enough for bounds, breakdowns and resampling."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from roughevalkit.arrays import (
+    Floats,
+    Ints,
+    add_up,
+    add_up_steadily,
+    count,
+    filled,
+    joined,
+    number_rows,
+    number_sequences,
+    offsets,
+    owners,
+    ranges,
+)
+from roughevalkit.scoring.engine.contest import Components
+
+
+@dataclass(frozen=True, eq=False)
+class Outcomes:
+    """Outcomes by row, where a row is a sentence, a label, a file or a whole corpus.
+
+    Components with the same set of outcomes share a shape, and millions have only a few shapes.
+    """
+
+    fixed: Ints
+    expected: Floats
+    top: Floats
+    """By row: the counts that no choice changes, and the mean counts of the rest."""
+    inexact: Ints
+    """By row: the components that have outer bounds only."""
+    tallies: Ints
+
+    shape_sizes: Ints
+    shape_counts: Ints
+    """The outcomes of each shape, end to end."""
+
+    row: Ints
+    shape: Ints
+    times: Ints
+    """How many components of each shape each row has."""
+
+    @classmethod
+    def of(cls, fixed: Ints, parts: Components, tallies: Ints) -> Outcomes:
+        rows = len(fixed)
+        outcome, example = number_rows(*parts.counts.T)
+        component = owners(parts.sizes)
+        _, distinct = number_rows(component, outcome)
+        sizes = count(component[distinct], len(parts.sizes))
+        shape, first = number_sequences(outcome[distinct], sizes)
+        members = outcome[distinct[ranges(offsets(sizes)[first], sizes[first])]]
+        entry, first_entry = number_rows(parts.group, shape)
+        return cls(
+            fixed,
+            add_up_steadily(parts.group, parts.expected, rows),
+            add_up_steadily(parts.group, parts.top, rows),
+            count(parts.group[~parts.exact], rows),
+            tallies,
+            sizes[first],
+            parts.counts[example[members]],
+            parts.group[first_entry],
+            shape[first_entry],
+            count(entry, 0),
+        )
+
+    @classmethod
+    def concat(cls, parts: Sequence[Outcomes]) -> Outcomes:
+        """The rows of all parts, one after the other."""
+        if len(parts) == 1:
+            return parts[0]
+        sizes = joined([part.shape_sizes for part in parts])
+        counts = np.concatenate([part.shape_counts for part in parts])
+        shape, first = number_sequences(number_rows(*counts.T)[0], sizes)
+        rows_before = np.cumsum([0] + [part.rows for part in parts])
+        shapes_before = np.cumsum([0] + [len(part.shape_sizes) for part in parts])
+        return cls(
+            np.concatenate([part.fixed for part in parts]),
+            np.concatenate([part.expected for part in parts]),
+            np.concatenate([part.top for part in parts]),
+            joined([part.inexact for part in parts]),
+            np.concatenate([part.tallies for part in parts]),
+            sizes[first],
+            counts[ranges(offsets(sizes)[first], sizes[first])],
+            joined([part.row + n for part, n in zip(parts, rows_before, strict=False)]),
+            shape[joined([part.shape + n for part, n in zip(parts, shapes_before, strict=False)])],
+            joined([part.times for part in parts]),
+        )
+
+    @property
+    def rows(self) -> int:
+        return len(self.fixed)
+
+    def regroup(self, new_row: Ints, rows: int) -> Outcomes:
+        """Add rows together."""
+        entry, first = number_rows(new_row[self.row], self.shape)
+        return Outcomes(
+            add_up(new_row, self.fixed, rows),
+            add_up_steadily(new_row, self.expected, rows),
+            add_up_steadily(new_row, self.top, rows),
+            add_up(new_row, self.inexact, rows),
+            add_up(new_row, self.tallies, rows),
+            self.shape_sizes,
+            self.shape_counts,
+            new_row[self.row[first]],
+            self.shape[first],
+            add_up(entry, self.times, len(first)),
+        )
+
+    def total(self) -> Outcomes:
+        return self.regroup(filled(self.rows, 0), 1)

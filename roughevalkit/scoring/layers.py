@@ -1,0 +1,183 @@
+"""Compares the two sides on one layer."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from roughevalkit.annotations import CERTAIN, Contents, Layer, Spans
+from roughevalkit.annotations.layer import stack
+from roughevalkit.arrays import Ints, Mask, count, marked, number_rows, offsets
+from roughevalkit.options import Options
+from roughevalkit.problems import Log, quote
+from roughevalkit.scoring.align.aligned import Aligned, Voice
+from roughevalkit.scoring.engine.graph import Graph
+from roughevalkit.scoring.engine.outcomes import Outcomes
+from roughevalkit.scoring.engine.run import Run, run
+from roughevalkit.scoring.engine.side import Side
+from roughevalkit.scoring.engine.solve import MOST_RESOLUTIONS
+from roughevalkit.scoring.match import Matcher
+from roughevalkit.scoring.merge import merge
+
+ARGUMENT_KINDS = ("with a word", "chunks only")
+
+
+class LayerComparison:
+    """Numbers the distinct items of all files, and reduces each side to those numbers."""
+
+    def __init__(self, aligned: Aligned, name: str, options: Options, log: Log) -> None:
+        self.name, self.aligned, self.options, self._log = name, aligned, options, log
+        self.hyp_voices, self.ref_voices = aligned.voices(name)
+        voices = [*self.ref_voices, *self.hyp_voices]
+        self._rows = stack([voice.layer for voice in voices])
+        item, self._example = number_rows(*self._rows.identity())
+        by_voice = np.split(item, offsets(np.array([len(v.layer) for v in voices]))[1:-1])
+        self.ref_items = by_voice[: len(self.ref_voices)]
+        self.hyp_items = by_voice[len(self.ref_voices) :]
+        self.sentence = self._rows.sentence[self._example]
+        self.label = self._rows.label.take(self._example)
+        self.hyp = self._side(self.hyp_voices, self.hyp_items)
+        self.ref = self._side(self.ref_voices, self.ref_items)
+        self._matcher = Matcher(
+            options, aligned.text, self._chunks(), self.hyp_voices[0].contents.source
+        )
+        size = len(self._example)
+        if self._matcher.by_identity(self._rows):
+            self.graph = Graph.of_keys(np.arange(size), size)
+        else:
+            self.graph = self._matcher.graph(self.items, *self._in_use)
+
+    @cached_property
+    def items(self) -> Layer:
+        """The distinct items."""
+        return self._rows.take(self._example)
+
+    @cached_property
+    def _in_use(self) -> tuple[Ints, Ints]:
+        size = len(self._example)
+        hyp, ref = (np.flatnonzero(marked(size, side.everything)) for side in (self.hyp, self.ref))
+        return hyp, ref
+
+    @property
+    def has_label_rows(self) -> bool:
+        return self._rows.has_label_rows and not self.options.unlabelled
+
+    @property
+    def has_arguments(self) -> bool:
+        return bool(self._rows.is_word)
+
+    def _chunks(self) -> Spans:
+        if not self.has_arguments or self.options.arguments == "as-written":
+            return Spans.nowhere(0)
+        chunks = Spans.concat([voice.layer.spans[0] for voice in self.aligned.voices("chunk")[1]])
+        return chunks.take(number_rows(*chunks.columns())[1])
+
+    def _side(self, voices: Sequence[Voice], items: Sequence[Ints]) -> Side:
+        sides = [self._own_side(voice, item) for voice, item in zip(voices, items, strict=True)]
+        if len(sides) == 1:
+            return sides[0]
+        sentence = self.sentence if self.options.alt_unit == "sentence" else None
+        return merge(voices, sides, self._rows.spans[0].take(self._example), sentence)
+
+    def _own_side(self, voice: Voice, item: Ints) -> Side:
+        layer, alternative = voice.layer, voice.layer.alternative
+        if count(item, 1).max() > 1:
+            first = _first_listings(voice.contents.source, self.name, layer, item, self._log)
+            item, alternative = item[first], alternative[first]
+        if not len(layer.alternatives):
+            return Side.certain(item)
+        is_open: Mask = alternative != CERTAIN
+        known = layer.alternatives
+        return Side(
+            item[~is_open],
+            item[is_open],
+            alternative[is_open],
+            known.choice,
+            known.weight,
+            np.arange(len(known)),
+        ).simplified()
+
+    def _run(self, graph: Graph, hyp: Side, ref: Side, group: Ints, groups: int) -> Run:
+        return run(graph, hyp, ref, group, groups, self.options.ref_alternatives == "accept")
+
+    def by_sentence(self) -> Run:
+        sentences = self.aligned.sentences
+        found = self._run(self.graph, self.hyp, self.ref, self.sentence, len(sentences))
+        hard = np.flatnonzero(found.outcomes.inexact)
+        self._log.each(
+            "warning",
+            self.ref_voices[0].contents.source,
+            f"{self.name} choices are tied together in over {MOST_RESOLUTIONS:,} ways, so worst "
+            "and best are outer bounds, and expected is an estimate",
+            sentences.lines[hard],
+            lambda n: f"sentence {quote(sentences.name(int(hard[n])))}",
+        )
+        return found
+
+    def by_label(self) -> Outcomes:
+        return self._by_part(self.graph, self.label.codes, len(self.label.values))
+
+    def by_arguments(self) -> Outcomes:
+        """Rows as in ARGUMENT_KINDS. A right relation goes where the reference has it."""
+        hyp, ref = self._in_use
+        size = len(self._example)
+        written = (~np.logical_or.reduce(self.items.is_word)).astype(np.int64)
+        rows = self.graph.hyp_rows(hyp)
+        finds = np.array(
+            [
+                self.graph.matchable(rows, self.graph.ref_rows(ref[written[ref] == kind]))[0]
+                for kind in (0, 1)
+            ]
+        )
+        part = written.copy()
+        part[hyp] = np.where(finds[0] != finds[1], finds[1], written[hyp])
+        # An item in both files finds itself, so it keeps its kind on both sides.
+        part[ref] = written[ref]
+        graph = self._matcher.graph(self.items, hyp, ref, part) if size else self.graph
+        return self._by_part(graph, part, len(ARGUMENT_KINDS))
+
+    def _by_part(self, graph: Graph, part: Ints, parts: int) -> Outcomes:
+        hyp, ref = self.hyp.split_by(part), self.ref.split_by(part)
+        return self._run(graph, hyp, ref, part, parts).outcomes
+
+    def warn_of_case(self) -> None:
+        """Report the misses that --ignore-case would turn into matches."""
+        if self.options.unlabelled or self.options.ignore_case:
+            return
+        values = self.label.values
+        if len(set(map(str.casefold, values))) == len(values):
+            return
+        hyp, ref = self._in_use
+        hyp_can, ref_can = self.graph.matchable(self.graph.hyp_rows(hyp), self.graph.ref_rows(ref))
+        hyp, ref = hyp[~hyp_can], ref[~ref_can]
+        misses = self._rows.take(self._example[np.append(hyp, ref)])
+        folded = replace(misses, label=misses.label.map(str.casefold))
+        own, other = np.arange(len(hyp)), len(hyp) + np.arange(len(ref))
+        graph = self._matcher.graph(folded, own, other)
+        rows = own[graph.matchable(graph.hyp_rows(own), graph.ref_rows(other))[0]]
+        self._log.each(
+            "warning",
+            self.hyp_voices[0].contents.source,
+            f"{self.name} differs from the reference only by case; --ignore-case would accept it",
+            misses.line[rows],
+            lambda n: quote(misses.label[rows[n]]),
+        )
+
+
+def warn_of_repeats(contents: Contents, log: Log) -> None:
+    for name, layer in contents.layers.items():
+        _first_listings(contents.source, name, layer, number_rows(*layer.identity())[0], log)
+
+
+def _first_listings(source: str, name: str, layer: Layer, item: Ints, log: Log) -> Mask:
+    """The rows that do not repeat an item of the same alternative, or a certain one."""
+    first = marked(len(item), number_rows(layer.alternative, item)[1])
+    repeated = np.flatnonzero(~first)
+    message = f"{name} is listed twice, and counts once"
+    log.each(
+        "warning", source, message, layer.line[repeated], lambda n: quote(layer.label[repeated[n]])
+    )
+    return first

@@ -1,0 +1,139 @@
+"""The rules that say when a hypothesis item matches a reference item."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from roughevalkit.annotations import Layer, Spans, Text
+from roughevalkit.annotations.spans import overlapping_pairs
+from roughevalkit.arrays import Index, Ints, Mask, filled, first_largest, joined, number_rows
+from roughevalkit.errors import InputError
+from roughevalkit.options import Options
+from roughevalkit.scoring.engine.graph import Graph
+
+MOST_PAIRS = 30_000_000
+"""Overlapping pairs of items in one layer, besides a few for each item."""
+
+
+def _fuzzy(hyp: Spans, ref: Spans) -> Mask:
+    return (np.abs(hyp.start - ref.start) <= 1) & (np.abs(hyp.end - ref.end) <= 1)
+
+
+def _barycenter(hyp: Spans, ref: Spans) -> Mask:
+    common = np.minimum(hyp.end, ref.end) - np.maximum(hyp.start, ref.start)
+    return np.greater(8 * common, hyp.end - hyp.start + ref.end - ref.start)
+
+
+_RULES_IN_WORDS: dict[str, Callable[[Spans, Spans], Mask]] = {
+    "fuzzy": _fuzzy,
+    "barycenter": _barycenter,
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Matcher:
+    options: Options
+    text: Text | None
+    chunks: Spans
+    """The reference's chunks, to which the words in relations are widened."""
+    source: str
+
+    def by_identity(self, items: Layer) -> bool:
+        """Whether each item matches itself and nothing else."""
+        plain = self.options.match == "exact" and not self.options.unlabelled
+        return plain and not items.is_word and items.variant is None
+
+    def graph(self, items: Layer, hyp: Ints, ref: Ints, part: Ints | None = None) -> Graph:
+        """Link distinct items: those in `hyp` to those in `ref`, within one `part` if given."""
+        kind = [column.codes for column in items.attributes.values()]
+        if not self.options.unlabelled:
+            kind += [items.label.codes, *(column.codes for column in items.label_details.values())]
+        if part is not None:
+            kind.append(part)
+        arguments = self.options.arguments if items.is_word else "as-written"
+        if arguments == "chunk":
+            items = replace(items, spans=tuple(map(self._widened, items.spans, items.is_word)))
+        if self.options.match == "exact" and arguments != "within":
+            key, first = number_rows(*(c for spans in items.spans for c in spans.columns()), *kind)
+            return Graph.of_keys(key, len(first))
+        edges = self._edges(
+            items, hyp, ref, number_rows(filled(len(items), 0), *kind)[0], arguments
+        )
+        return Graph.of_edges(*edges, len(items), len(items))
+
+    def _edges(
+        self, items: Layer, hyp: Ints, ref: Ints, kind: Ints, arguments: str
+    ) -> tuple[Ints, Ints]:
+        reach = items.spans[0].take(ref)
+        around = []
+        if arguments == "within":
+            around = [
+                self._around(spans.take(ref), is_word[ref])
+                for spans, is_word in zip(items.spans, items.is_word, strict=True)
+            ]
+            np.minimum.at(reach.start, around[0][0], around[0][1].start)
+            np.maximum.at(reach.end, around[0][0], around[0][1].end)
+        choices = [(Index(word, len(ref)), chunks) for word, chunks in around]
+        found_hyp, found_ref, seen = [], [], 0
+        for left, right in overlapping_pairs(items.spans[0].take(hyp), reach, kind[hyp], kind[ref]):
+            seen += len(left)
+            if seen > MOST_PAIRS + 10 * len(items):
+                raise InputError(
+                    f"more than {MOST_PAIRS:,} pairs of items overlap, which is the limit; "
+                    "use --match exact and --arguments as-written, or check the positions",
+                    self.source,
+                    int(items.line[hyp[left[0]]]),
+                )
+            for role, spans in enumerate(items.spans):
+                own, other = spans.take(hyp[left]), spans.take(ref[right])
+                agree = self._agree(own, other)
+                if choices:
+                    own_word, other_word = (items.is_word[role][n] for n in (hyp[left], ref[right]))
+                    agree |= own_word & ~other_word & other.contain(own)
+                    index, chunks = choices[role]
+                    widened = np.flatnonzero(~own_word & (index.sizes[right] > 0))
+                    pair, chunk = index.join(right[widened])
+                    pair = widened[pair]
+                    agree[widened] = False
+                    agree[pair[self._agree(own.take(pair), chunks.take(chunk))]] = True
+                left, right = left[agree], right[agree]
+            found_hyp.append(hyp[left])
+            found_ref.append(ref[right])
+        return joined(found_hyp), joined(found_ref)
+
+    def _agree(self, hyp: Spans, ref: Spans) -> Mask:
+        """Equal spans agree under every rule, and so an empty argument matches an empty one."""
+        equal: Mask = (hyp.start == ref.start) & (hyp.end == ref.end)
+        rule = self.options.match
+        if rule == "exact":
+            return equal
+        close = (
+            ref.contain(hyp) if rule == "include" else (hyp.start < ref.end) & (ref.start < hyp.end)
+        )
+        if rule in _RULES_IN_WORDS:
+            if self.text is not None:
+                hyp, ref = self.text.in_tokens(hyp), self.text.in_tokens(ref)
+            close &= _RULES_IN_WORDS[rule](hyp, ref)
+        return equal | close
+
+    def _around(self, spans: Spans, is_word: Mask) -> tuple[Ints, Spans]:
+        """Pairs of a row that is a word and a reference chunk that contains it."""
+        words = np.flatnonzero(is_word)
+        pairs = list(overlapping_pairs(spans.take(words), self.chunks))
+        row = words[joined([left for left, _ in pairs])]
+        chunks = self.chunks.take(joined([right for _, right in pairs]))
+        inside = chunks.contain(spans.take(row))
+        return row[inside], chunks.take(inside)
+
+    def _widened(self, spans: Spans, is_word: Mask) -> Spans:
+        """Each word becomes the shortest chunk around it, the leftmost if several are."""
+        row, chunks = self._around(spans, is_word)
+        word, first = number_rows(row)
+        rank, _ = number_rows(chunks.end - chunks.start, chunks.start)
+        best = first_largest(word, -rank, len(first))
+        start, end = spans.start.copy(), spans.end.copy()
+        start[row[best]], end[row[best]] = chunks.start[best], chunks.end[best]
+        return Spans(start, end)

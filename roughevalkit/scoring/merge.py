@@ -1,0 +1,96 @@
+"""Makes one ambiguous side out of several files: an ensemble, or several annotators."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from roughevalkit.annotations import Spans
+from roughevalkit.arrays import (
+    Index,
+    Ints,
+    connect,
+    count,
+    filled,
+    joined,
+    largest,
+    marked,
+    offsets,
+    owners,
+    ranges,
+    smallest,
+)
+from roughevalkit.combinations import Combinations, combinations, product_by
+from roughevalkit.errors import InputError
+from roughevalkit.limits import MOST_ALTERNATIVES, MOST_EXPANDED_ITEMS
+from roughevalkit.scoring.align.aligned import Voice
+from roughevalkit.scoring.engine.side import Side
+
+
+def merge(
+    voices: Sequence[Voice], sides: Sequence[Side], extent: Spans, sentence: Ints | None
+) -> Side:
+    """One choice per region. The origin of each alternative is the number of its file.
+
+    `extent` and `sentence` go by item. With `sentence`, the regions are the sentences.
+    """
+    region, regions = _regions(sides, extent, sentence)
+    used = joined([side.everything for side in sides])
+    reach = Spans(
+        smallest(region[used], extent.start[used], regions),
+        largest(region[used], extent.end[used], regions),
+    )
+    items, alternatives, choices, weights = [], [], [], []
+    before = 0
+    for voice, side in zip(voices, sides, strict=True):
+        choice_region = filled(side.choices, 0)
+        choice_region[side.choice[side.alternative]] = region[side.item]
+        options = count(side.choice, side.choices)
+        _check_size(voice, combinations(options, choice_region, regions), region[side.everything])
+        ways = Combinations(options, offsets(options)[:-1], choice_region, regions)
+        votes = marked(regions, region[side.everything]) | ~reach.touch(voice.silent)
+        sizes = ways.sizes * votes
+        choice = owners(sizes)
+        way, pick = ways.picks(choice, ranges(0, sizes))
+        of_pick, picked = Index(side.alternative, len(side.choice)).join(pick)
+        of_way, certain = Index(region[side.decided], regions).join(choice)
+        items += [side.decided[certain], side.item[picked]]
+        alternatives += [before + of_way, before + way[of_pick]]
+        choices.append(choice)
+        weights.append(voice.weight * product_by(way, side.chances()[pick], len(choice)))
+        before += len(choice)
+    return Side(
+        filled(0, 0),
+        joined(items),
+        joined(alternatives),
+        joined(choices),
+        np.concatenate(weights),
+        owners(np.array([len(choice) for choice in choices])),
+    ).simplified()
+
+
+def _regions(sides: Sequence[Side], extent: Spans, sentence: Ints | None) -> tuple[Ints, int]:
+    """The region of each item in use. A file's own choice is never cut in two."""
+    used = np.flatnonzero(marked(len(extent), joined([side.everything for side in sides])))
+    places = extent if sentence is None else Spans(sentence, sentence + 1)
+    region = filled(len(extent), 0)
+    region[used], regions = places.take(used).regions()
+    before = np.cumsum([0] + [side.choices for side in sides])
+    if not before[-1]:
+        return region, regions
+    choice = joined([s.choice[s.alternative] + n for s, n in zip(sides, before, strict=False)])
+    tied = region[joined([side.item for side in sides])]
+    _, joint, regions = connect(choice, tied, int(before[-1]), regions)
+    return joint[region], regions
+
+
+def _check_size(voice: Voice, ways: Ints, item_region: Ints) -> None:
+    items = count(item_region, len(ways))
+    extra = int(((ways - 1) * items)[ways > 1].astype(float).sum())
+    if ways.max(initial=0) > MOST_ALTERNATIVES or extra > MOST_EXPANDED_ITEMS + 20 * items.sum():
+        raise InputError(
+            f"its own choices combine in too many ways (the limit is {MOST_ALTERNATIVES:,} in one "
+            "region); use --alt-unit region, or score this file without alternative files",
+            voice.contents.source,
+        )

@@ -1,0 +1,106 @@
+"""From outcomes to scores."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from roughevalkit.errors import OptionError
+from roughevalkit.options import Options
+from roughevalkit.problems import listing
+from roughevalkit.rough.classes import ratio
+from roughevalkit.scoring.bounds import Space, value_at
+from roughevalkit.scoring.comparison import Breakdown, Comparison, LayerOutcomes
+from roughevalkit.scoring.engine.outcomes import Outcomes
+from roughevalkit.scoring.measures import Measure, measures
+from roughevalkit.scoring.result import AlphaTp, Counts, Decision, Range, Result, Scores
+
+_ITEMS_IN_EITHER = Measure("union", (-1, 1, 1, 0), (0, 0, 0, 1))
+
+
+def summarise(
+    whole: Comparison, files: Mapping[str, Comparison], options: Options, signature: str
+) -> Result:
+    layers = layer_scores(whole, options)
+    return Result(
+        signature=signature,
+        warnings=(*whole.log.warnings(), *_one_sided_labels(layers)),
+        layers=layers,
+        files={name: layer_scores(file, options) for name, file in files.items()},
+    )
+
+
+def layer_scores(comparison: Comparison, options: Options) -> dict[str, Scores]:
+    return {name: _layer(name, layer, options) for name, layer in comparison.layers.items()}
+
+
+def _layer(name: str, layer: LayerOutcomes, options: Options) -> Scores:
+    if options.universe is not None and not layer.whole.inexact.any():
+        needed = int(Space.of(layer.whole).best(_ITEMS_IN_EITHER).value[0])
+        if needed > options.universe:
+            raise OptionError(
+                f"the universe has {options.universe} items, but the layer {name!r} can hold "
+                f"{needed} different ones; give the number of all possible items"
+            )
+    labels = _breakdown(layer.labels, options)
+    return replace(
+        _scores(layer.whole, options)[0],
+        labels={
+            label: row
+            for label, row in sorted(labels.items())
+            if row.counts.hypothesis or row.counts.reference
+        },
+        arguments=_breakdown(layer.arguments, options),
+        statistics={key: ratio(*parts) for key, parts in layer.statistics.items()},
+    )
+
+
+def _breakdown(breakdown: Breakdown | None, options: Options) -> dict[str, Scores]:
+    if breakdown is None:
+        return {}
+    return dict(zip(breakdown.names, _scores(breakdown.outcomes, options), strict=True))
+
+
+def _scores(outcomes: Outcomes, options: Options) -> list[Scores]:
+    space = Space.of(outcomes)
+    ranges = {}
+    for name, measure in measures(options.alpha, options.universe).items():
+        worst, best = space.worst(measure).value, space.best(measure).value
+        # Rounding must not push a mean past a bound that it touches.
+        expected, top = (
+            value_at(measure, outcomes.fixed + mean) for mean in (outcomes.expected, outcomes.top)
+        )
+        low, high = np.minimum(worst, best), np.maximum(worst, best)
+        columns = (worst, _snap(expected, low, high), _snap(top, low, high), best)
+        ranges[name] = [Range(*row) for row in np.stack(columns, axis=1).tolist()]
+    return [
+        Scores(
+            exact=not outcomes.inexact[row],
+            counts=Counts(*tallies[0:3]),
+            decision=Decision(*tallies[3:6]),
+            alpha_tp=AlphaTp(*tallies[6:8]),
+            reference_choices=tallies[8],
+            **{name: found[row] for name, found in ranges.items()},  # type: ignore[arg-type]
+        )
+        for row, tallies in enumerate(outcomes.tallies.tolist())
+    ]
+
+
+def _snap(values: np.ndarray, low: np.ndarray, high: np.ndarray) -> np.ndarray:
+    for bound in (low, high):
+        values = np.where(np.abs(values - bound) < 1e-13, bound, values)
+    return values
+
+
+def _one_sided_labels(layers: Mapping[str, Scores]) -> list[str]:
+    warnings = []
+    for name, layer in layers.items():
+        if not (layer.counts.hypothesis and layer.counts.reference):
+            continue
+        for side, other in (("hypothesis", "reference"), ("reference", "hypothesis")):
+            alone = [label for label, row in layer.labels.items() if not getattr(row.counts, other)]
+            if alone:
+                warnings.append(f"{name}: only the {side} uses the label {listing(alone)}")
+    return warnings

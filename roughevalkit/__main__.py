@@ -1,0 +1,6 @@
+"""`python -m roughevalkit`."""
+
+from roughevalkit.cli import main
+
+if __name__ == "__main__":
+    main(prog_name="roughevalkit")

@@ -1,0 +1,27 @@
+"""The command line. A command imports the library inside its function, so that help is quick."""
+
+import click
+
+from roughevalkit.cli.failures import CleanGroup
+from roughevalkit.cli.score import score
+from roughevalkit.cli.validate import validate
+from roughevalkit.version import __version__
+
+
+@click.group(
+    "roughevalkit",
+    cls=CleanGroup,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 80},
+)
+@click.version_option(__version__, message="roughevalkit %(version)s")
+def main() -> None:
+    """Score annotations that leave choices open, with exact bounds.
+
+    \b
+    Example:
+      roughevalkit score hypothesis.xml reference.xml
+    """
+
+
+main.add_command(score)
+main.add_command(validate)

@@ -1,0 +1,179 @@
+"""The flags that commands share. Each reaches the command under the library's name for it."""
+
+from __future__ import annotations
+
+import functools
+import os
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import click
+
+from roughevalkit.errors import OptionError
+from roughevalkit.options import CHOICES, Options
+
+Command = Callable[..., Any]
+Decorator = Callable[[Command], Command]
+
+# The library opens the inputs, so that an unreadable one is bad input and not wrong usage.
+INPUT = click.Path(readable=False, allow_dash=True)
+FORMATS = ("terminal", "json", "csv", "markdown", "latex")
+_EXTENSIONS = {".json": "json", ".csv": "csv", ".md": "markdown", ".tex": "latex"}
+_DEFAULTS = Options()
+
+
+def _together(*decorators: Decorator) -> Decorator:
+    def decorate(command: Command) -> Command:
+        for decorator in reversed(decorators):
+            command = decorator(command)
+        return command
+
+    return decorate
+
+
+def _choice(name: str, text: str) -> Decorator:
+    return click.option(
+        f"--{name.replace('_', '-')}",
+        type=click.Choice([value for value in CHOICES[name] if value]),
+        default=getattr(_DEFAULTS, name),
+        show_default=True,
+        help=text,
+    )
+
+
+def _numbers(_ctx: click.Context, _param: click.Parameter, text: str | None) -> tuple[float, ...]:
+    try:
+        return () if text is None else tuple(map(float, text.split(",")))
+    except ValueError:
+        raise click.BadParameter(f"{text!r}; give numbers with commas, as in 2,1,1") from None
+
+
+reading_options = _together(
+    click.option("--ignore-case", is_flag=True, help="Fold the case of labels."),
+    click.option(
+        "--map",
+        "label_map",
+        type=INPUT,
+        metavar="FILE",
+        help="Rename labels, by lines of OLD,NEW.",
+    ),
+    _choice("input_format", "The files' format, if it is not recognised."),
+    click.option("--encoding", metavar="NAME", help="The encoding of files that are not UTF-8."),
+)
+"""The fields of `ReadOptions`."""
+
+scoring_options = _together(
+    _choice("match", "How closely two spans must agree."),
+    click.option("--unlabelled", is_flag=True, help="Compare spans alone, without labels."),
+    _choice("arguments", "How a relation's word matches a chunk."),
+    _choice("ref_alternatives", "Each reference alternative is right, or one unknown one is."),
+    _choice("missing", "Count what HYP lacks of the text as missed, or skip it."),
+    click.option(
+        "--alpha",
+        type=float,
+        default=_DEFAULTS.alpha,
+        show_default=True,
+        metavar="A",
+        help="The weight of precision in F, between 0 and 1.",
+    ),
+    click.option(
+        "--universe",
+        type=int,
+        metavar="N",
+        help="The number of possible items. Adds error and accuracy.",
+    ),
+    click.option(
+        "--compete",
+        multiple=True,
+        metavar="ATTR[,ATTR]",
+        help="Items of HYP that agree on these attributes become one choice.",
+    ),
+    click.option(
+        "--ignore", multiple=True, metavar="COLUMN", help="Drop a table's column. Repeatable."
+    ),
+    click.option(
+        "--alt-hyp",
+        type=INPUT,
+        multiple=True,
+        metavar="FILE",
+        help="Another hypothesis: where files differ, they make a choice. Repeatable.",
+    ),
+    click.option(
+        "--alt-ref",
+        type=INPUT,
+        multiple=True,
+        metavar="FILE",
+        help="Another reference, likewise. Repeatable.",
+    ),
+    _choice("alt_unit", "What one choice between files covers."),
+    click.option(
+        "--alt-weights",
+        callback=_numbers,
+        metavar="W,W,...",
+        help="A weight per file, the main file first.",
+    ),
+    reading_options,
+)
+"""The fields of `Options`, the reading options among them, with `alt_hyp` and `alt_ref`."""
+
+
+def output_options_for(formats: Sequence[str]) -> Decorator:
+    """Hands the command `output_format`, never None, and `output`, a path or None."""
+
+    def decorate(command: Command) -> Command:
+        @functools.wraps(command)
+        def checked(*args: Any, output_format: str | None, output: str | None, **rest: Any) -> Any:
+            if output is not None and output != "-":
+                _protect_inputs(output, click.get_current_context())
+            chosen = output_format or _format_of(output, formats)
+            return command(*args, output_format=chosen, output=output, **rest)
+
+        return _together(
+            click.option(
+                "--format",
+                "output_format",
+                type=click.Choice(formats),
+                help="By default terminal, or what the extension of -o says.",
+            ),
+            click.option("-o", "--output", metavar="FILE", help="Write the result to this file."),
+        )(checked)
+
+    return decorate
+
+
+output_options = output_options_for(FORMATS)
+
+
+def _format_of(output: str | None, formats: Sequence[str]) -> str:
+    implied = _EXTENSIONS.get(Path(output or "").suffix.lower(), formats[0])
+    if implied not in formats:
+        raise OptionError(f"this command writes no {implied}; use --format {'|'.join(formats)}")
+    return implied
+
+
+def _protect_inputs(output: str, ctx: click.Context) -> None:
+    read = (file for name in _inputs(ctx) for file in _files_read(name))
+    if os.path.isfile(output) and any(_same_file(file, output) for file in read):
+        raise OptionError(f"-o {output} would overwrite an input; name another file")
+
+
+def _same_file(one: str | int, other: str) -> bool:
+    try:
+        return os.path.samefile(one, other)
+    except (OSError, ValueError):
+        return False
+
+
+def _inputs(ctx: click.Context) -> Iterator[str]:
+    for param in ctx.command.params:
+        value = ctx.params.get(param.name or "")
+        if value and (isinstance(param, click.Argument) or param.type is INPUT):
+            yield from value if isinstance(value, tuple) else [value]
+
+
+def _files_read(name: str) -> Iterator[str | int]:
+    """The file, what a folder holds, or the descriptor of standard input."""
+    yield 0 if name == "-" else name
+    for parent, _, files in os.walk(name, followlinks=True):
+        yield from (os.path.join(parent, file) for file in files)

@@ -1,0 +1,71 @@
+"""Where results and messages go."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import sys
+from collections.abc import Iterable
+from typing import TextIO
+
+from roughevalkit.errors import RoughEvalError
+from roughevalkit.render.latex import to_latex
+from roughevalkit.render.markdown import to_markdown
+from roughevalkit.render.terminal import to_terminal
+from roughevalkit.render.text import visible
+
+RENDERERS = {"terminal": to_terminal, "markdown": to_markdown, "latex": to_latex}
+"""The formats that show blocks. The others, `json` and `csv`, hold data."""
+
+
+def emit(text: str, path: str | None) -> None:
+    """Write a whole result to a file in UTF-8, or with no path to standard output."""
+    if path is not None and path != "-":
+        from roughevalkit.files.output import write_file
+
+        write_file(path, text)
+        return
+    if sys.stdout is None:
+        raise RoughEvalError("standard output is closed; name a file with -o")
+    if sys.stdout.isatty():
+        # CSV keeps control characters as data, which a terminal would obey.
+        text = "\n".join(map(visible, text.split("\n")))
+    try:
+        _write(sys.stdout, text)
+    except BrokenPipeError:
+        raise
+    except OSError as fault:
+        abandon_stdout()
+        reason = (fault.strerror or str(fault)).lower()
+        raise RoughEvalError(f"standard output cannot be written: {reason}") from None
+
+
+def show_warnings(warnings: Iterable[str]) -> None:
+    for warning in warnings:
+        say(f"warning: {warning}")
+
+
+def say(message: str) -> None:
+    """One line on standard error. If that is broken, the result must still get out."""
+    if sys.stderr is not None:
+        try:
+            _write(sys.stderr, visible(message) + "\n")
+        except OSError:
+            _abandon(sys.stderr)
+
+
+def abandon_stdout() -> None:
+    if sys.stdout is not None:
+        _abandon(sys.stdout)
+
+
+def _write(stream: TextIO, text: str) -> None:
+    encoding = stream.encoding or "utf-8"
+    stream.write(text.encode(encoding, "backslashreplace").decode(encoding))
+    stream.flush()
+
+
+def _abandon(stream: TextIO) -> None:
+    """Python flushes again when it exits, and would report the same failure in its own words."""
+    with contextlib.suppress(OSError, ValueError), open(os.devnull, "wb") as nowhere:
+        os.dup2(nowhere.fileno(), stream.fileno())

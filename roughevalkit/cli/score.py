@@ -1,0 +1,49 @@
+"""`roughevalkit score`."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import click
+
+from roughevalkit.cli.options import INPUT, output_options, scoring_options
+from roughevalkit.cli.output import RENDERERS, emit, show_warnings
+from roughevalkit.render.records import to_csv, to_json
+
+
+@click.command(short_help="Score a hypothesis against a reference.")
+@click.argument("hyp", type=INPUT)
+@click.argument("ref", type=INPUT)
+@click.option(
+    "--by",
+    type=click.Choice(["label", "file", "arguments"]),
+    multiple=True,
+    help="Add rows by label, by file, or by the kind of a relation's arguments. Repeatable.",
+)
+@output_options
+@scoring_options
+def score(
+    hyp: str, ref: str, by: tuple[str, ...], output_format: str, output: str | None, **options: Any
+) -> None:
+    """Score the hypothesis HYP against the reference REF.
+
+    Where either leaves choices open, show the worst and the best score that
+    resolving them can give. Each is a file, a folder, or - for standard input.
+
+    \b
+    Examples:
+      roughevalkit score parser.xml gold.xml --by label
+      roughevalkit score a.csv gold.csv --alt-hyp b.csv -o scores.json
+    """
+    import roughevalkit
+    from roughevalkit.render.scores import absent_breakdowns, score_blocks, score_records
+
+    result = roughevalkit.score(hyp, ref, by=by, **options)
+    show_warnings(result.warnings)
+    if output_format in RENDERERS:
+        text = RENDERERS[output_format](score_blocks(result, by))
+    else:
+        show_warnings(absent_breakdowns(result, by))
+        is_json = output_format == "json"
+        text = to_json(result.to_dict()) if is_json else to_csv(score_records(result, by))
+    emit(text, output)

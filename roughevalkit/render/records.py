@@ -1,0 +1,49 @@
+"""Unrounded data for other programs: CSV and JSON."""
+
+from __future__ import annotations
+
+import json
+import math
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+_FORMULA = re.compile(r"[\t\r\n]|\s*[-=+@－＝＋＠]")
+# A label such as `-1` starts like a formula, and is none.
+_NUMBER = re.compile(r"[-+][0-9]+(\.[0-9]+)?")
+_NEEDS_QUOTES = re.compile(r'[",;\t\r\n]')
+
+
+def to_csv(records: Sequence[Mapping[str, Any]]) -> str:
+    """One column per key, in the order first seen. What a record lacks is blank."""
+    names = list(dict.fromkeys(name for record in records for name in record))
+    rows = [names, *([record.get(name) for name in names] for record in records)] if names else []
+    return "".join((",".join(map(_cell, row)) or '""') + "\n" for row in rows)
+
+
+def _cell(value: object) -> str:
+    if _finite(value) is None:
+        return ""
+    if isinstance(value, bool):
+        return str(value).lower()
+    text = str(value)
+    if isinstance(value, int | float):
+        return text
+    if _FORMULA.match(text) and not _NUMBER.fullmatch(text):
+        text = f"'{text}"
+    return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
+
+
+def to_json(data: object) -> str:
+    """Strict JSON, in ASCII so that no terminal's encoding can spoil it. NaN becomes null."""
+    return json.dumps(_finite(data), indent=2, allow_nan=False) + "\n"
+
+
+def _finite(value: object) -> object:
+    if isinstance(value, float):
+        return value if math.isfinite(value) else None
+    if isinstance(value, Mapping):
+        return {key: _finite(inner) for key, inner in value.items()}
+    if isinstance(value, list | tuple):
+        return [_finite(inner) for inner in value]
+    return value

@@ -1,0 +1,58 @@
+"""The words around the tables of scores, for a reader who knows none of the papers."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+
+from roughevalkit.render.blocks import Block, Paragraph, Table
+from roughevalkit.render.score_tables import ESTIMATE, OUTER
+from roughevalkit.scoring.result import Scores
+
+NOTHING_TO_SCORE = "Neither side has any item, so there is nothing to score."
+LABELS_DO_NOT_ADD_UP = (
+    "The reference has choices, so the label rows need not add up to the layer: a missed choice "
+    "between two labels is charged to neither."
+)
+NO_LABELS_COMPARED = "No rows by label: --unlabelled does not compare labels."
+NO_ARGUMENT_ROWS = "No rows by arguments: only the relations of EASy and PASSAGE files have them."
+NO_FILE_ROWS = "No rows by file: this result holds none."
+
+_REFERENCE = {
+    "accept": "Each of its alternatives is accepted, and the closest one is scored against.",
+    "uncertain": "Nobody knows which alternative is true, so the bounds range over those too.",
+}
+
+
+def no_label_rows(layers: Iterable[str], reason: str) -> str:
+    return f"No rows by label for {', '.join(layers)}: {reason}."
+
+
+def legend(layers: Mapping[str, Scores], ref_alternatives: str, ranges: bool) -> list[Block]:
+    """Explains the tables of the ambiguous layers. `ranges`: a breakdown shows ranges too."""
+    inexact = [name for name, layer in layers.items() if not layer.exact]
+    bounds = "bounds" if inexact else "exact bounds"
+    terms = [
+        ["worst, best", f"{bounds} over all resolutions; not confidence intervals"],
+        ["expected", "each choice is resolved by a random pick, by weight"],
+        ["top", "each choice takes its heaviest alternative; ties share equally"],
+        ["D", "decided items / (decided items + open choices)"],
+        ["decided", "share of the pooled hypothesis items that no choice can remove"],
+        ["right", "share of the decided items that match: their precision"],
+        ["alpha_tp", "items sure to be right / items that are right or rival a right one"],
+        ["pooled", "the items of all alternatives, counted at once"],
+    ]
+    said = ["A resolution picks one alternative in every open choice."]
+    if len(layers) > 1 or ranges:
+        parts = "layers or rows" if ranges else "layers"
+        said.append(f"The bounds of different {parts} may come from different resolutions.")
+    if any(layer.reference_choices for layer in layers.values()):
+        said.append(f"The reference has choices. {_REFERENCE[ref_alternatives]}")
+    blocks: list[Block] = [Table(["term", "meaning"], terms), Paragraph(" ".join(said))]
+    rows = (row for layer in layers.values() for row in layer.labels.values())
+    if inexact or (ranges and not all(row.exact for row in rows)):
+        note = (
+            f"Some choices are too entangled to try every resolution. {OUTER} marks outer bounds: "
+            f"the true worst and best lie between them. {ESTIMATE} marks an estimate."
+        )
+        blocks.insert(0, Paragraph(note))
+    return blocks

@@ -1,0 +1,106 @@
+"""What `score` prints: blocks for people, and records for CSV."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
+
+from roughevalkit.render import score_notes as notes
+from roughevalkit.render.blocks import Block, Paragraph
+from roughevalkit.render.score_tables import (
+    bounds_table,
+    decision_table,
+    is_plain,
+    plain_table,
+    ranges_table,
+    statistics_table,
+)
+from roughevalkit.scoring.result import Result, Scores, flatten, rows_of
+
+
+def score_blocks(result: Result, by: str | Sequence[str] = ()) -> list[Block]:
+    """The layers, then each breakdown in `by`, a legend if one is needed, and the signature."""
+    settings = _settings(result)
+    alpha = settings.get("alpha", "0.5")
+    f_name = "F" if alpha == "0.5" else f"F(alpha={alpha})"
+    plain = {name: layer for name, layer in result.layers.items() if is_plain(layer)}
+    ambiguous = {name: layer for name, layer in result.layers.items() if name not in plain}
+    blocks: list[Block] = [] if result.layers else [Paragraph(notes.NOTHING_TO_SCORE)]
+    if plain:
+        title = "Layers with no open choice, in percent" if ambiguous else "Scores in percent"
+        blocks.append(plain_table("layer", plain, f_name, title))
+    if ambiguous:
+        blocks += [bounds_table(ambiguous, f_name), decision_table(ambiguous)]
+    if any(layer.statistics for layer in result.layers.values()):
+        blocks.append(statistics_table(result.layers))
+    ranges = False
+    for breakdown in _breakdowns(by):
+        for name, rows in _rows_by_layer(result, breakdown).items():
+            title = f"{name} by {breakdown}"
+            if all(map(is_plain, rows.values())):
+                blocks.append(plain_table(breakdown, rows, f_name, title))
+            else:
+                blocks.append(ranges_table(breakdown, rows, f_name, title))
+                ranges = True
+            if breakdown == "label" and result.layers[name].reference_choices:
+                blocks.append(Paragraph(notes.LABELS_DO_NOT_ADD_UP))
+    blocks += map(Paragraph, absent_breakdowns(result, by))
+    if ambiguous:
+        blocks += notes.legend(ambiguous, settings.get("ref-alternatives", "accept"), ranges)
+    return [*blocks, Paragraph(f"Signature: {result.signature}")]
+
+
+def score_records(result: Result, by: str | Sequence[str] = ()) -> list[dict[str, Any]]:
+    """A record per layer, then per row of each breakdown, all with the same keys."""
+    breakdowns = _breakdowns(by)
+    records = [
+        {"layer": layer}
+        | {name: part if name == breakdown else None for name in breakdowns}
+        | flatten(scores)
+        for breakdown in (None, *breakdowns)
+        for layer, part, scores in rows_of(result, breakdown)
+    ]
+    blank = dict.fromkeys(key for record in records for key in record)
+    return [blank | record | {"signature": result.signature} for record in records]
+
+
+def absent_breakdowns(result: Result, by: str | Sequence[str]) -> list[str]:
+    """Why rows that were asked for are not there."""
+    return [note for breakdown in _breakdowns(by) for note in _absences(result, breakdown)]
+
+
+def _absences(result: Result, breakdown: str) -> Iterator[str]:
+    present = _rows_by_layer(result, breakdown)
+    if breakdown != "label":
+        if not present:
+            yield notes.NO_FILE_ROWS if breakdown == "file" else notes.NO_ARGUMENT_ROWS
+    elif "unlabelled" in _settings(result) and not present:
+        yield notes.NO_LABELS_COMPARED
+    else:
+        absent = {name: layer for name, layer in result.layers.items() if name not in present}
+        empty = [name for name, layer in absent.items() if _is_empty(layer)]
+        if empty:
+            yield notes.no_label_rows(empty, "there is no item")
+        if unlisted := [name for name in absent if name not in empty]:
+            yield notes.no_label_rows(unlisted, "the set of labels is open, or there is none")
+
+
+def _is_empty(scores: Scores) -> bool:
+    return not (scores.counts.hypothesis or scores.counts.reference)
+
+
+def _breakdowns(by: str | Iterable[str]) -> list[str]:
+    return list(dict.fromkeys([by] if isinstance(by, str) else by))
+
+
+def _rows_by_layer(result: Result, breakdown: str) -> dict[str, dict[str, Scores]]:
+    found: dict[str, dict[str, Scores]] = {}
+    for layer, part, scores in rows_of(result, breakdown):
+        found.setdefault(layer, {})[part] = scores
+    return found
+
+
+def _settings(result: Result) -> Mapping[str, str]:
+    """Read from the signature, so that a saved result shows as it did when it was made."""
+    pairs = (part.partition(":") for part in reversed(result.signature.split("|")))
+    return {name: value for name, _, value in pairs}

@@ -32,6 +32,8 @@ class Contents:
     text: Text | None = None
     """None for a table, whose positions count words from the start of each sentence."""
     log: Log = field(default_factory=Log)
+    additions: tuple[Contents, ...] = ()
+    """In the resolution of several files, the others: their items count as this one's."""
 
     def blank(self, source: str) -> Contents:
         """A file of the same kind that holds nothing."""
@@ -69,7 +71,8 @@ class Annotations:
 
     @property
     def layers(self) -> tuple[str, ...]:
-        return tuple(self._contents.layers)
+        files = (self._contents, *self._contents.additions)
+        return tuple({name: None for file in files for name in file.layers})
 
     @property
     def warnings(self) -> tuple[str, ...]:
@@ -77,15 +80,21 @@ class Annotations:
 
     def items(self, layer: str | None = None) -> pd.DataFrame:
         """One row per item as written, and one with no label per empty alternative."""
+        import pandas as pd
+
         from roughevalkit.annotations.frames import items_frame
 
-        return items_frame(self._contents, self._chosen(layer))
+        chosen, files = self._chosen(layer), (self._contents, *self._contents.additions)
+        frames = [items_frame(file, [n for n in chosen if n in file.layers]) for file in files]
+        return pd.concat([frame for frame in frames if len(frame)] or frames[:1], ignore_index=True)
 
     def information_system(self, layer: str | None = None) -> InformationSystem:
         """The pooled items as objects. Partitioning by `class` gives the classes that D counts."""
         from roughevalkit.annotations.frames import classes_frame
         from roughevalkit.rough import InformationSystem
 
+        if self._contents.additions:
+            raise OptionError("the resolution of several files has no classes; use its items()")
         return InformationSystem(classes_frame(self._contents, self._chosen(layer)))
 
     def _chosen(self, layer: str | None) -> tuple[str, ...]:

@@ -2,6 +2,7 @@
 
 import click
 
+from roughevalkit.cli.explain import explain
 from roughevalkit.cli.failures import CleanGroup
 from roughevalkit.cli.score import score
 from roughevalkit.cli.validate import validate
@@ -24,4 +25,5 @@ def main() -> None:
 
 
 main.add_command(score)
+main.add_command(explain)
 main.add_command(validate)

@@ -9,6 +9,7 @@ import numpy as np
 
 from roughevalkit.annotations import Coder, Contents
 from roughevalkit.arrays import joined
+from roughevalkit.errors import OptionError
 from roughevalkit.options import Options
 from roughevalkit.problems import Log
 from roughevalkit.scoring.align import align
@@ -74,13 +75,28 @@ class Comparison:
 
 
 def each_layer(
-    hyps: Sequence[Contents], refs: Sequence[Contents], options: Options, log: Log
+    hyps: Sequence[Contents],
+    refs: Sequence[Contents],
+    options: Options,
+    log: Log,
+    wanted: Sequence[str] = (),
 ) -> Iterator[LayerComparison]:
+    """The layers that the files share, or those of them that are `wanted`."""
+    hyps, refs = _with_additions(hyps), _with_additions(refs)
     for file in (*hyps, *refs):
         log.absorb(file.log)
     aligned = align(compete(hyps, refs, options.compete, log), refs, options, log)
     for name in aligned.names:
-        yield LayerComparison(aligned, name, options, log)
+        if name in wanted or not wanted:
+            yield LayerComparison(aligned, name, options, log)
+
+
+def _with_additions(files: Sequence[Contents]) -> Sequence[Contents]:
+    if not any(file.additions for file in files):
+        return files
+    if len(files) > 1:
+        raise OptionError("the resolution of several files takes no alternative files beside it")
+    return [files[0], *files[0].additions]
 
 
 def outcomes_of(layer: LayerComparison, by_sentence: Outcomes, arguments: bool) -> LayerOutcomes:

@@ -10,7 +10,7 @@ import numpy as np
 
 from roughevalkit.annotations import CERTAIN, Contents, Layer, Spans
 from roughevalkit.annotations.layer import stack
-from roughevalkit.arrays import Ints, Mask, count, marked, number_rows, offsets
+from roughevalkit.arrays import Ints, Mask, count, joined, marked, number_rows, offsets
 from roughevalkit.options import Options
 from roughevalkit.problems import Log, quote
 from roughevalkit.scoring.align.aligned import Aligned, Voice
@@ -55,6 +55,16 @@ class LayerComparison:
         """The distinct items."""
         return self._rows.take(self._example)
 
+    @property
+    def extent(self) -> Spans:
+        """By item, where it stands."""
+        return self._rows.spans[0].take(self._example)
+
+    def unlabelled_graph(self, hyp: Ints, ref: Ints) -> Graph:
+        """Which of some items would match if their labels were dropped."""
+        matcher = replace(self._matcher, options=replace(self.options, unlabelled=True))
+        return matcher.graph(self.items, np.unique(hyp), np.unique(ref))
+
     @cached_property
     def _in_use(self) -> tuple[Ints, Ints]:
         size = len(self._example)
@@ -79,8 +89,10 @@ class LayerComparison:
         sides = [self._own_side(voice, item) for voice, item in zip(voices, items, strict=True)]
         if len(sides) == 1:
             return sides[0]
+        if voices[0].contents.additions:
+            return Side.certain(joined([side.decided for side in sides]))
         sentence = self.sentence if self.options.alt_unit == "sentence" else None
-        return merge(voices, sides, self._rows.spans[0].take(self._example), sentence)
+        return merge(voices, sides, self.extent, sentence)
 
     def _own_side(self, voice: Voice, item: Ints) -> Side:
         layer, alternative = voice.layer, voice.layer.alternative

@@ -5,6 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 from fractions import Fraction
 
+from roughevalkit.errors import OptionError
+
 Linear = tuple[int, int, int, int]
 """The coefficients of matches, hypothesis items and reference items, and a constant."""
 
@@ -35,3 +37,12 @@ def measures(alpha: float, universe: int | None) -> dict[str, Measure]:
             Measure("accuracy", (2, -1, -1, universe), (0, 0, 0, universe)),
         ]
     return {measure.name: measure for measure in declared}
+
+
+def measure_named(name: str, alpha: float, universe: int | None) -> Measure:
+    known = measures(alpha, universe)
+    if name in MEASURE_NAMES and name not in known:
+        raise OptionError(f"the measure {name} needs --universe, the number of possible items")
+    if name not in known:
+        raise OptionError(f"measure is {name!r}; use one of {', '.join(MEASURE_NAMES)}")
+    return known[name]

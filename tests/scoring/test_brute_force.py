@@ -137,16 +137,16 @@ def test_the_resolution_that_explain_gives_reaches_the_bound(case, measure, few)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(solve, "_FEW_RESOLUTIONS", few)
         explained = roughevalkit.explain(as_frame(hyp), as_frame(ref), measure=measure, **options)
-    for name, layer in explained.result.layers.items():
-        for bound in ("worst", "best"):
-            resolved = explained.resolution(name, bound)
-            answer = as_frame(ref)
-            if options["ref_alternatives"] == "uncertain":
-                answer = explained.resolution(name, bound, side="reference")
-            again = roughevalkit.score(resolved, answer, **options).layers.get(name)
-            reached = again.measures[measure] if again else roughevalkit.Range(0, 0, 0, 0)
+    for bound in ("worst", "best") if explained.result.layers else ():
+        answer = as_frame(ref)
+        if options["ref_alternatives"] == "uncertain":
+            answer = explained.resolution(bound, side="reference")
+        again = roughevalkit.score(explained.resolution(bound), answer, **options).layers
+        for name, layer in explained.result.layers.items():
+            reached = again[name].measures[measure]
             assert reached.worst == reached.best
             assert math.isclose(reached.best, getattr(layer.measures[measure], bound))
+            assert again[name].decision.decided == again[name].decision.classes
 
 
 def test_the_public_cases(shared, write):

@@ -1,0 +1,87 @@
+"""`roughevalkit explain`."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import click
+
+from roughevalkit.cli.options import INPUT, output_options, scoring_options
+from roughevalkit.cli.output import RENDERERS, emit, show_warnings
+from roughevalkit.render.records import to_csv, to_json
+from roughevalkit.scoring.measures import MEASURE_NAMES
+
+
+@click.command(short_help="Show the items and the choices behind a score.")
+@click.argument("hyp", type=INPUT)
+@click.argument("ref", type=INPUT)
+@click.option(
+    "--layer", "layers", multiple=True, metavar="NAME", help="Only this layer. Repeatable."
+)
+@click.option(
+    "--measure",
+    type=click.Choice(MEASURE_NAMES),
+    default="f",
+    show_default=True,
+    help="The measure whose bounds the picks reach.",
+)
+@click.option(
+    "--status",
+    "statuses",
+    type=click.Choice(["matched", "wrong", "missed", "undecided"]),
+    multiple=True,
+    help="List only these items. Repeatable.",
+)
+@click.option(
+    "--sentence",
+    "sentences",
+    multiple=True,
+    metavar="ID",
+    help="List only this sentence's items and picks. Repeatable.",
+)
+@click.option(
+    "--top",
+    type=click.IntRange(0),
+    default=10,
+    show_default=True,
+    metavar="N",
+    help="How many confusions and widest choices to show per layer.",
+)
+@output_options
+@scoring_options
+def explain(
+    hyp: str,
+    ref: str,
+    statuses: tuple[str, ...],
+    sentences: tuple[str, ...],
+    top: int,
+    output_format: str,
+    output: str | None,
+    **options: Any,
+) -> None:
+    """List each item of HYP and REF as matched, wrong, missed or undecided.
+
+    Then show the alternatives that reach the best and the worst score, the most
+    frequent confusions, and the choices that widen the bounds most. CSV holds
+    the items alone.
+
+    \b
+    Example:
+      roughevalkit explain parser.xml gold.xml --layer relation --status wrong
+    """
+    import roughevalkit
+    from roughevalkit.problems import listing
+    from roughevalkit.render.explanation import Shown, explanation_blocks
+
+    found = roughevalkit.explain(hyp, ref, **options)
+    show_warnings(found.result.warnings)
+    if unknown := sorted(set(sentences) - set(found.items["sentence"])):
+        show_warnings([f"no item is in the sentence {listing(unknown)}"])
+    shown = Shown.of(found, statuses, sentences, top)
+    if output_format in RENDERERS:
+        text = RENDERERS[output_format](explanation_blocks(shown))
+    elif output_format == "json":
+        text = to_json(shown.data())
+    else:
+        text = to_csv(shown.items) or ",".join(found.items.columns) + "\n"
+    emit(text, output)

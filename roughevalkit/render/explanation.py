@@ -1,0 +1,138 @@
+"""What `explain` prints."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from roughevalkit.render.blocks import Block, Heading, Paragraph, Table
+from roughevalkit.render.figures import percent
+from roughevalkit.scoring.result import SCHEMA, Result
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from roughevalkit.scoring.explain import Explanation
+
+Record = dict[str, Any]
+
+_CONFUSIONS = (
+    "label: right place, other label. place: right label, other words or head. "
+    "extra and absent: the other side has no mistaken item there."
+)
+_WIDTH = "Width: the points that the best value loses if this choice alone goes the worst way."
+
+
+@dataclass(frozen=True)
+class Shown:
+    """The rows of an explanation that were asked for."""
+
+    result: Result
+    measure: str
+    tally: Counter[tuple[str, str]]
+    """Items by layer and status, shown or not."""
+    items: list[Record]
+    picks: list[Record]
+    confusions: list[Record]
+    widest: list[Record]
+
+    @classmethod
+    def of(
+        cls, found: Explanation, statuses: Collection[str], sentences: Collection[str], top: int
+    ) -> Shown:
+        items, picks = found.items, found.picks
+        tally = Counter(zip(items["layer"].tolist(), items["status"].tolist(), strict=True))
+        if statuses:
+            items = items[items["status"].isin(list(statuses))]
+        if sentences:
+            items, picks = (x[x["sentence"].isin(list(sentences))] for x in (items, picks))
+        tables = (items, picks, found.confusions.groupby("layer").head(top), found.widest(top))
+        return cls(found.result, found.measure, tally, *map(_records, tables))
+
+    def data(self) -> dict[str, Any]:
+        tables = {name: getattr(self, name) for name in ("items", "picks", "confusions", "widest")}
+        return {
+            "schema": SCHEMA,
+            "measure": self.measure,
+            "result": self.result.to_dict(),
+            **tables,
+        }
+
+
+def _records(frame: pd.DataFrame) -> list[Record]:
+    plain = frame.astype(object).where(frame.notna(), None)
+    rows = zip(*(plain[name].tolist() for name in plain.columns), strict=True)
+    return [dict(zip(plain.columns, row, strict=True)) for row in rows]
+
+
+def explanation_blocks(shown: Shown) -> list[Block]:
+    several_files = len({row["file"] for row in (*shown.items, *shown.picks, *shown.widest)}) > 1
+    blocks = [b for name in shown.result.layers for b in _layer(shown, name, several_files)]
+    return [*blocks, Paragraph(f"Signature: {shown.result.signature}")]
+
+
+def _layer(shown: Shown, name: str, several_files: bool) -> Iterator[Block]:
+    def own(rows: Sequence[Record]) -> list[Record]:
+        return [row for row in rows if row["layer"] == name]
+
+    def sentence(row: Record) -> str:
+        return f"{row['file']} {row['sentence']}" if several_files else str(row["sentence"])
+
+    yield Heading(name)
+    if rows := own(shown.items):
+        cells = [[sentence(row), _status(row), row["label"], row["words"]] for row in rows]
+        yield Table(["sentence", "status", "label", "words"], cells, title="Items")
+    if rows := own(shown.picks):
+        cells = [[sentence(r), _choice(r), _pick(r, "best"), _pick(r, "worst")] for r in rows]
+        title = f"Alternatives picked for the best and the worst {shown.measure}"
+        yield Table(["sentence", "choice", "best", "worst"], cells, title=title)
+    if rows := own(shown.confusions):
+        headers = ["count", "reference", "hypothesis", "fault", "example"]
+        cells = [[str(row[key]) for key in headers] for row in rows]
+        yield Table(headers, cells, {0}, "Most frequent confusions")
+        yield Paragraph(_CONFUSIONS)
+    if rows := own(shown.widest):
+        cells = [
+            [sentence(r), _points(r["width"]), r["best_items"], r["worst_items"]] for r in rows
+        ]
+        title = "Choices that widen the bounds most"
+        yield Table(["sentence", "width", "best", "worst"], cells, {1}, title)
+        yield Paragraph(_WIDTH)
+    yield Paragraph(_summary(shown, name))
+
+
+def _status(row: Record) -> str:
+    if row["choice"] is None:
+        return str(row["status"])
+    if row["side"] == "reference":
+        return f"{row['status']} (reference {row['choice']})"
+    return f"undecided ({row['choice']}, {'right' if row['can_match'] else 'wrong'})"
+
+
+def _choice(row: Record) -> str:
+    return f"reference {row['choice']}" if row["side"] == "reference" else str(row["choice"])
+
+
+def _pick(row: Record, bound: str) -> str:
+    """An alternative that was only numbered is known by its items alone."""
+    name, items = row[bound], row[f"{bound}_items"]
+    return str(items) if name.startswith("#") else f"{name}: {items}"
+
+
+def _points(width: float) -> str:
+    """One choice in a large corpus is worth far less than a hundredth of a point."""
+    return percent(width) if width >= 1e-3 else f"{100 * width:.2g}"
+
+
+def _summary(shown: Shown, name: str) -> str:
+    layer = shown.result.layers[name]
+    found = layer.measures[shown.measure]
+    statuses = ("matched", "wrong", "missed", "undecided")
+    counts = ", ".join(f"{shown.tally[name, status]} {status}" for status in statuses)
+    value = percent(found.best)
+    if found.worst != found.best:
+        value = f"from {percent(found.worst)} to {value}"
+    outer = "" if layer.exact else " These are outer bounds; sentences too tangled have no picks."
+    return f"{name}: {counts}; {shown.measure} {value}.{outer}"

@@ -1,0 +1,100 @@
+"""The alternatives that reach a layer's bounds, and how much each component widens them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from roughevalkit.arrays import (
+    Floats,
+    Ints,
+    Mask,
+    filled,
+    first_largest,
+    joined,
+    largest,
+    marked,
+    offsets,
+    owners,
+)
+from roughevalkit.scoring.bounds import Space, value_at
+from roughevalkit.scoring.engine.contest import Components
+from roughevalkit.scoring.engine.run import Run
+from roughevalkit.scoring.engine.side import Side
+from roughevalkit.scoring.layers import LayerComparison
+from roughevalkit.scoring.measures import Measure
+
+BOUNDS = ("best", "worst")
+SIDES = ("hypothesis", "reference")
+
+
+@dataclass(frozen=True, eq=False)
+class Picked:
+    """One layer of one file, with its part in the bounds of the whole corpus."""
+
+    file: str
+    layer: LayerComparison
+    components: Components
+    taken: dict[str, Ints]
+    """By bound, the outcome that each component takes."""
+    width: Floats
+    """By component, what the best value loses if that one alone goes the worst way."""
+
+    def side(self, name: str) -> Side:
+        return self.layer.hyp if name == "hypothesis" else self.layer.ref
+
+    def has_picks(self, side: str) -> bool:
+        """An accepted reference follows the hypothesis, and is not ours to pick."""
+        return side == "hypothesis" or self.layer.options.ref_alternatives == "uncertain"
+
+    def own_picks(self, side: str) -> tuple[Ints, Ints]:
+        """Pairs of an outcome and an alternative of one side that leads to it."""
+        pick = self.components.pick - (0 if side == "hypothesis" else len(self.layer.hyp.choice))
+        own = (pick >= 0) & (pick < len(self.side(side).choice))
+        return self.components.pick_outcome[own], pick[own]
+
+    def alternatives(self, side: str, bound: str) -> Ints:
+        """By choice, its pick. Where the pick makes no difference, it is the heaviest."""
+        own = self.side(side)
+        chosen = first_largest(own.choice, own.weight, own.choices)
+        outcome, pick = self.own_picks(side)
+        pick = pick[marked(len(self.components.counts), self.taken[bound])[outcome]]
+        chosen[own.choice[pick]] = pick
+        return chosen
+
+    def kept_rows(self, side: str, bound: str) -> Mask:
+        """Which of a side's items in choices the picks keep."""
+        own = self.side(side)
+        return marked(len(own.choice), self.alternatives(side, bound))[own.alternative]
+
+    def unsolved_sentences(self) -> Ints:
+        return self.components.group[~self.components.exact]
+
+
+def pick(files: Sequence[tuple[str, LayerComparison, Run]], measure: Measure) -> list[Picked]:
+    """Files are solved together, since the best pick in one depends on the totals of all."""
+    runs = [run for _, _, run in files]
+    fixed = np.sum([run.outcomes.fixed.sum(axis=0) for run in runs], axis=0)[None]
+    sizes = joined([run.components.sizes for run in runs])
+    counts = np.concatenate([run.components.counts for run in runs])
+    space = Space(fixed, filled(len(sizes), 0), sizes, counts)
+    extremes = {"best": space.best(measure), "worst": space.worst(measure)}
+
+    best, component = extremes["best"], owners(sizes)
+    instead = value_at(measure, best.counts + counts - counts[best.taken[component]])
+    width = largest(component, np.abs(instead - value_at(measure, best.counts)), len(sizes))
+
+    edges = offsets(np.array([len(run.components.sizes) for run in runs]))
+    before = offsets(sizes)[edges]
+    return [
+        Picked(
+            name,
+            layer,
+            run.components,
+            {b: found.taken[edges[n] : edges[n + 1]] - before[n] for b, found in extremes.items()},
+            width[edges[n] : edges[n + 1]],
+        )
+        for n, (name, layer, run) in enumerate(files)
+    ]

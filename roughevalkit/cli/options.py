@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import os
 from collections.abc import Callable, Iterator, Sequence
@@ -10,7 +11,7 @@ from typing import Any
 
 import click
 
-from roughevalkit.errors import OptionError
+from roughevalkit.errors import InputError, OptionError
 from roughevalkit.options import CHOICES, Options
 
 Command = Callable[..., Any]
@@ -174,6 +175,9 @@ def _inputs(ctx: click.Context) -> Iterator[str]:
 
 def _files_read(name: str) -> Iterator[str | int]:
     """The file, what a folder holds, or the descriptor of standard input."""
+    from roughevalkit.api.pairing import _files
+
     yield 0 if name == "-" else name
-    for parent, _, files in os.walk(name, followlinks=True):
-        yield from (os.path.join(parent, file) for file in files)
+    # The command reports a path that is no sound folder, if it has to be one.
+    with contextlib.suppress(InputError):
+        yield from map(str, _files(Path(name)).values())

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -12,6 +13,7 @@ from roughevalkit.cli.failures import FAILED
 from roughevalkit.cli.options import INPUT, output_options_for, reading_options
 from roughevalkit.cli.output import emit
 from roughevalkit.errors import InputError, OptionError
+from roughevalkit.options import ReadOptions
 from roughevalkit.render.records import to_json
 
 if TYPE_CHECKING:
@@ -34,10 +36,13 @@ def validate(
     Example:
       roughevalkit validate parser.xml gold/
     """
+    from roughevalkit.api.reading import make_options
     from roughevalkit.render.validation import validation_data, validation_text
 
     if paths.count("-") > 1:
         raise OptionError("standard input can stand for one file only")
+    # This reads the label map once, for all the files.
+    options = make_options(ReadOptions, options).reading()
     files = [file for path in paths for file in _check_path(path, options)]
     text = to_json(validation_data(files)) if output_format == "json" else validation_text(files)
     emit(text, output)
@@ -46,8 +51,6 @@ def validate(
 
 
 def _check_path(path: str, options: dict[str, Any]) -> Iterator[CheckedFile]:
-    from pathlib import Path
-
     from roughevalkit.api.pairing import _files
 
     try:

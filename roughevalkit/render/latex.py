@@ -33,7 +33,7 @@ _LAST_LATIN = "ž"
 _LIGATURE = re.compile(r"([-',])(?=\1)")
 _PACKAGES = "% Needs \\usepackage{booktabs}\n"
 _UNICODE = r"""% pdflatex shows a character that it lacks as its code; XeLaTeX and LuaLaTeX set it.
-\providecommand{\unichr}[1]{\ifdefined\Umathcode\symbol{"#1}\else[U+#1]\fi}
+\providecommand{\unichr}[1]{\ifdefined\Umathcode\symbol{"#1}\else[U+#1]\allowbreak\fi}
 """
 # A tabular neither breaks across pages nor wraps by itself. These suit the article class.
 _ROWS_PER_PAGE = 40
@@ -49,7 +49,7 @@ def to_latex(blocks: Iterable[Block]) -> str:
 def _block(block: Block) -> str:
     match block:
         case Heading(text):
-            return f"\\subsection*{{{_escape(text)}}}"
+            return f"\\subsection*{{\\raggedright {_escape(text)}}}"
         case Paragraph(text):
             return f"\\begin{{flushleft}}\n{_escape(text)}\n\\end{{flushleft}}"
         case Table():
@@ -66,7 +66,7 @@ def _character(char: str) -> str:
         return _COMMANDS[char]
     if char.isascii() or char in _KNOWN:
         return char
-    base, *marks = unicodedata.normalize("NFD", char)
+    base, *marks = list(unicodedata.normalize("NFD", char))
     if char <= _LAST_LATIN and base.isascii() and len(marks) == 1 and marks[0] in _ACCENTS:
         return char
     return f"\\unichr{{{ord(char):04X}}}"

@@ -17,8 +17,13 @@ _NEEDS_QUOTES = re.compile(r'[",;\t\r\n]')
 def to_csv(records: Sequence[Mapping[str, Any]]) -> str:
     """One column per key, in the order first seen. What a record lacks is blank."""
     names = list(dict.fromkeys(name for record in records for name in record))
-    rows = [names, *([record.get(name) for name in names] for record in records)] if names else []
-    return "".join((",".join(map(_cell, row)) or '""') + "\n" for row in rows)
+    rows = (_line([record.get(name) for name in names]) for record in records)
+    return _line(names) + "".join(rows) if names else ""
+
+
+def _line(values: Sequence[object]) -> str:
+    # Readers skip a line with nothing on it.
+    return (",".join(map(_cell, values)) or '""') + "\n"
 
 
 def _cell(value: object) -> str:

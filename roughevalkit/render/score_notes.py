@@ -23,8 +23,12 @@ _REFERENCE = {
 }
 
 
-def no_label_rows(layers: Iterable[str], reason: str) -> str:
-    return f"No rows by label for {', '.join(layers)}: {reason}."
+def empty_layers(layers: Iterable[str]) -> str:
+    return f"Layers with no item on either side: {', '.join(layers)}."
+
+
+def no_label_rows(layers: Iterable[str]) -> str:
+    return f"No rows by label for {', '.join(layers)}: the set of labels is open, or there is none."
 
 
 def legend(layers: Mapping[str, Scores], ref_alternatives: str, ranges: bool) -> list[Block]:

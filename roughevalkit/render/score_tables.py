@@ -80,8 +80,8 @@ def ranges_table(key: str, rows: Rows, f_name: str, title: str) -> Table:
                 str(row.counts.reference),
             ]
         )
-    headers = [key, "precision", "recall", f_name, "expected F", "D", "reference"]
-    return _table(headers, cells, f"{title}, from worst to best")
+    headers = [key, "precision", "recall", f_name, "expected", "D", "reference"]
+    return _table(headers, cells, f"{title}: from worst to best, and the expected F")
 
 
 def statistics_table(layers: Rows) -> Table:

@@ -23,19 +23,24 @@ def score_blocks(result: Result, by: str | Sequence[str] = ()) -> list[Block]:
     settings = _settings(result)
     alpha = settings.get("alpha", "0.5")
     f_name = "F" if alpha == "0.5" else f"F(alpha={alpha})"
-    plain = {name: layer for name, layer in result.layers.items() if is_plain(layer)}
-    ambiguous = {name: layer for name, layer in result.layers.items() if name not in plain}
-    blocks: list[Block] = [] if result.layers else [Paragraph(notes.NOTHING_TO_SCORE)]
+    layers = _filled(result)
+    plain = {name: layer for name, layer in layers.items() if is_plain(layer)}
+    ambiguous = {name: layer for name, layer in layers.items() if name not in plain}
+    blocks: list[Block] = [] if layers else [Paragraph(notes.NOTHING_TO_SCORE)]
     if plain:
         title = "Layers with no open choice, in percent" if ambiguous else "Scores in percent"
         blocks.append(plain_table("layer", plain, f_name, title))
     if ambiguous:
         blocks += [bounds_table(ambiguous, f_name), decision_table(ambiguous)]
-    if any(layer.statistics for layer in result.layers.values()):
-        blocks.append(statistics_table(result.layers))
+    if any(layer.statistics for layer in layers.values()):
+        blocks.append(statistics_table(layers))
+    if layers and (empty := [name for name in result.layers if name not in layers]):
+        blocks.append(Paragraph(notes.empty_layers(empty)))
     ranges = False
     for breakdown in _breakdowns(by):
         for name, rows in _rows_by_layer(result, breakdown).items():
+            if name not in layers:
+                continue
             title = f"{name} by {breakdown}"
             if all(map(is_plain, rows.values())):
                 blocks.append(plain_table(breakdown, rows, f_name, title))
@@ -76,17 +81,14 @@ def _absences(result: Result, breakdown: str) -> Iterator[str]:
             yield notes.NO_FILE_ROWS if breakdown == "file" else notes.NO_ARGUMENT_ROWS
     elif "unlabelled" in _settings(result) and not present:
         yield notes.NO_LABELS_COMPARED
-    else:
-        absent = {name: layer for name, layer in result.layers.items() if name not in present}
-        empty = [name for name, layer in absent.items() if _is_empty(layer)]
-        if empty:
-            yield notes.no_label_rows(empty, "there is no item")
-        if unlisted := [name for name in absent if name not in empty]:
-            yield notes.no_label_rows(unlisted, "the set of labels is open, or there is none")
+    elif absent := [name for name in _filled(result) if name not in present]:
+        yield notes.no_label_rows(absent)
 
 
-def _is_empty(scores: Scores) -> bool:
-    return not (scores.counts.hypothesis or scores.counts.reference)
+def _filled(result: Result) -> dict[str, Scores]:
+    """The layers that have items. The zeros of another would read as a bad score."""
+    layers = result.layers.items()
+    return {name: own for name, own in layers if own.counts.hypothesis or own.counts.reference}
 
 
 def _breakdowns(by: str | Iterable[str]) -> list[str]:

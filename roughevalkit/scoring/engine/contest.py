@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -109,6 +110,15 @@ class Contest:
             choice_group=number[part.choice_group],
         )
 
+    def apart(self) -> Iterator[Contest]:
+        """Each group alone. Halving spares a pass over all rows for each group."""
+        if self.groups == 1:
+            yield self
+        elif self.groups:
+            early = np.arange(self.groups) < self.groups // 2
+            yield from self.only_groups(early).apart()
+            yield from self.only_groups(~early).apart()
+
     def by_component(self, linking: Mask | None = None) -> tuple[Contest, Ints]:
         """Make each connected component a group. Also gives the group that each was in.
 
@@ -144,7 +154,8 @@ def outcome_columns(tp: Ints, hyp: Ints, ref: Ints) -> Ints:
 def errors_then_misses(counts: Ints) -> Ints:
     """A key that is smallest for the closest reference: fewest errors, then most matches."""
     errors = counts[..., HYP] + counts[..., REF] - 2 * counts[..., TP]
-    return errors * (int(counts[..., TP].max(initial=0)) + 1) - counts[..., TP]
+    key: Ints = errors * (int(counts[..., TP].max(initial=0)) + 1) - counts[..., TP]
+    return key
 
 
 @dataclass(frozen=True, eq=False)

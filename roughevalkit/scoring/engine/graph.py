@@ -20,6 +20,10 @@ from roughevalkit.arrays import (
     number_rows,
     rank_in_group,
 )
+from roughevalkit.scoring.engine.matching import largest_flow, largest_matching
+
+# Repeats of an item multiply its edges, which matters only in a cluster larger than this.
+_FEW_ROWS = 32
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +38,11 @@ class Rows:
 
     def take(self, rows: Ints | Mask) -> Rows:
         return Rows(self.item[rows], self.cluster[rows])
+
+    def distinct(self) -> tuple[Rows, Ints]:
+        """The rows without repeats, and where each row is among them."""
+        number, first = number_rows(self.cluster, self.item)
+        return self.take(first), number
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,6 +88,11 @@ class Graph:
     def _neighbours(self) -> Index:
         return Index(self.edge_hyp, len(self.hyp_cluster))
 
+    @property
+    def degrees(self) -> Ints:
+        """By hypothesis item, the edges that it keeps."""
+        return self._neighbours.sizes
+
     def tangled_edges(self, hyp: Rows, ref: Rows) -> tuple[Ints, Ints]:
         """The pairs of rows that match, for rows of tangled clusters or of copies of them."""
         hyp_row, edge = self._neighbours.join(hyp.item)
@@ -100,8 +114,13 @@ class Graph:
         hyp_can = (marked(self.clusters, ref.cluster) & ~self.tangled)[hyp.cluster]
         ref_can = (marked(self.clusters, hyp.cluster) & ~self.tangled)[ref.cluster]
         if len(self.edge_hyp):
-            hyp_row, ref_row = self.tangled_edges(hyp, ref)
-            hyp_can[hyp_row] = ref_can[ref_row] = True
+            hyp_in, ref_in = (
+                marked(len(of_item), rows.item)
+                for rows, of_item in ((hyp, self.hyp_cluster), (ref, self.ref_cluster))
+            )
+            present = hyp_in[self.edge_hyp] & ref_in[self.edge_ref]
+            hyp_can |= marked(len(hyp_in), self.edge_hyp[present])[hyp.item]
+            ref_can |= marked(len(ref_in), self.edge_ref[present])[ref.item]
         return hyp_can, ref_can
 
     def matched(self, hyp: Rows, ref: Rows, tangled: Mask) -> Ints:
@@ -123,18 +142,19 @@ class Graph:
         return hyp_used, ref_used
 
     def _match_tangled(self, hyp: Rows, ref: Rows) -> tuple[Ints, Ints]:
-        hyp_row, ref_row = self.tangled_edges(hyp, ref)
-        if not len(hyp_row):
-            return hyp_row, ref_row
-        from scipy.sparse import csr_array
-        from scipy.sparse.csgraph import maximum_bipartite_matching
-
-        entries = np.ones(len(hyp_row), dtype=bool)
-        places = (hyp_row.astype(np.int32), ref_row.astype(np.int32))
-        matrix = csr_array((entries, places), shape=(len(hyp), len(ref)))
-        partner = maximum_bipartite_matching(matrix, perm_type="column")
-        paired = np.flatnonzero(partner >= 0)
-        return paired, partner[paired].astype(np.int64)
+        """The rows of each side that one largest matching uses."""
+        if max(count(rows.cluster, 1).max() for rows in (hyp, ref)) > _FEW_ROWS:
+            (hyp_once, hyp_number), (ref_once, ref_number) = hyp.distinct(), ref.distinct()
+            if len(hyp_once) + len(ref_once) < len(hyp) + len(ref):
+                edges = self.tangled_edges(hyp_once, ref_once)
+                hyp_used, ref_used = largest_flow(
+                    *edges, count(hyp_number, 0), count(ref_number, 0)
+                )
+                return (
+                    np.flatnonzero(rank_in_group(hyp_number) < hyp_used[hyp_number]),
+                    np.flatnonzero(rank_in_group(ref_number) < ref_used[ref_number]),
+                )
+        return largest_matching(*self.tangled_edges(hyp, ref), len(hyp), len(ref))
 
     def with_unions(self, hyp: Ints, ref: Ints, union: Ints, member: Ints) -> Graph:
         """Add reference items, numbered after the others, that match what any member matches.
@@ -145,6 +165,10 @@ class Graph:
         touched = marked(self.clusters, self.ref_cluster[member])
         hyp = np.flatnonzero(marked(len(self.hyp_cluster), hyp) & touched[self.hyp_cluster])
         ref = np.flatnonzero(marked(len(self.ref_cluster), ref) & touched[self.ref_cluster])
+        # In a cluster that is not tangled, one member of a union matches all that the others do.
+        home = self.ref_cluster[member]
+        _, needed = number_rows(union, home, np.where(self.tangled[home], member, -1))
+        union, member = union[needed], member[needed]
         hyp_row, ref_row = self.edges(self.hyp_rows(hyp), self.ref_rows(joined([ref, member])))
         ref_row = joined([np.arange(len(ref)), len(ref) + union])[ref_row]
         _, distinct = number_rows(hyp_row, ref_row)
@@ -168,11 +192,14 @@ class Graph:
         """Split the tangled clusters that absent items held together: new clusters, by row."""
         hyp = np.flatnonzero(tangled[rows.cluster] & ~is_ref)
         ref = np.flatnonzero(tangled[rows.cluster] & is_ref)
-        edges = self.tangled_edges(rows.take(hyp), rows.take(ref))
-        local = Graph.of_edges(*edges, len(hyp), len(ref))
+        (hyp_once, hyp_number), (ref_once, ref_number) = (
+            rows.take(side).distinct() for side in (hyp, ref)
+        )
+        edges = self.tangled_edges(hyp_once, ref_once)
+        local = Graph.of_edges(*edges, len(hyp_once), len(ref_once))
         cluster = rows.cluster.copy()
-        cluster[hyp] = len(tangled) + local.hyp_cluster
-        cluster[ref] = len(tangled) + local.ref_cluster
+        cluster[hyp] = len(tangled) + local.hyp_cluster[hyp_number]
+        cluster[ref] = len(tangled) + local.ref_cluster[ref_number]
         still_tangled = np.concatenate([np.zeros(len(tangled), dtype=bool), local.tangled])
         numbers, first = dense(cluster)
         return numbers, still_tangled[cluster[first]]

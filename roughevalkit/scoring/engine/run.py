@@ -117,4 +117,5 @@ def _contest(
 
 
 def _among_single_items(side: Side) -> Mask:
-    return np.equal(largest(side.choice, side.sizes, side.choices), 1)
+    single: Mask = largest(side.choice, side.sizes, side.choices) == 1
+    return single

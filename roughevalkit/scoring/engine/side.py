@@ -166,4 +166,5 @@ def _members(choice: Ints, alternative: Ints, item: Ints) -> tuple[Ints, Ints]:
 def _scaled(weight: Floats, choice: Ints, choices: int) -> Floats:
     """Bring each choice's heaviest weight near 1 by a power of two, which rounds nothing."""
     _, exponent = np.frexp(largest(choice, weight, choices))
-    return np.ldexp(weight, -exponent[choice])
+    scaled: Floats = np.ldexp(weight, -exponent[choice])
+    return scaled

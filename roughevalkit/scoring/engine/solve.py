@@ -41,7 +41,7 @@ from roughevalkit.scoring.engine.worlds import (
 MOST_RESOLUTIONS = 20_000
 """A component with no more resolutions than this is solved exactly..."""
 MOST_WORK = 50_000_000
-"""...if its resolutions hold no more items than this, all together."""
+"""...if its resolutions hold no more items and possible matches than this, all together."""
 
 _FEW_RESOLUTIONS = 64
 _DEEPEST_CUT = 3
@@ -127,31 +127,33 @@ def _linked(c: Contest, allowance: _Allowance) -> Components:
     hubs = _hubs(c, ~(c.accept & c.choice_is_ref & has_hyp_choice[c.choice_group]))
     _, cuttable = worlds_and_fit(hubs)
     cuttable &= (allowance.depth < _DEEPEST_CUT) & ~(enumerable & (resolutions <= _FEW_RESOLUTIONS))
-    solvable = enumerable | cuttable
 
     parts = []
-    if solvable.any():
+    left = np.ones(c.groups, dtype=bool)
+    if c.accept and not allowance.depth and (hard := ~enumerable & has_hyp_choice).any():
+        ref_hubs = _hubs(c, c.choice_is_ref)
+        largest_of_all = _hubs(c, np.ones(c.choices, dtype=bool))
+        hard &= count(c.choice_group[ref_hubs], c.groups) == 1
+        hard &= ~cuttable | marked(c.groups, c.choice_group[ref_hubs & largest_of_all])
+        for group, alone in zip(np.flatnonzero(hard), c.only_groups(hard).apart(), strict=True):
+            hub = int(_hubs(alone, alone.choice_is_ref).argmax())
+            if solved := solve_around(alone, hub, MOST_RESOLUTIONS, MOST_WORK):
+                parts.append(solved.moved_to(filled(1, int(group))))
+                left[group] = False
+    if (solvable := left & (enumerable | cuttable)).any():
         fixing = (hubs | ~cuttable[c.choice_group])[solvable[c.choice_group]]
         found = _by_worlds(c.only_groups(solvable), fixing, allowance.of(solvable))
         parts.append(found.moved_to(np.flatnonzero(solvable)))
-    if c.accept and not allowance.depth and not solvable.all():
-        ref_hubs = _hubs(c, c.choice_is_ref)
-        single = count(c.choice_group[ref_hubs], c.groups) == 1
-        for group in np.flatnonzero(~solvable & single & has_hyp_choice).tolist():
-            hub = int(ref_hubs[c.choice_group == group].argmax())
-            alone = c.only_groups(np.arange(c.groups) == group)
-            if solved := solve_around(alone, hub, MOST_RESOLUTIONS, MOST_WORK):
-                parts.append(solved.moved_to(filled(1, group)))
-                solvable[group] = True
-    if not solvable.all():
-        parts.append(outer_bounds(c.only_groups(~solvable)).moved_to(np.flatnonzero(~solvable)))
+    if (rest := left & ~solvable).any():
+        parts.append(outer_bounds(c.only_groups(rest)).moved_to(np.flatnonzero(rest)))
     return Components.concat(parts)
 
 
 def _hubs(c: Contest, eligible: Mask) -> Mask:
     """The largest choices of each group. Ties stay ties, so that the input's order is moot."""
     size = (pack(c.sizes_in_items(), c.options, ~c.choice_is_ref) + 1) * eligible
-    return eligible & (size == largest(c.choice_group, size, c.groups)[c.choice_group])
+    is_largest: Mask = size == largest(c.choice_group, size, c.groups)[c.choice_group]
+    return eligible & is_largest
 
 
 def _by_worlds(c: Contest, fixing: Mask, allowance: _Allowance) -> Components:

@@ -12,7 +12,6 @@ from roughevalkit.arrays import (
     Ints,
     Mask,
     add_up,
-    count,
     filled,
     joined,
     number_rows,
@@ -91,8 +90,11 @@ class Worlds:
 
 
 def rows_per_world(c: Contest, fixing: Mask) -> Ints:
-    """By group, about how many rows one world copies."""
-    rows = count(c.choice[c.alternative[c.is_open]], c.choices)
+    """By group, about how many rows one world copies, and how many edges it matches along."""
+    cost = filled(len(c.item), 1)
+    if (linked := c.tangled[c.cluster] & ~c.is_ref).any():
+        cost[linked] += c.graph.degrees[c.item[linked]]
+    rows = add_up(c.choice[c.alternative[c.is_open]], cost[c.is_open], c.choices)
     copied = np.where(fixing, rows // c.options + 1, rows + c.options)
-    certain = count(c.cluster_group[c.cluster[~c.is_open]], c.groups)
+    certain = add_up(c.cluster_group[c.cluster[~c.is_open]], cost[~c.is_open], c.groups)
     return certain + add_up(c.choice_group, copied, c.groups)

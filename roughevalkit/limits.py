@@ -1,4 +1,4 @@
-"""Limits on input, far above real use. docs/limits.md lists them."""
+"""Limits on input, far above real use. docs/files.md lists them."""
 
 LONGEST_LINE = 10_000_000
 """Bytes in one line of a line-based file, or in one text or attribute of an XML file."""

@@ -5,8 +5,10 @@ from __future__ import annotations
 import hashlib
 import json
 import math
+import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
+from numbers import Integral
 from typing import Any
 
 from roughevalkit.errors import OptionError
@@ -36,16 +38,29 @@ class ReadOptions:
             if hasattr(self, name) and getattr(self, name) not in allowed:
                 known = ", ".join(filter(None, allowed))
                 raise OptionError(f"{name} is {getattr(self, name)!r}; use one of {known}")
+        for option in fields(self):
+            value = getattr(self, option.name)
+            if isinstance(option.default, bool):
+                if value not in (True, False):
+                    raise OptionError(f"{option.name} is {value!r}; use True or False")
+                object.__setattr__(self, option.name, bool(value))
         if self.encoding is not None:
             try:
                 b"\0\0\0\0".decode(self.encoding, "ignore")
             except (LookupError, ValueError):
                 raise OptionError(f"{self.encoding!r} is not a text encoding") from None
-        fold = str.casefold if self.ignore_case else str
-        renamed = {fold(old): fold(new) for old, new in self.label_map.items()}
-        if any(renamed[fold(old)] != fold(new) for old, new in self.label_map.items()):
+        pairs = [(self._label(old), self._label(new)) for old, new in self.label_map.items()]
+        renamed = dict(pairs)
+        if any(renamed[old] != new for old, new in pairs):
             raise OptionError("with case ignored, the label map renames one label in two ways")
         object.__setattr__(self, "label_map", renamed)
+
+    def _label(self, given: object) -> str:
+        """A label of the map, spelled as the readers spell it."""
+        if not isinstance(given, str | Integral) or not str(given).strip():
+            raise OptionError(f"the label map holds {given!r}; give a label on both sides")
+        label = unicodedata.normalize("NFC", str(given)).strip()
+        return label.casefold() if self.ignore_case else label
 
     def rename(self, label: str) -> str:
         if self.ignore_case:
@@ -82,7 +97,9 @@ class Options(ReadOptions):
         super().__post_init__()
         for name in ("compete", "ignore"):
             object.__setattr__(self, name, _names(getattr(self, name)))
-        object.__setattr__(self, "alt_weights", tuple(map(float, self.alt_weights)))
+        given: Any = self.alt_weights
+        weights = given.split(",") if isinstance(given, str) else given
+        object.__setattr__(self, "alt_weights", tuple(map(float, weights)))
         object.__setattr__(self, "alpha", float(self.alpha))
         if not 0 < self.alpha < 1:
             raise OptionError(f"alpha is {self.alpha}; it must lie strictly between 0 and 1")

@@ -3,15 +3,20 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from roughevalkit.annotations import Annotations, Contents
-from roughevalkit.api.reading import Input, load
+from roughevalkit.annotations.codes import nfc
+from roughevalkit.api.reading import Input, load, with_shared_labels
 from roughevalkit.errors import InputError, OptionError
 from roughevalkit.options import Options
 from roughevalkit.problems import Log, quote
+
+# Other endings, as in `part.1` or `news.dev`, tell files apart.
+_EXTENSION = re.compile(r"\.(xml|csv|tsv|txt|conll[ux]?|bio|iob2?|cg3?)$", re.IGNORECASE)
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +29,8 @@ class Pair:
     refs: Sequence[Input]
 
     def load(self, options: Options) -> tuple[list[Contents], list[Contents]]:
+        options = with_shared_labels(options, [*self.hyps, *self.refs])
+
         def contents(source: Input, side: str, number: int) -> Contents:
             return load(source, options, name=f"{side} DataFrame" + f" {number + 1}" * bool(number))
 
@@ -94,6 +101,9 @@ def _files(folder: Path) -> dict[str, Path]:
     files = {}
     for parent, children, names in os.walk(folder, onerror=refuse, followlinks=True):
         children[:] = [child for child in children if not child.startswith(".")]
+        above = (folder / step for step in Path(parent).relative_to(folder).parents)
+        if any(os.path.samefile(parent, other) for other in above):
+            raise InputError("is a link to a folder that holds it; remove the link", parent)
         for path in (Path(parent, name) for name in names if not name.startswith(".")):
             files[path.relative_to(folder).as_posix()] = path
     if not files:
@@ -109,7 +119,7 @@ def _match(
     stems: dict[str, tuple[list[str], list[str]]] = {}
     for side, names in enumerate((wanted, files)):
         for name in (name for name in names if name not in found):
-            stem = os.path.splitext(name.removesuffix(".gz"))[0]
+            stem = _EXTENSION.sub("", nfc(name).removesuffix(".gz"))
             stems.setdefault(stem, ([], []))[side].append(name)
     for own, other in stems.values():
         if len(own) == len(other) == 1:

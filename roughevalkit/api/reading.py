@@ -4,16 +4,16 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Mapping
-from dataclasses import fields
-from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
+from collections.abc import Iterable, Mapping
+from dataclasses import fields, replace
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeGuard, TypeVar
 
 from roughevalkit.annotations import Annotations, Contents
-from roughevalkit.annotations.codes import nfc
 from roughevalkit.errors import InputError, OptionError
+from roughevalkit.files.label_map import read_label_map
 from roughevalkit.files.source import Source, StrPath
 from roughevalkit.options import ReadOptions
-from roughevalkit.problems import Log, LoggedError, Problem, listing, quote
+from roughevalkit.problems import Log, LoggedError, Problem, listing
 from roughevalkit.readers import read_source
 
 if TYPE_CHECKING:
@@ -28,7 +28,11 @@ def read(source: Input, **options: Any) -> Annotations:
     settings = make_options(ReadOptions, options)
     # Standard input can be read only once, so its bytes are kept.
     origin = Source.open("-") if isinstance(source, str) and source == "-" else source
-    return Annotations(load(origin, settings), origin, settings.reading())
+    contents = load(origin, settings)
+    if isinstance(origin, Annotations):
+        return Annotations(contents, origin._origin, {**origin._reading, **settings.reading()})
+    # A later change to the caller's frame must not reach a second reading.
+    return Annotations(contents, origin.copy() if _is_frame(origin) else origin, settings.reading())
 
 
 def validate(source: Input, **options: Any) -> list[Problem]:
@@ -37,11 +41,11 @@ def validate(source: Input, **options: Any) -> list[Problem]:
 
     settings = make_options(ReadOptions, options)
     log = Log(keep_all=True)
+    origin: object = source
+    if isinstance(source, Annotations):
+        origin, settings = source._origin, ReadOptions(**{**source._reading, **settings.reading()})
     try:
-        contents = load(
-            source._origin if isinstance(source, Annotations) else source, settings, log
-        )
-        warn_of_repeats(contents, log)
+        warn_of_repeats(load(origin, settings, log), log)
     except LoggedError:
         pass
     except InputError as fault:
@@ -62,7 +66,7 @@ def load(
         source = Source.open(source)
     if isinstance(source, Source):
         return read_source(source, options, log)
-    if "pandas" in sys.modules and isinstance(source, sys.modules["pandas"].DataFrame):
+    if _is_frame(source):
         from roughevalkit.files.delimited import frame_table
         from roughevalkit.readers.table import table_contents
 
@@ -72,48 +76,34 @@ def load(
     )
 
 
+def _is_frame(source: object) -> TypeGuard[pd.DataFrame]:
+    return "pandas" in sys.modules and isinstance(source, sys.modules["pandas"].DataFrame)
+
+
+def with_shared_labels(options: Settings, inputs: Iterable[object]) -> Settings:
+    """Labels are renamed alike on both sides, also where only one was read with a renaming."""
+    earlier = [source._reading for source in inputs if isinstance(source, Annotations)]
+    if any(reading.get("ignore_case") for reading in earlier):
+        options = replace(options, ignore_case=True)
+    maps = [replace(options, label_map=r["label_map"]) for r in earlier if "label_map" in r]
+    if options.label_map or not maps:
+        return options
+    if any(other != maps[0] for other in maps):
+        raise OptionError("the inputs were read with different label maps; give one for all")
+    return maps[0]
+
+
 def make_options(kind: type[Settings], given: Mapping[str, Any]) -> Settings:
     known = [option.name for option in fields(kind)]
     if unknown := sorted(set(given) - set(known)):
         raise OptionError(f"unknown option {listing(unknown)}; there are {', '.join(known)}")
     settings = {name: value for name, value in given.items() if value is not None}
     if isinstance(settings.get("label_map"), str | os.PathLike):
-        settings["label_map"] = _read_label_map(settings["label_map"], settings.get("encoding"))
+        encoding = make_options(ReadOptions, {"encoding": settings.get("encoding")}).encoding
+        settings["label_map"] = read_label_map(settings["label_map"], encoding)
     try:
         return kind(**settings)
     except OptionError:
         raise
     except (TypeError, ValueError, AttributeError) as fault:
         raise OptionError(f"an option has a value of the wrong type: {fault}") from None
-
-
-def _read_label_map(path: StrPath, encoding: str | None) -> dict[str, str]:
-    """Lines of an old label and a new one, or a JSON object."""
-    source = Source.open(path)
-    text = nfc(source.utf8(encoding, Log()).decode())
-    if (pairs := _json_pairs(text)) is not None:
-        return pairs
-    renamed: dict[str, str] = {}
-    for number, line in enumerate(text.split("\n"), 1):
-        splits = (line.split("\t"), line.split(","), line.split(";"), line.split())
-        cells = [[cell.strip() for cell in split] for split in splits]
-        pair = next((found for found in cells if len(found) == 2 and all(found)), None)
-        if not line.strip() or (line.startswith("# ") and not pair):
-            continue
-        if pair is None:
-            message = f"{quote(line)}: write an old label, a tab or a comma, and the new label"
-            raise InputError(message, source.name, number)
-        if renamed.setdefault(pair[0], pair[1]) != pair[1]:
-            raise InputError(f"{quote(pair[0])} is renamed twice; keep one", source.name, number)
-    return renamed
-
-
-def _json_pairs(text: str) -> dict[str, str] | None:
-    import json
-
-    try:
-        found = json.loads(text) if text.lstrip().startswith("{") else None
-    except (ValueError, RecursionError):
-        return None
-    sound = isinstance(found, dict) and all(isinstance(new, str) and new for new in found.values())
-    return found if sound else None

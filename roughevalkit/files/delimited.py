@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import contextlib
 import csv
 import io
 import math
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from typing import TYPE_CHECKING, Any
@@ -19,6 +20,7 @@ from roughevalkit.arrays import Floats, Ints, Mask, ints
 from roughevalkit.errors import InputError
 from roughevalkit.files.numbers import may_be_thousands, parse_number
 from roughevalkit.files.source import check_line_lengths
+from roughevalkit.limits import LONGEST_LINE
 from roughevalkit.problems import Log, quote
 
 if TYPE_CHECKING:
@@ -29,6 +31,8 @@ _TITLE_LINES = 20
 _QUOTED = re.compile(r'"((?:[^"]|"")*)"')
 
 HeaderTest = Callable[[set[str]], bool]
+_Record = tuple[int, list[str]]
+"""A row's first line, and its cells."""
 
 
 @dataclass(frozen=True)
@@ -69,7 +73,10 @@ class Table:
         column = self.column(name)
         commas = [value for value in column.values if "," in value]
         sure_of_commas = self.delimiter == ";" or not all(may_be_thousands(v, ".") for v in commas)
-        decimal = "," if commas and sure_of_commas else "."
+        points = (value for value in column.values if "." in value)
+        # Those who separate cells with semicolons may write a thousand as 1.000.
+        doubt_of_points = self.delimiter == ";" and all(may_be_thousands(v, ",") for v in points)
+        decimal = "," if (commas and sure_of_commas) or doubt_of_points else "."
         values = np.array([parse_number(value, decimal) for value in column.values])[column.codes]
         wrong = np.isnan(values) & ~column.equals("")
         if wrong.any():
@@ -103,8 +110,6 @@ def read_table(source: str, data: bytes, header: Header, log: Log) -> Table:
             log.warn(source, "line above the header is skipped", number, quote(title))
     body = stream.tell()
     columns, lines = _read_regular(data, body, header) or _read_any(source, data, body, header, log)
-    if header.delimiter == "\t" and data.find(b'"', body) >= 0:
-        columns = [column.map(_unquote) for column in columns]
     return _tidy(
         Table(source, {}, lines, log, header.delimiter), header.names, columns, header.line
     )
@@ -141,7 +146,7 @@ def _column_name(cell: str) -> str:
     return "" if re.fullmatch(r"unnamed: \d+", name) else name
 
 
-def _unquote(cell: str) -> str:
+def unquote(cell: str) -> str:
     """Quotes in a TSV cell are data, unless they wrap it as a spreadsheet's do."""
     return match[1].replace('""', '"') if (match := _QUOTED.fullmatch(cell)) else cell
 
@@ -176,7 +181,10 @@ def _read_regular(data: bytes, body: int, header: Header) -> tuple[list[Codes], 
     lines = header.line + 1 + np.flatnonzero(lengths > 1)
     if len(lines) != table.num_rows:
         return None
-    return [dictionary_codes(column) for column in table.columns], lines
+    columns = [dictionary_codes(column) for column in table.columns]
+    if header.delimiter == "\t" and data.find(b'"', body) >= 0:
+        columns = [column.map(unquote) for column in columns]
+    return columns, lines
 
 
 def _read_any(
@@ -191,6 +199,9 @@ def _read_any(
             message = f"the header has {width}; quote any cell that holds {header.delimiter!r}"
             log.error(source, message, line, f"{len(cells)} cells")
             continue
+        if any("\n" in cell and header.delimiter in cell for cell in cells):
+            message = "quoted cell runs over lines that look like rows; check for a stray quote"
+            log.warn(source, message, line)
         if any(header.names[len(cells) :]):
             log.warn(source, "row is shorter than the header; the rest is taken as blank", line)
         rows.append(cells[:width] + [""] * (width - len(cells)))
@@ -198,17 +209,31 @@ def _read_any(
     return [Codes.of(row[position] for row in rows) for position in range(width)], ints(lines)
 
 
-def _records(source: str, text: str, header: Header) -> Iterator[tuple[int, list[str]]]:
-    if header.delimiter == "\t":
-        for number, row in enumerate(text.split("\n"), header.line + 1):
-            yield number, row.split("\t")
-        return
+def _records(source: str, text: str, header: Header) -> list[_Record]:
+    if header.delimiter != "\t":
+        return _quoted_records(source, text, header)
+    plain = list(enumerate((row.split("\t") for row in text.split("\n")), header.line + 1))
+
+    def are_full(records: list[_Record]) -> bool:
+        return all(len(cells) == len(header.names) for _, cells in records if any(cells))
+
+    # Quotes hide tabs and line breaks only where nothing else makes the rows whole.
+    if '"' in text and not are_full(plain):
+        with contextlib.suppress(InputError):
+            if are_full(quoted := _quoted_records(source, text, header)):
+                return quoted
+    return [(line, list(map(unquote, cells))) for line, cells in plain] if '"' in text else plain
+
+
+def _quoted_records(source: str, text: str, header: Header) -> list[_Record]:
     stream = io.StringIO(text, newline="\n")
     reader = csv.reader(stream, delimiter=header.delimiter, skipinitialspace=True, strict=True)
     line = header.line + 1
+    records = []
+    usual_limit = csv.field_size_limit(LONGEST_LINE)
     try:
         for cells in reader:
-            yield line, cells
+            records.append((line, cells))
             line = header.line + 1 + reader.line_num
     except csv.Error as fault:
         raise InputError(
@@ -216,6 +241,9 @@ def _records(source: str, text: str, header: Header) -> Iterator[tuple[int, list
             source,
             line,
         ) from None
+    finally:
+        csv.field_size_limit(usual_limit)
+    return records
 
 
 def _tidy(table: Table, names: Sequence[str], columns: list[Codes], line: int | None) -> Table:
@@ -234,10 +262,25 @@ def _tidy(table: Table, names: Sequence[str], columns: list[Codes], line: int | 
             padded = column.where(lambda cell: cell.strip() not in ("", cell))
             log.each("warning", source, f"spaces around a {name} are dropped", table.lines[padded])
         named[name] = trimmed if "".join(trimmed.values).isascii() else trimmed.map(nfc)
-    blank = np.ones(len(table), dtype=bool)
-    for column in named.values():
-        if blank.any():
-            blank &= column.equals("")
-    kept = np.flatnonzero(~blank) if blank.any() else slice(None)
+    blank = _rows_where(named, len(table), lambda _, column: column.equals(""))
+    # Files joined with `cat` carry their headers along.
+    headers = _rows_where(named, len(table), _repeats_name)
+    log.each("warning", source, "repeated header is skipped", table.lines[headers])
+    dropped = blank | headers
+    kept = np.flatnonzero(~dropped) if dropped.any() else slice(None)
     tidy = {name: column.take(kept) for name, column in named.items()}
     return Table(source, tidy, table.lines[kept], log, table.delimiter)
+
+
+def _rows_where(columns: dict[str, Codes], size: int, test: Callable[[str, Codes], Mask]) -> Mask:
+    """The rows that pass a test in every column."""
+    rows = np.ones(size, dtype=bool)
+    # Columns of few values are the quickest to rule every row out.
+    for name, column in sorted(columns.items(), key=lambda pair: len(pair[1].values)):
+        if rows.any():
+            rows &= test(name, column)
+    return rows
+
+
+def _repeats_name(name: str, column: Codes) -> Mask:
+    return column.where(lambda cell: cell.lower() == name)

@@ -113,10 +113,12 @@ class Source:
                 f"declares the unknown encoding {encoding!r}; correct the declaration", self.name, 1
             ) from None
         except UnicodeError as fault:
-            start = getattr(fault, "start", 0)
+            # The decoder counts from after a byte-order mark.
+            seen = getattr(fault, "object", self.raw)
+            start = getattr(fault, "start", 0) + len(self.raw) - len(seen)
             raise InputError(
-                f"is not {encoding} text (byte 0x{self.raw[start]:02x}); save it as UTF-8, or name "
-                "its encoding, as in --encoding windows-1252",
+                f"is not {encoding.removesuffix('-sig')} text (byte 0x{self.raw[start]:02x}); "
+                "save it as UTF-8, or name its encoding, as in --encoding windows-1252",
                 self.name,
                 self.raw.count(b"\n", 0, start) + 1,
             ) from None

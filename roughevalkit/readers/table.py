@@ -4,8 +4,16 @@ from __future__ import annotations
 
 import numpy as np
 
-from roughevalkit.annotations import CERTAIN, UNPLACED, Contents, Layer, Sentences, Spans
-from roughevalkit.arrays import Index, Ints, dense, filled, marked
+from roughevalkit.annotations import (
+    CERTAIN,
+    UNPLACED,
+    Alternatives,
+    Contents,
+    Layer,
+    Sentences,
+    Spans,
+)
+from roughevalkit.arrays import Floats, Index, Ints, dense, filled, marked
 from roughevalkit.errors import InputError
 from roughevalkit.files.delimited import Table, find_header, read_table
 from roughevalkit.limits import LARGEST_POSITION
@@ -48,6 +56,7 @@ def table_contents(table: Table, options: ReadOptions) -> Contents:
     )
     alternative, alternatives = read_marks(marks, table.source, table.log)
     table.log.stop_on_error()
+    _warn_of_blank_weights(table, weight, alternative, alternatives)
     if is_nothing.any():
         has_item = marked(len(alternatives), alternative[~is_nothing & (alternative != CERTAIN)])
         table.log.each(
@@ -75,6 +84,19 @@ def table_contents(table: Table, options: ReadOptions) -> Contents:
         layers = {n: everything.take(rows).as_read() for n, rows in zip(layers, parts, strict=True)}
     sentences = Sentences(ids.take(first).texts(), table.lines[first])
     return Contents(table.source, "table", "table", sentences, layers, None, table.log)
+
+
+def _warn_of_blank_weights(
+    table: Table, weight: Floats, alternative: Ints, known: Alternatives
+) -> None:
+    """Beside probabilities, the default weight of 1 wins, which is seldom meant."""
+    rows = np.flatnonzero(alternative != CERTAIN)
+    weighed = marked(len(known), alternative[rows[~np.isnan(weight[rows])]])
+    outweighs = ~weighed & marked(known.choices, known.choice[known.weight < 1])[known.choice]
+    message = "blank weight counts as 1, which is more than a rival's"
+    table.log.each(
+        "warning", table.source, message, table.lines[rows[outweighs[alternative[rows]]]]
+    )
 
 
 def _spans(table: Table) -> Spans:

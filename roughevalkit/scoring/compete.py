@@ -19,14 +19,17 @@ def compete(
     hyps: Sequence[Contents], refs: Sequence[Contents], names: Sequence[str], log: Log
 ) -> list[Contents]:
     """The hypotheses, with certain items that agree on the named attributes made rivals."""
+    # Weights on certain items serve only to weigh rivals, and the reference is given none.
+    for file in refs if names else (*hyps, *refs):
+        for layer in file.layers.values():
+            if layer.weight is not None:
+                lines = layer.line[~np.isnan(layer.weight) & (layer.weight != 1)]
+                log.each("warning", file.source, "weight outside a choice is ignored", lines)
     if not names:
-        for file in (*hyps, *refs):
-            for layer in file.layers.values():
-                if layer.weight is not None:
-                    lines = layer.line[~np.isnan(layer.weight) & (layer.weight != 1)]
-                    log.each("warning", file.source, "weight outside a choice is ignored", lines)
         return list(hyps)
-    offered = [_attributes(layer) for file in hyps for layer in file.layers.values()]
+    layers = [layer for file in hyps for layer in file.layers.values()]
+    # A file with no item, as some in a folder are, cannot show that a name is wrong.
+    offered = [_attributes(layer) for layer in layers] if any(map(len, layers)) else []
     if offered and not any(set(names) <= set(attributes) for attributes in offered):
         known = sorted({name for attributes in offered for name in attributes})
         raise OptionError(
@@ -58,7 +61,7 @@ def _attributes(layer: Layer) -> dict[str, list[Ints]]:
             anchor.start if stands_in is None else np.where(stands_in.equals(""), anchor.start, -1)
         )
         found["dependent"] = [start, anchor.end]
-    elif (anchor.start >= 0).any():
+    elif not len(layer) or (anchor.start >= 0).any():
         found |= {"start": [anchor.start], "end": [anchor.end]}
     own = {n: filled_in(column) for n, column in layer.attributes.items() if n != STAND_IN}
     return found | own

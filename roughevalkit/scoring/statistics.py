@@ -5,7 +5,8 @@ from __future__ import annotations
 import numpy as np
 
 from roughevalkit.annotations import UNPLACED
-from roughevalkit.arrays import marked
+from roughevalkit.arrays import Ints, Mask, joined, marked
+from roughevalkit.scoring.engine.side import Side
 from roughevalkit.scoring.layers import LayerComparison
 
 Ratio = tuple[int, int]
@@ -29,10 +30,20 @@ def _label_sets(layer: LayerComparison) -> dict[str, Ratio]:
     size = len(layer.aligned.sentences)
     is_example = marked(size, layer.sentence[ref])
     hyp = np.flatnonzero(marked(len(layer.sentence), hyp) & is_example[layer.sentence])
-    right, _ = layer.graph.matchable(layer.graph.hyp_rows(hyp), layer.graph.ref_rows(ref))
+    _, offered = layer.graph.matchable(layer.graph.hyp_rows(hyp), layer.graph.ref_rows(ref))
+    is_missed = marked(len(layer.sentence), ref[~offered])
+    uncovered = marked(size, layer.sentence[_unmet(layer.ref, is_missed)])
     examples = int(is_example.sum())
     return {
-        "coverage": (int(marked(size, layer.sentence[hyp[right]]).sum()), examples),
+        "coverage": (examples - int(uncovered.sum()), examples),
         "mean_set_size": (len(hyp), examples),
         "empty_set_share": (examples - int(marked(size, layer.sentence[hyp]).sum()), examples),
     }
+
+
+def _unmet(ref: Side, is_missed: Mask) -> Ints:
+    """The decided items that are missed, and those of choices with a miss in every alternative."""
+    spoilt = marked(len(ref.choice), ref.alternative[is_missed[ref.item]])
+    is_met = marked(ref.choices, ref.choice[~spoilt])
+    unmet = ref.item[~is_met[ref.choice[ref.alternative]]]
+    return joined([ref.decided[is_missed[ref.decided]], unmet])

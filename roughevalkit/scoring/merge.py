@@ -10,7 +10,6 @@ from roughevalkit.annotations import Spans
 from roughevalkit.arrays import (
     Index,
     Ints,
-    connect,
     count,
     filled,
     joined,
@@ -35,19 +34,24 @@ def merge(
 
     `extent` and `sentence` go by item. With `sentence`, the regions are the sentences.
     """
-    region, regions = _regions(sides, extent, sentence)
-    used = joined([side.everything for side in sides])
+    used = np.flatnonzero(marked(len(extent), joined([side.everything for side in sides])))
+    places = extent if sentence is None else Spans(sentence, sentence + 1)
+    region = filled(len(extent), 0)
+    region[used], regions = places.take(used).regions()
     reach = Spans(
         smallest(region[used], extent.start[used], regions),
         largest(region[used], extent.end[used], regions),
     )
     items, alternatives, choices, weights = [], [], [], []
     before = 0
-    for voice, side in zip(voices, sides, strict=True):
+    for voice, whole in zip(voices, sides, strict=True):
+        # A choice of the file's own that reaches several regions has its say in each.
+        side = whole.split_by(region)
         choice_region = filled(side.choices, 0)
         choice_region[side.choice[side.alternative]] = region[side.item]
         options = count(side.choice, side.choices)
-        _check_size(voice, combinations(options, choice_region, regions), region[side.everything])
+        sizes = combinations(options, choice_region, regions)
+        _check_size(voice, sizes, region[side.everything], reach)
         ways = Combinations(options, offsets(options)[:-1], choice_region, regions)
         votes = marked(regions, region[side.everything]) | ~reach.touch(voice.silent)
         sizes = ways.sizes * votes
@@ -70,27 +74,14 @@ def merge(
     ).simplified()
 
 
-def _regions(sides: Sequence[Side], extent: Spans, sentence: Ints | None) -> tuple[Ints, int]:
-    """The region of each item in use. A file's own choice is never cut in two."""
-    used = np.flatnonzero(marked(len(extent), joined([side.everything for side in sides])))
-    places = extent if sentence is None else Spans(sentence, sentence + 1)
-    region = filled(len(extent), 0)
-    region[used], regions = places.take(used).regions()
-    before = np.cumsum([0] + [side.choices for side in sides])
-    if not before[-1]:
-        return region, regions
-    choice = joined([s.choice[s.alternative] + n for s, n in zip(sides, before, strict=False)])
-    tied = region[joined([side.item for side in sides])]
-    _, joint, regions = connect(choice, tied, int(before[-1]), regions)
-    return joint[region], regions
-
-
-def _check_size(voice: Voice, ways: Ints, item_region: Ints) -> None:
+def _check_size(voice: Voice, ways: Ints, item_region: Ints, reach: Spans) -> None:
     items = count(item_region, len(ways))
     extra = int(((ways - 1) * items)[ways > 1].astype(float).sum())
     if ways.max(initial=0) > MOST_ALTERNATIVES or extra > MOST_EXPANDED_ITEMS + 20 * items.sum():
+        inside = voice.layer.spans[0].touch(reach.take(ways == ways.max()))
         raise InputError(
             f"its own choices combine in too many ways (the limit is {MOST_ALTERNATIVES:,} in one "
             "region); use --alt-unit region, or score this file without alternative files",
             voice.contents.source,
+            int(voice.layer.line[inside].min()),
         )

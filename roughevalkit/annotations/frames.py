@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 _ROLES = ("dependent", "head", "coordinator")
 _FIRST = ["sentence", "layer", "label", "start", "end"]
 _LAST = ["choice", "alternative", "weight", "line"]
+_OWN = ("line", "class")
+"""Names that a table's own columns may have too."""
 
 
 def describe(contents: Contents, name: str, rows: Ints) -> pd.DataFrame:
@@ -31,7 +33,7 @@ def describe(contents: Contents, name: str, rows: Ints) -> pd.DataFrame:
 
     def positions(spans: Spans) -> tuple[Any, Any]:
         absent = spans.start < 0
-        before = 0
+        before: Ints | int = 0
         if text is not None:
             spans, before = text.in_tokens(spans), text.first_tokens[layer.sentence]
         start, end = (pd.arrays.IntegerArray(n - before, absent) for n in (spans.start, spans.end))
@@ -52,8 +54,8 @@ def describe(contents: Contents, name: str, rows: Ints) -> pd.DataFrame:
             columns[role] = [None if start is pd.NA else f"{start}:{end}" for start, end in pairs]
     for attribute, column in {**layer.attributes, **layer.label_details}.items():
         if attribute != STAND_IN:
-            columns[attribute] = column.texts()
-    columns.setdefault("line", layer.line)
+            columns[f"{attribute} (column)" if attribute in _OWN else attribute] = column.texts()
+    columns["line"] = layer.line
     return pd.DataFrame(columns)
 
 
@@ -67,7 +69,9 @@ def classes_frame(contents: Contents, names: Sequence[str]) -> pd.DataFrame:
         frame, alternative = _with_choices(contents, name)
         layer = contents.layers[name]
         choice = np.append(layer.alternatives.choice, CERTAIN)[alternative]
-        item = np.append(number_rows(*layer.identity())[0], filled(len(frame) - len(layer), -1))
+        # A table's positions start anew in each sentence.
+        item = number_rows(layer.sentence, *layer.identity())[0]
+        item = np.append(item, filled(len(frame) - len(layer), -1))
         _, distinct = number_rows(alternative, item)
         member, first = number_rows(choice[distinct], item[distinct])
         pooled = distinct[first]

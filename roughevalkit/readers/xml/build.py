@@ -8,7 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from roughevalkit.annotations import CERTAIN, Codes, Contents, Layer, Sentences, Spans, Text
+from roughevalkit.annotations import CERTAIN, Codes, Contents, Layer, Sentences, Spans
 from roughevalkit.annotations.codes import nfc
 from roughevalkit.annotations.layer import STAND_IN
 from roughevalkit.arrays import Ints, filled, ints, marked, number_rows, owners, rank_in_group
@@ -19,6 +19,7 @@ from roughevalkit.readers.marks import Marks, loose_weights, read_marks
 from roughevalkit.readers.nbest import Lists
 from roughevalkit.readers.xml.scheme import CHUNK_TYPES, RELATION_ROLES, type_name
 from roughevalkit.readers.xml.walk import Walk
+from roughevalkit.readers.xml.words import extents, text_of_words
 
 _OPTIONAL = {"": False, "false": False, "0": False, "true": True, "1": True}
 _MOST_SHARERS = 64
@@ -37,10 +38,10 @@ def build(walk: Walk, format_name: str, options: ReadOptions) -> Contents:
     log.stop_on_error()
 
     tokens = walk.forms.column(walk.tokens).map(lambda form: " ".join(form.split()))
-    written = Text.of(tokens, np.append(entries[:, 1], len(tokens)))
+    written, words = text_of_words(tokens, ints(walk.words).reshape(-1, 2), entries[:, 1])
     sentences = Sentences(walk.entry_ids, walk.lines[entries[:, 0]])
     lists = Lists(source, written, sentences, walk.entry_weights, log)
-    targets, variants = _targets(written, ints(walk.words).reshape(-1, 2), chunks)
+    targets, variants = _targets(words, chunks)
 
     def layer(name: str, table: Ints, firsts: Ints, arguments: list[Ints]) -> Layer:
         entry = owners(np.diff(firsts, append=len(table)))
@@ -129,19 +130,18 @@ def _marks(walk: Walk) -> Marks:
     )
 
 
-def _targets(written: Text, words: Ints, chunks: Ints) -> tuple[Spans, Ints]:
+def _targets(word: Spans, chunks: Ints) -> tuple[Spans, Ints]:
     """The span of whatever an argument can be, laid out so that the argument indexes it.
 
     Words that share their tokens have one span, so a variant number keeps them apart.
     """
-    word = Spans(written.token_bounds[words[:, 0]], written.token_bounds[words[:, 1] + 1])
     sharer = np.minimum(rank_in_group(number_rows(*word.columns())[0]), _MOST_SHARERS - 1)
     chunks = chunks[::-1]
     full = np.flatnonzero(chunks[:, 2] <= chunks[:, 3])
     first, last = chunks[full, 2], chunks[full, 3]
     chunk, variant = Spans.nowhere(len(chunks) + 1), filled(len(chunks) + 1, 0)
-    chunk.start[full] = np.minimum(word.start[first], word.start[last])
-    chunk.end[full] = np.maximum(word.end[first], word.end[last])
+    extent = extents(word, first, last)
+    chunk.start[full], chunk.end[full] = extent.start, extent.end
     variant[full] = sharer[first] * _MOST_SHARERS + sharer[last]
     return Spans.concat([word, chunk]), np.append(sharer, variant)
 

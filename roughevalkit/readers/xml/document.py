@@ -32,6 +32,9 @@ _ENTITIES = {
 _NOT_MARKUP = rb"<!--.*?(?:-->|\Z)|<!\[CDATA\[.*?(?:\]\]>|\Z)|<\?.*?(?:\?>|\Z)"
 _ENTITY = re.compile(_NOT_MARKUP + rb"|&(" + b"|".join(_ENTITIES) + rb");", re.DOTALL)
 _DEFINITION = re.compile(rb"""<!ENTITY\s+(%\s+)?([^\s<]+)\s+("[^"]*|'[^']*|\w+)""")
+_START_TAG = re.compile(rb"""(<[^\s/>]*)(?:[^>"']++|"[^"]*+"|'[^']*+')*+""")
+# The stubs of lxml know only True and False here.
+_INTERNAL_ONLY: Any = "internal"
 _XLINK = b' xmlns:xlink="http://www.w3.org/1999/xlink"'
 
 
@@ -70,17 +73,13 @@ class Document:
                     prolog.count(b"\n", 0, match.start()) + 1,
                 )
             own.add(name)
-        opening = re.compile(rb"<[^\s/>]*").match(data, root)
-        if (
-            opening
-            and b"xmlns:xlink" not in data[root : data.find(b">", root)]
-            and b"xlink:" in data
-        ):
-            data = data[: opening.end()] + _XLINK + data[opening.end() :]
+        opening = _START_TAG.match(data, root)
+        if opening and b"xmlns:xlink" not in opening[0] and b"xlink:" in data:
+            data = data[: opening.end(1)] + _XLINK + data[opening.end(1) :]
         if re.search(rb"&(?:" + b"|".join(_ENTITIES) + rb");", data):
             data = _ENTITY.sub(lambda m: m[0] if m[1] in own else _ENTITIES.get(m[1], m[0]), data)
-        if data[:1].isspace() and (match := re.match(rb"(\s+)(<\?xml\s.*?\?>)", data, re.DOTALL)):
-            data = match[2] + match[1] + data[match.end() :]
+        if data[:1].isspace() and (late := re.match(rb"(\s+)(<\?xml\s.*?\?>)", data, re.DOTALL)):
+            data = late[2] + late[1] + data[late.end() :]
         return data
 
     def sentences(self, counter: Counter) -> Iterator[tuple[Any, int]]:
@@ -91,7 +90,7 @@ class Document:
             encoding="utf-8",
             load_dtd=False,
             no_network=True,
-            resolve_entities="internal",  # type: ignore[arg-type]
+            resolve_entities=_INTERNAL_ONLY,
             remove_comments=True,
             remove_pis=True,
             collect_ids=False,
@@ -108,7 +107,7 @@ class Document:
                         f"<{local_name(sentence.getparent().tag)}>; "
                         "put every sentence directly under the root",
                         self._source,
-                        sentence.sourceline,
+                        self._line_of(sentence, root, counter),
                     )
                 while root[0] is not sentence:
                     self._skip(root[0], counter)
@@ -122,6 +121,17 @@ class Document:
             self.format = "easy" if local_name(root.tag) == "DOCUMENT" else "passage"
         for element in root:
             self._skip(element, counter)
+
+    def _line_of(self, element: Any, root: Any, counter: Counter) -> int:
+        """For an element that the counter has not reached. A sentence that was read is empty."""
+        unread = (
+            node
+            for child in root
+            if len(child) or local_name(child.tag) not in _SENTENCES
+            for node in child.iter()
+        )
+        before = next(n for n, node in enumerate(unread) if node is element)
+        return int(self.lines[counter.element + 1 + before])
 
     def _checked_root(self, root: Any) -> Any:
         if local_name(root.tag).lower() != "document":
@@ -176,7 +186,8 @@ def _element_starts(data: bytes) -> Ints:
     for position in opens[is_special].tolist():
         if position >= hidden[-1] and (match := pattern.match(data, position)):
             hidden += match.span()
-    return starts[np.searchsorted(hidden, starts, side="right") % 2 == 0]
+    shown: Ints = starts[np.searchsorted(hidden, starts, side="right") % 2 == 0]
+    return shown
 
 
 def _lines_at(data: bytes, positions: Ints) -> Ints:

@@ -19,7 +19,8 @@ RELATION_ROLES = {
     "APPOS": ("appose", "premier"),
     "JUXT": ("suivant", "premier"),
 }
-DEPENDENT_ROLES = frozenset(roles[0] for roles in RELATION_ROLES.values())
+ROLE_PLACES = {role: n for roles in RELATION_ROLES.values() for n, role in enumerate(roles)}
+"""A role has the same place in every type, so that it also has one in a type that is unknown."""
 MOST_ROLES = 3
 
 ATTRIBUTE_TARGETS = frozenset({"sujet", "objet", "ind"})

@@ -13,9 +13,9 @@ from roughevalkit.readers.nbest import EntryWeights
 from roughevalkit.readers.xml.document import local_name
 from roughevalkit.readers.xml.scheme import (
     ATTRIBUTE_TARGETS,
-    DEPENDENT_ROLES,
     MOST_ROLES,
     RELATION_ROLES,
+    ROLE_PLACES,
     type_name,
 )
 
@@ -25,6 +25,7 @@ EMPTY = -1
 _HREF = "{http://www.w3.org/1999/xlink}href"
 _MARKS = frozenset({"choice", "alternative", "weight", "optional"})
 _IGNORED = frozenset({"MSTAG", "M", "NE"})
+_COORD_ROLES = frozenset(RELATION_ROLES["COORD"])
 _WRAPPERS = frozenset({"constituants", "relations"})
 
 
@@ -37,12 +38,31 @@ class Mark(NamedTuple):
 
 
 class _Names(dict[str, str]):
-    """Element names without their namespace and, for roles such as `à-propager`, accents."""
+    """Element names with no namespace and, for roles such as `à_propager`, no accent or `_`."""
 
     def __missing__(self, tag: str) -> str:
-        letters = unicodedata.normalize("NFD", local_name(tag))
+        letters = unicodedata.normalize("NFD", local_name(tag).replace("_", "-"))
         name = self[tag] = "".join(c for c in letters if not unicodedata.combining(c))
         return name
+
+
+class _Scheme(NamedTuple):
+    name: str
+    is_known: bool
+    places: dict[str, int]
+    required: list[tuple[int, str]]
+
+
+class _Schemes(dict[str, _Scheme]):
+    """The roles of each relation type as written."""
+
+    def __missing__(self, written: str) -> _Scheme:
+        name = type_name(written).upper()
+        roles = RELATION_ROLES.get(name, ())
+        places = {role: n for n, role in enumerate(roles)} or ROLE_PLACES
+        required = [] if name == "COORD" else list(enumerate(roles))
+        scheme = self[written] = _Scheme(name, bool(roles), places, required)
+        return scheme
 
 
 class Walk:
@@ -65,7 +85,7 @@ class Walk:
         self.entry_weights = EntryWeights()
         self.marks: list[Mark] = []
         self._names = _Names()
-        self._roles: dict[str, tuple[str, ...] | None] = {}
+        self._schemes = _Schemes()
 
     def _warn(self, kind: str, element: int, found: str = "") -> None:
         self.log.warn(self.source, kind, int(self.lines[element]), found and quote(found))
@@ -179,6 +199,9 @@ class Walk:
                 if first < 0:
                     message = "word must list ids of tokens of its sentence in `tokens`"
                     self._refuse(message, element, names)
+                elif last - first >= len(set(found)):
+                    message = "word skips tokens, and is read as covering them too"
+                    self._warn(message, element, names)
             words[2 * word], words[2 * word + 1] = first, last
 
     def _resolve_chunks(self) -> None:
@@ -196,38 +219,48 @@ class Walk:
             self._warn("relation id is used twice", element, name)
         elif name is not None:
             seen.add(name)
-        if written not in self._roles:
-            self._roles[written] = RELATION_ROLES.get(type_name(written).upper())
-        roles = self._roles[written] or ()
+        scheme = self._schemes[written]
+        places = scheme.places
         arguments: list[int | None] = [None] * MOST_ROLES
-        others: list[tuple[bool, str, int]] = []
-        target = ""
+        others: list[tuple[str, int]] = []
+        target = None
         for position, child in enumerate(relation, element + 1):
             role = self._names[child.tag]
             if role == "s-o":
-                target = child.get("valeur", "").strip()
-                if target not in ATTRIBUTE_TARGETS:
-                    self._warn("s-o is none of sujet, objet and ind", position, target)
+                target = self._target(child, position, scheme, target)
             elif role != "a-propager":
                 name = child.get(_HREF) or child.get("ref")
                 argument = self._ids.get(name)
                 if argument is None:
-                    argument = self._unusual_argument(child, position, len(roles) == MOST_ROLES)
+                    argument = self._unusual_argument(child, position, role in _COORD_ROLES)
                 elif argument in arguments:
                     self._warn("relation has one id in two roles", element, name)
-                if role in roles and arguments[slot := roles.index(role)] is None:
-                    arguments[slot] = argument
+                if role in places and arguments[places[role]] is None:
+                    arguments[places[role]] = argument
                 else:
-                    others.append((role not in DEPENDENT_ROLES, role, argument))
+                    others.append((role, argument))
         if others:
-            self._place_others(sorted(others), arguments, element, bool(roles))
-        if len(roles) == 2 and None in arguments[:2]:
-            missing = roles[arguments.index(None)]
-            self._warn("relation lacks a role, which is read as empty", element, missing)
+            self._place_others(others, arguments, element, scheme.is_known)
+        for place, role in scheme.required:
+            if arguments[place] is None:
+                self._warn("relation lacks a role, which is read as empty", element, role)
+        if target is None and scheme.name == "ATB-SO":
+            self._warn("ATB-SO has no s-o, so it matches only one that has none", element)
         if not _MARKS.isdisjoint(relation.keys()):
             self._mark("relation", len(self.relations) // 6, element, relation)
-        self.relations.extend((self.types[written], element, self.targets[target]))
+        self.relations.extend((self.types[written], element, self.targets[target or ""]))
         self.relations.extend([EMPTY if argument is None else argument for argument in arguments])
+
+    def _target(self, node: Any, element: int, scheme: _Scheme, earlier: str | None) -> str | None:
+        target: str = node.get("valeur", "").strip()
+        if scheme.is_known and scheme.name != "ATB-SO":
+            self._warn("s-o is ignored outside ATB-SO", element, target)
+            return None
+        if earlier not in (None, target):
+            self._refuse("relation has two values of s-o; keep one", element, target)
+        elif target not in ATTRIBUTE_TARGETS:
+            self._warn("s-o is none of sujet, objet and ind", element, target)
+        return target
 
     def _unusual_argument(self, role: Any, element: int, may_be_empty: bool) -> int:
         named = (value for key, value in role.items() if local_name(key) in ("href", "ref"))
@@ -241,13 +274,13 @@ class Walk:
 
     def _place_others(
         self,
-        others: list[tuple[bool, str, int]],
+        others: list[tuple[str, int]],
         arguments: list[int | None],
         element: int,
         known_type: bool,
     ) -> None:
         """Roles that the type does not have take the free places, in a fixed order."""
-        for _, role, argument in others:
+        for role, argument in sorted(others, key=lambda o: (ROLE_PLACES.get(o[0], 1), o)):
             if None not in arguments:
                 self._refuse(
                     f"relation has over {MOST_ROLES} roles; remove this one", element, role

@@ -19,12 +19,14 @@ MOST_PAIRS = 30_000_000
 
 
 def _fuzzy(hyp: Spans, ref: Spans) -> Mask:
-    return (np.abs(hyp.start - ref.start) <= 1) & (np.abs(hyp.end - ref.end) <= 1)
+    near: Mask = (np.abs(hyp.start - ref.start) <= 1) & (np.abs(hyp.end - ref.end) <= 1)
+    return near
 
 
 def _barycenter(hyp: Spans, ref: Spans) -> Mask:
     common = np.minimum(hyp.end, ref.end) - np.maximum(hyp.start, ref.start)
-    return np.greater(8 * common, hyp.end - hyp.start + ref.end - ref.start)
+    enough: Mask = 8 * common > hyp.end - hyp.start + ref.end - ref.start
+    return enough
 
 
 _RULES_IN_WORDS: dict[str, Callable[[Spans, Spans], Mask]] = {

@@ -1,7 +1,8 @@
 """Finds each sentence of the reference in another file's text.
 
 That file may order, cut and spell its sentences differently, lack some, and hold many more.
-Exact evidence is used up before any approximate evidence, so a near twin never wins.
+Exact evidence is used up before approximate evidence, so a near twin never wins. Long sentences
+are placed before short ones, which their neighbours tell apart.
 """
 
 from __future__ import annotations
@@ -14,7 +15,7 @@ from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
-from rapidfuzz.distance import Levenshtein
+from rapidfuzz.distance import Indel, Levenshtein, Postfix, Prefix
 
 from roughevalkit.annotations import Contents, Text
 from roughevalkit.arrays import Ints
@@ -22,10 +23,13 @@ from roughevalkit.arrays import Ints
 _TELLING_LENGTH = 20
 """A shorter text, such as "Oui.", recurs by chance and is placed by its neighbours first."""
 _LONGEST_PIECE = 400
+_SHORTEST_PIECE = 40
+"""A piece of a long sentence that is not found is cut again: the other text may have part of it."""
 _SEED_LENGTH = 10
 _SEEDS_TRIED = 4
 _HITS_PER_SEED = 6
 _SIMILAR_ANYWHERE = 0.8
+_SIMILAR_BEFORE_CUTTING = 0.95
 _SIMILAR_IN_PLACE = 0.6
 """Enough where the id or the neighbours already point to the place."""
 _LOOSE_END = 12
@@ -39,6 +43,7 @@ class Piece:
     end: int
     sentence: int
     found: tuple[int, int] | None = None
+    is_part: bool = False
 
 
 def locate(other: Contents, other_text: Text, reference: Contents, text: Text) -> list[Piece]:
@@ -46,13 +51,18 @@ def locate(other: Contents, other_text: Text, reference: Contents, text: Text) -
     bounds = text.sentence_bounds.tolist()
     pieces = [Piece(a, b, n) for n, (a, b) in enumerate(pairwise(bounds))]
     pieces = [piece for piece in pieces if piece.start < piece.end]
+    if not other_text.string:
+        return pieces
     search.place_by_id(pieces, other, reference)
     search.sweep(pieces, search.place_telling)
-    pieces = [part for piece in pieces for part in search.cut(piece)]
-    for method in (search.place_by_seed, search.place_whole, search.place_similar):
+    for length in (_LONGEST_PIECE, _SHORTEST_PIECE):
+        pieces = [part for piece in pieces for part in search.cut(piece, length)]
+        for method in (search.place_by_seed, search.place_telling_similar):
+            search.sweep(pieces, method, only_parts=length == _SHORTEST_PIECE)
+    for method in (search.place_whole, search.place_similar):
         search.sweep(pieces, method)
     search.fill_gaps(pieces)
-    return pieces
+    return [piece for piece in pieces if piece.start < piece.end]
 
 
 class _Search:
@@ -99,18 +109,29 @@ class _Search:
             if name:
                 spans[name] = start, end
                 confirmed[name, text].append(start)
-        for piece in pieces:
-            name = reference.sentences.ids[piece.sentence]
+        names = [reference.sentences.ids[piece.sentence] for piece in pieces]
+        votes = [
+            (name, text) in confirmed
+            for name, text in zip(names, map(self._text, pieces), strict=True)
+            if name in spans and len(self._by_text.get(text, ())) == 1
+        ]
+        # Where the files are numbered differently, a repeated text confirms an id by chance.
+        if 2 * sum(votes) < len(votes):
+            return
+        for name, piece in zip(names, pieces, strict=True):
             if starts := confirmed.get((name, self._text(piece))):
                 self._claim_if_equal(piece, starts.popleft())
             elif name in spans:
                 self._same_id[piece.sentence] = spans[name]
 
-    def sweep(self, pieces: list[Piece], method: Callable[[Piece, int], bool]) -> None:
+    def sweep(
+        self, pieces: list[Piece], method: Callable[[Piece, int], bool], only_parts: bool = False
+    ) -> None:
         """Try each piece right after the one before, then by `method`, then before the next."""
         cursor = 0
         for piece in pieces:
-            if not piece.found and not self._claim_if_equal(piece, cursor):
+            is_sought = not piece.found and (piece.is_part or not only_parts)
+            if is_sought and not self._claim_if_equal(piece, cursor):
                 method(piece, cursor)
             if piece.found:
                 cursor = piece.found[1]
@@ -135,15 +156,18 @@ class _Search:
                 return True
         return False
 
-    def cut(self, piece: Piece) -> Iterator[Piece]:
+    def cut(self, piece: Piece, length: int) -> Iterator[Piece]:
         """Short pieces keep the approximate search linear, even if a file is one sentence."""
         start = piece.start
-        while not piece.found and piece.end - start > 1.5 * _LONGEST_PIECE:
-            end = self._wanted_tokens[bisect_left(self._wanted_tokens, start + _LONGEST_PIECE)]
-            end = end if end - start < 1.25 * _LONGEST_PIECE else start + _LONGEST_PIECE
-            yield Piece(start, end, piece.sentence)
+        if piece.found or (length < _LONGEST_PIECE and not piece.is_part):
+            yield piece
+            return
+        while piece.end - start > 1.5 * length:
+            end = self._wanted_tokens[bisect_left(self._wanted_tokens, start + length)]
+            end = end if end - start < 1.5 * length else start + length
+            yield Piece(start, end, piece.sentence, is_part=True)
             start = end
-        yield Piece(start, piece.end, piece.sentence, piece.found)
+        yield Piece(start, piece.end, piece.sentence, is_part=piece.is_part or start > piece.start)
 
     def place_by_seed(self, piece: Piece, cursor: int) -> bool:
         return piece.end - piece.start >= _TELLING_LENGTH and any(
@@ -172,12 +196,19 @@ class _Search:
                 starts.update((hits[near : near + _HITS_PER_SEED] - seed).tolist())
         return sorted(starts, key=lambda start: (start < cursor - _LOOSE_END, abs(start - cursor)))
 
+    def place_telling_similar(self, piece: Piece, cursor: int) -> bool:
+        return piece.end - piece.start >= _TELLING_LENGTH and self.place_similar(piece, cursor)
+
     def place_similar(self, piece: Piece, cursor: int) -> bool:
         text = self._text(piece)
-        named = self._same_id.get(piece.sentence)
+        named = None if piece.is_part else self._same_id.get(piece.sentence)
         guesses = [*(named[:1] if named else ()), cursor, *self._hits(piece, cursor)]
         windows = [self._window(text, start) for start in dict.fromkeys(guesses)]
         similarity, start, end = max(windows, key=lambda window: window[0])
+        if piece.is_part:
+            is_long = len(text) > 1.5 * _SHORTEST_PIECE
+            wanted = _SIMILAR_BEFORE_CUTTING if is_long else _SIMILAR_ANYWHERE
+            return similarity >= wanted and self._claim(piece, start, end)
         if similarity >= _SIMILAR_ANYWHERE:
             return self._claim(piece, *self._with_loose_ends(text, start, end))
         return bool(named and self._is_free(*named) and self._claim_in_place(piece, *named))
@@ -199,7 +230,10 @@ class _Search:
             ]
 
         def distance(start: int, end: int) -> tuple[int, int]:
-            return Levenshtein.distance(text, self._other[start:end]), start - end
+            # Equal ends count for more: it is cheap to cut off whatever follows some extra words.
+            other = self._other[start:end]
+            ends = (min(side.similarity(text, other), _LOOSE_END) for side in (Prefix, Postfix))
+            return Indel.distance(text, other) - 2 * sum(ends), start - end
 
         end = min(max(guess + len(text), middle + 1), high)
         start = min(edges(guess, low, middle), key=lambda start: distance(start, end))
@@ -212,14 +246,23 @@ class _Search:
         return max(low, self._claimed.rfind(1, low, position) + 1), high if taken < 0 else taken
 
     def _with_loose_ends(self, text: str, start: int, end: int) -> tuple[int, int]:
-        """Reach to a near sentence edge where an end differs, as "..." does from "…"."""
-        before = self._sentences[bisect_right(self._sentences, start) - 1]
-        after = self._sentences[bisect_left(self._sentences, end)]
-        if text[0] != self._other[start] and start - before <= _LOOSE_END:
-            start = before if self._is_free(before, start) else start
-        if text[-1] != self._other[end - 1] and after - end <= _LOOSE_END:
-            end = after if self._is_free(end, after) else end
-        return start, end
+        """Move each end to a near sentence edge that fits better, or where "..." stands for "…"."""
+        reach = len(text) // 3 + _LOOSE_END
+
+        def best(now: int, outward: int, fit: Callable[[int], int]) -> int:
+            place = bisect_left(self._sentences, now)
+            if self._sentences[place] == now:
+                return now
+            inner, outer = self._sentences[place - 1 : place + 1][::outward]
+            if start < inner < end and abs(inner - now) <= reach and fit(inner) > fit(now):
+                return inner
+            if abs(outer - now) > reach or not self._is_free(*sorted((now, outer))):
+                return now
+            loose = not fit(now) and abs(outer - now) <= _LOOSE_END
+            return outer if loose or fit(outer) > fit(now) else now
+
+        start = best(start, -1, lambda edge: Prefix.similarity(text, self._other[edge:end]))
+        return start, best(end, 1, lambda edge: Postfix.similarity(text, self._other[start:edge]))
 
     def _claim_in_place(self, piece: Piece, start: int, end: int) -> bool:
         if end - start > 2 * (piece.end - piece.start):
@@ -230,11 +273,36 @@ class _Search:
         return (cut_short or similar) and self._claim(piece, start, end)
 
     def fill_gaps(self, pieces: list[Piece]) -> None:
-        """Give a piece between two placed neighbours the free text between theirs."""
-        edges = [(0, 0), *(piece.found for piece in pieces), (len(self._other), 0)]
-        for before, piece, after in zip(edges, pieces, edges[2:], strict=False):
-            if before and after and not piece.found and self._is_free(before[1], after[0]):
-                self._claim_in_place(piece, before[1], after[0])
+        """Give the pieces between two placed neighbours the free text between theirs."""
+        before, last = Piece(0, 0, -1, (0, 0)), Piece(0, 0, -2, (len(self._other), 0))
+        waiting: list[Piece] = []
+        for piece in (*pieces, last):
+            if not piece.found:
+                waiting.append(piece)
+                continue
+            start, end = before.found[1] if before.found else 0, piece.found[0]
+            if before.sentence == piece.sentence and end - start <= _LONGEST_PIECE:
+                self._bridge(waiting, piece, start, end)
+            elif waiting and self._is_free(start, end):
+                self._share_out(waiting, start, end)
+            before, waiting = piece, []
+
+    def _bridge(self, waiting: list[Piece], after: Piece, start: int, end: int) -> None:
+        """Inside one sentence, what lies between two found pieces goes with the later one."""
+        first = waiting[0].start if waiting else after.start
+        if after.found and after.start - first <= _LONGEST_PIECE and self._is_free(start, end):
+            for piece in waiting:
+                piece.end = piece.start
+            after.start = first
+            self._claim(after, start, after.found[1])
+
+    def _share_out(self, pieces: list[Piece], start: int, end: int) -> None:
+        """Pair the pieces with the sentences of a stretch, if there are as many."""
+        inner = slice(bisect_right(self._sentences, start), bisect_left(self._sentences, end))
+        edges = [start, *(self._sentences[inner] if len(pieces) > 1 else ()), end]
+        if len(edges) == len(pieces) + 1:
+            for piece, span in zip(pieces, pairwise(edges), strict=True):
+                self._claim_in_place(piece, *span)
 
 
 def _hashes(text: str) -> Ints:

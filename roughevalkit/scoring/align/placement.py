@@ -2,20 +2,31 @@
 
 from __future__ import annotations
 
+import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from roughevalkit.annotations import Contents, Spans, Text
-from roughevalkit.arrays import Ints, Mask, add_up, filled, ints, joined, marked
+from roughevalkit.arrays import Ints, Mask, add_up, filled, ints, marked
 from roughevalkit.errors import InputError
 from roughevalkit.problems import Log, quote
+
+if TYPE_CHECKING:
+    from roughevalkit.scoring.align.locate import Piece
 
 _LEAST_SHARED = 0.25
 """Files are unrelated when they share less of the shorter text than this."""
 _LONGEST_INSERTION = 30
-"""More extra characters than this in a sentence are text outside the reference."""
+"""More extra characters than this in a row are text outside the reference."""
+_SENTENCE_END = re.compile(r"\w.*[.!?…。！？]\W*$")
+_STRAY_SHARE = 0.75
+_SEAM = 6
+"""Pieces whose texts agree this far on both sides of their joint are respelled apart."""
+_LONGEST_RESPELLED = 4000
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,7 +74,6 @@ def place(other: Contents, own: Text, reference: Contents, text: Text, log: Log)
     if _same_text(own, text) and not _ids_disagree(other, own, reference, text):
         return Placement(Spans.nowhere(0), Spans.nowhere(0), lacking, is_identity=True)
     from roughevalkit.scoring.align.locate import locate
-    from roughevalkit.scoring.align.respell import map_words
 
     pieces = locate(other, own, reference, text)
     shared = sum(piece.end - piece.start for piece in pieces if piece.found)
@@ -76,27 +86,7 @@ def place(other: Contents, own: Text, reference: Contents, text: Text, log: Log)
             other.source,
             int(other.sentences.lines[0]),
         )
-    stretches = []
-    for piece in pieces:
-        if piece.found is None:
-            continue
-        start, end = piece.found
-        if own.string[start:end] == text.string[piece.start : piece.end]:
-            stretches.append((start, end, piece.start, piece.end))
-            continue
-        words, wanted = _words(own, start, end), _words(text, piece.start, piece.end)
-        for word, (first, last) in zip(words, map_words(words, wanted), strict=True):
-            stretches.append((start, start + len(word), piece.start + first, piece.start + last))
-            start += len(word)
-        line = int(other.sentences.lines[own.sentence_at(ints([piece.found[0]]))[0]])
-        log.warn(
-            other.source,
-            "text differs from the reference's; aligned all the same",
-            line,
-            _difference(words, wanted),
-        )
-    table = ints(sorted(stretches)).reshape(-1, 4)
-    table = _with_insertions(table, other, own, log)
+    table = _with_insertions(_stretches(pieces, other, own, text, log), other, own, log)
 
     placed = ints([piece.sentence for piece in pieces if piece.found])
     unplaced = ints([piece.sentence for piece in pieces if not piece.found])
@@ -130,6 +120,60 @@ def _ids_disagree(other: Contents, own: Text, reference: Contents, text: Text) -
     )
 
 
+def _stretches(pieces: list[Piece], other: Contents, own: Text, text: Text, log: Log) -> Ints:
+    """Rows of a start and an end in each text: equal stretches whole, the others word by word."""
+    from roughevalkit.scoring.align.respell import differences, map_words
+
+    stretches: list[tuple[int, int, int, int]] = []
+    changes: list[tuple[int, str, str]] = []
+    for start, end, first, last in _welded(pieces, own, text):
+        if own.string[start:end] == text.string[first:last]:
+            stretches.append((start, end, first, last))
+            continue
+        words, wanted = _words(own, start, end), _words(text, first, last)
+        spans = map_words(words, wanted)
+        changes += [(start + at, a, b) for at, a, b in differences(words, wanted, spans)]
+        for word, span in zip(words, spans, strict=True):
+            stretches.append((start, start + len(word), first + span[0], first + span[1]))
+            start += len(word)
+    changes.sort()
+    log.each(
+        "warning",
+        other.source,
+        "text differs from the reference's; aligned all the same",
+        other.sentences.lines[own.sentence_at(ints([change[0] for change in changes]))],
+        lambda n: " for ".join(quote(side) if side else "nothing" for side in changes[n][1:]),
+    )
+    return ints(sorted(stretches)).reshape(-1, 4)
+
+
+def _welded(pieces: list[Piece], own: Text, text: Text) -> Iterator[tuple[int, int, int, int]]:
+    """The placed pieces, joined where a difference leaves in doubt which one a word is in."""
+    sentence_edges = set(own.sentence_bounds.tolist())
+    held, sentence = None, -1
+    for piece in pieces:
+        if piece.found is None:
+            continue
+        start, end = piece.found
+        if (
+            held
+            and held[3] == piece.start
+            and (piece.sentence == sentence or start not in sentence_edges)
+            and held[1] == start
+            and end - held[0] <= _LONGEST_RESPELLED
+            and own.string[max(start - _SEAM, 0) : start + _SEAM]
+            != text.string[max(piece.start - _SEAM, 0) : piece.start + _SEAM]
+        ):
+            held = held[0], end, held[2], piece.end
+        else:
+            if held:
+                yield held
+            held = start, end, piece.start, piece.end
+        sentence = piece.sentence
+    if held:
+        yield held
+
+
 def _words(text: Text, start: int, end: int) -> list[str]:
     bounds = text.token_bounds
     inner = bounds[np.searchsorted(bounds, start, side="right") : np.searchsorted(bounds, end)]
@@ -137,36 +181,40 @@ def _words(text: Text, start: int, end: int) -> list[str]:
     return [text.string[a:b] for a, b in pairwise(edges)]
 
 
-def _difference(words: list[str], wanted: list[str]) -> str:
-    from rapidfuzz.distance import Levenshtein
-
-    pairs = (
-        (words[edit.src_start : edit.src_end], wanted[edit.dest_start : edit.dest_end])
-        for edit in Levenshtein.opcodes(words, wanted)
-    )
-    own, other = next(pair for pair in pairs if "".join(pair[0]) != "".join(pair[1]))
-    return f"{quote(' '.join(own))} for {quote(' '.join(other))}"
+def _without_stray_sentences(table: Ints, own: Text) -> Ints:
+    """A whole sentence amid a long one of the reference is outside it, not a few extra words."""
+    sizes = np.diff(own.sentence_bounds)
+    sentence, is_extra = own.sentence_at(table[:, 0]), table[:, 2] == table[:, 3]
+    extra = add_up(sentence[is_extra], (table[:, 1] - table[:, 0])[is_extra], len(sizes))
+    kept: Ints = table[~(is_extra & (extra > _STRAY_SHARE * sizes)[sentence])]
+    return kept
 
 
 def _with_insertions(table: Ints, other: Contents, own: Text, log: Log) -> Ints:
-    """Add the few extra words of placed sentences, with no width. Report the text left out."""
+    """Add the few extra words at the edges of sentences, with no width. Report what is left out."""
     bounds = own.sentence_bounds
-    edges = np.unique(joined([bounds, table[:, 0], table[:, 1]]))
-    parts = Spans(edges[:-1], edges[1:])
-    extra = parts.take(~parts.touch(Spans(table[:, 0], table[:, 1])))
-    sentence = own.sentence_at(extra.start)
-    size = add_up(sentence, extra.end - extra.start, len(bounds) - 1)
-    whole = size == np.diff(bounds)
-    inserted = ~whole & (size <= _LONGEST_INSERTION)
-    for mask, message in (
-        (whole, "sentence is not in the reference, and is left out"),
-        (inserted, "sentence has words that the reference lacks; items on them count as wrong"),
-        (~whole & ~inserted, "part of a sentence is not in the reference, and is left out"),
+    table = _without_stray_sentences(table, own)
+    gaps = Spans(np.append(0, table[:, 1]), np.append(table[:, 0], bounds[-1]))
+    after = np.flatnonzero(gaps.start < gaps.end)
+    gaps = gaps.take(after)
+    sentence = own.sentence_at(gaps.start)
+    opens, closes = gaps.start == bounds[sentence], gaps.end == bounds[sentence + 1]
+    inserted = (gaps.end <= bounds[sentence + 1]) & ~(opens & closes)
+    inserted &= gaps.end - gaps.start <= _LONGEST_INSERTION
+    # A parser may have run a short sentence that the reference skips into its neighbour.
+    for gap in np.flatnonzero(inserted).tolist():
+        inserted[gap] = not _SENTENCE_END.search(own.string[gaps.start[gap] : gaps.end[gap]])
+
+    sentences = own.sentence_spans
+    outside = sentences.touch(gaps.take(~inserted)) & (sentences.start < sentences.end)
+    in_part = sentences.touch(Spans(table[:, 0], table[:, 1]))
+    for rows, message in (
+        (outside & ~in_part, "sentence is not in the reference, and is left out"),
+        (outside & in_part, "part of a sentence is not in the reference, and is left out"),
+        (sentence[inserted], "sentence has words that the reference lacks, which match nothing"),
     ):
-        log.each("warning", other.source, message, other.sentences.lines[mask & (size > 0)])
-    extra, sentence = extra.take(inserted[sentence]), sentence[inserted[sentence]]
-    after = np.searchsorted(table[:, 0], extra.start)
-    opens = extra.start == bounds[sentence]
+        log.each("warning", other.source, message, other.sentences.lines[rows])
+    gaps, after, opens = gaps.take(inserted), after[inserted], opens[inserted]
     position = np.where(opens, table[after % max(len(table), 1), 2], table[after - 1, 3])
-    rows = np.stack([extra.start, extra.end, position, position], axis=1)
+    rows = np.stack([gaps.start, gaps.end, position, position], axis=1)
     return np.insert(table, after, rows, axis=0)

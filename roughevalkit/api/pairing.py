@@ -54,7 +54,7 @@ def pair_up(hyps: Sequence[Input], refs: Sequence[Input], options: Options, log:
     if len(folders) < len(inputs):
         return [Pair(_name(refs[0]), hyps, refs)]
 
-    wanted, *others = map(_files, folders)
+    wanted, *others = map(files_in, folders)
     matched = [_match(wanted, files, folders[0], log) for files in others]
     for folder, found in zip(folders[1:], matched, strict=True):
         if not found:
@@ -92,7 +92,7 @@ def _name(source: Input) -> str:
     return Path(source).name if isinstance(source, str | os.PathLike) else "DataFrame"
 
 
-def _files(folder: Path) -> dict[str, Path]:
+def files_in(folder: Path) -> dict[str, Path]:
     """The files at any depth, hidden ones apart."""
 
     def refuse(fault: OSError) -> None:

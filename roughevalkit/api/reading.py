@@ -37,20 +37,25 @@ def read(source: Input, **options: Any) -> Annotations:
 
 def validate(source: Input, **options: Any) -> list[Problem]:
     """Every problem of a file, in the order of its lines."""
+    return check(source, make_options(ReadOptions, options))[0]
+
+
+def check(source: Input, settings: ReadOptions) -> tuple[list[Problem], Contents | None]:
+    """A file's problems, and its contents unless an error stopped the reading."""
     from roughevalkit.scoring.layers import warn_of_repeats
 
-    settings = make_options(ReadOptions, options)
-    log = Log(keep_all=True)
+    log, contents = Log(keep_all=True), None
     origin: object = source
     if isinstance(source, Annotations):
         origin, settings = source._origin, ReadOptions(**{**source._reading, **settings.reading()})
     try:
-        warn_of_repeats(load(origin, settings, log), log)
+        contents = load(origin, settings, log)
+        warn_of_repeats(contents, log)
     except LoggedError:
         pass
     except InputError as fault:
         log.error(fault.source or "input", fault.message, fault.line)
-    return log.problems()
+    return log.problems(), contents
 
 
 def load(

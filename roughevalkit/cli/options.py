@@ -175,9 +175,9 @@ def _inputs(ctx: click.Context) -> Iterator[str]:
 
 def _files_read(name: str) -> Iterator[str | int]:
     """The file, what a folder holds, or the descriptor of standard input."""
-    from roughevalkit.api.pairing import _files
+    from roughevalkit.api.pairing import files_in
 
     yield 0 if name == "-" else name
     # The command reports a path that is no sound folder, if it has to be one.
     with contextlib.suppress(InputError):
-        yield from map(str, _files(Path(name)).values())
+        yield from map(str, files_in(Path(name)).values())

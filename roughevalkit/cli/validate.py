@@ -42,44 +42,28 @@ def validate(
     if paths.count("-") > 1:
         raise OptionError("standard input can stand for one file only")
     # This reads the label map once, for all the files.
-    options = make_options(ReadOptions, options).reading()
-    files = [file for path in paths for file in _check_path(path, options)]
+    settings = make_options(ReadOptions, options)
+    files = [file for path in paths for file in _check_path(path, settings)]
     text = to_json(validation_data(files)) if output_format == "json" else validation_text(files)
     emit(text, output)
     if any(file.count("error") for file in files):
         raise SystemExit(FAILED)
 
 
-def _check_path(path: str, options: dict[str, Any]) -> Iterator[CheckedFile]:
-    from roughevalkit.api.pairing import _files
-
-    try:
-        names = map(str, _files(Path(path)).values()) if os.path.isdir(path) else [path]
-    except InputError as fault:
-        yield _unreadable(path, fault)
-    else:
-        yield from (_check_file(name, options) for name in names)
-
-
-def _check_file(path: str, options: dict[str, Any]) -> CheckedFile:
-    import roughevalkit
-    from roughevalkit.files.source import Source
-    from roughevalkit.render.validation import CheckedFile
-
-    try:
-        # The bytes serve twice, and a pipe gives them once.
-        source: Any = Source.open(path)
-    except InputError as fault:
-        return _unreadable(path, fault)
-    checked = CheckedFile(source.name, roughevalkit.validate(source, **options))
-    if checked.count("error"):
-        return checked
-    found = roughevalkit.read(source, **options)
-    return CheckedFile(source.name, checked.problems, found.format, found.sentences)
-
-
-def _unreadable(path: str, fault: InputError) -> CheckedFile:
+def _check_path(path: str, settings: ReadOptions) -> Iterator[CheckedFile]:
+    from roughevalkit.api.pairing import files_in
+    from roughevalkit.api.reading import check
     from roughevalkit.problems import Problem
     from roughevalkit.render.validation import CheckedFile
 
-    return CheckedFile(path, [Problem("error", fault.source or path, fault.line, fault.message)])
+    try:
+        names = list(map(str, files_in(Path(path)).values())) if os.path.isdir(path) else [path]
+    except InputError as fault:
+        yield CheckedFile(path, [Problem("error", fault.source or path, fault.line, fault.message)])
+        return
+    for name in names:
+        problems, found = check(name, settings)
+        if found is None:
+            yield CheckedFile("<stdin>" if name == "-" else name, problems)
+        else:
+            yield CheckedFile(found.source, problems, found.format, len(found.sentences))

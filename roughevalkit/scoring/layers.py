@@ -181,7 +181,8 @@ class LayerComparison:
 
 def warn_of_repeats(contents: Contents, log: Log) -> None:
     for name, layer in contents.layers.items():
-        _first_listings(contents.source, name, layer, number_rows(*layer.identity())[0], log)
+        item, _ = number_rows(layer.sentence, *layer.identity())
+        _first_listings(contents.source, name, layer, item, log)
 
 
 def _first_listings(source: str, name: str, layer: Layer, item: Ints, log: Log) -> Mask:

@@ -74,7 +74,8 @@ def _scores(outcomes: Outcomes, options: Options) -> list[Scores]:
         )
         low, high = np.minimum(worst, best), np.maximum(worst, best)
         columns = (worst, _snap(expected, low, high), _snap(top, low, high), best)
-        ranges[name] = [Range(*row) for row in np.stack(columns, axis=1).tolist()]
+        # Outer bounds may pass what the universe allows.
+        ranges[name] = [Range(*row) for row in np.stack(columns, axis=1).clip(0, 1).tolist()]
     return [
         Scores(
             exact=not outcomes.inexact[row],

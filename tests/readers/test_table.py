@@ -169,7 +169,6 @@ def test_validate_reports_a_repeat(write):
     assert (problem.severity, problem.line) == ("warning", 3)
 
 
-@pytest.mark.xfail(reason="warn_of_repeats does not tell a table's sentences apart")
 def test_validate_takes_no_item_of_another_sentence_for_a_repeat(write):
     assert validate(write("t.csv", "sentence,label\n1,A\n2,A\n")) == []
 

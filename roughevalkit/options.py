@@ -20,7 +20,7 @@ CHOICES = {
     "arguments": ("within", "as-written", "chunk"),
     "alt_unit": ("region", "sentence"),
     "missing": ("count", "skip"),
-    "input_format": (None, "passage", "easy", "table"),
+    "input_format": (None, "passage", "easy", "table", "conllu", "columns", "apertium", "cg3"),
 }
 
 

@@ -8,7 +8,9 @@ from typing import TYPE_CHECKING, Any
 
 from roughevalkit.annotations.codes import Codes
 from roughevalkit.annotations.layer import Layer
+from roughevalkit.annotations.spans import Spans
 from roughevalkit.annotations.text import Sentences, Text
+from roughevalkit.annotations.words import Words
 from roughevalkit.arrays import filled
 from roughevalkit.errors import OptionError
 from roughevalkit.problems import Log, listing
@@ -32,16 +34,30 @@ class Contents:
     text: Text | None = None
     """None for a table, whose positions count words from the start of each sentence."""
     log: Log = field(default_factory=Log)
+    words: Words | None = None
+    """Syntactic words, where a token may hold several. They are aligned one to one."""
+    pairs_by_position: bool = False
+    """Whether tokens that differ are paired in order when all sentence lengths agree."""
+    spare_layers: Mapping[str, Layer] = field(default_factory=dict)
+    """Another reading of the file, used if the others have that layer and none of its own."""
+    unknown: Spans | None = None
+    """For an analyser's output, the tokens that have no analysis."""
+    inventory: Mapping[str, int] = field(default_factory=dict)
+    """Counts of what the format is made of, such as units and readings."""
     additions: tuple[Contents, ...] = ()
     """In the resolution of several files, the others: their items count as this one's."""
 
     def blank(self, source: str) -> Contents:
         """A file of the same kind that holds nothing."""
-        layers = {name: layer.emptied() for name, layer in self.layers.items()}
-        text = self.text and Text.of(Codes.of([]), filled(1, 0))
-        sentences = Sentences([], filled(0, 0))
-        return replace(
-            self, source=source, sentences=sentences, layers=layers, text=text, log=Log()
+        return Contents(
+            source,
+            self.format,
+            self.family,
+            Sentences([], filled(0, 0)),
+            {name: layer.emptied() for name, layer in self.layers.items()},
+            self.text and Text.of(Codes.of([]), filled(1, 0)),
+            words=self.words and Words.none(),
+            unknown=None if self.unknown is None else Spans.nowhere(0),
         )
 
 
@@ -73,6 +89,11 @@ class Annotations:
     def layers(self) -> tuple[str, ...]:
         files = (self._contents, *self._contents.additions)
         return tuple({name: None for file in files for name in file.layers})
+
+    @property
+    def inventory(self) -> dict[str, int]:
+        """Counts of what the format is made of, such as `units` and `readings`."""
+        return dict(self._contents.inventory)
 
     @property
     def warnings(self) -> tuple[str, ...]:

@@ -15,6 +15,7 @@ from roughevalkit.arrays import Floats, Ints, Mask, filled, joined
 
 CERTAIN = -1
 """The alternative of an item that is in no choice."""
+ANYTHING = "_"
 STAND_IN = "(stand-in)"
 """An attribute of relations, not blank where the first span stands in for an empty dependent."""
 
@@ -73,6 +74,8 @@ class Layer:
     """Attributes that refine the label, and are dropped with it."""
     variant: Ints | None = None
     """Tells apart items that are written differently although they match alike."""
+    key: Ints | None = None
+    """A number that must be equal too: that of a list of the word's companions."""
     is_word: tuple[Mask, ...] = ()
     """For relations, role by role: whether the argument is a word rather than a chunk."""
     weight: Floats | None = None
@@ -82,6 +85,10 @@ class Layer:
     has_dependent: bool = False
     has_label_rows: bool = True
     """False where the set of labels is open."""
+    by_word: bool = False
+    """Whether each span is one row of the file's `words`, rather than characters."""
+    lenient: str | None = None
+    """The attribute, or "label", in which a reference's ANYTHING accepts every value."""
 
     def __len__(self) -> int:
         return len(self.sentence)
@@ -97,6 +104,7 @@ class Layer:
             attributes={name: column.take(rows) for name, column in self.attributes.items()},
             label_details={name: column.take(rows) for name, column in self.label_details.items()},
             variant=None if self.variant is None else self.variant[rows],
+            key=None if self.key is None else self.key[rows],
             is_word=tuple(mask[rows] for mask in self.is_word),
             weight=None if self.weight is None else self.weight[rows],
             row=self.rows_as_read()[rows],
@@ -122,9 +130,7 @@ class Layer:
         columns += [column.codes for column in self.attributes.values()]
         columns += [column.codes for column in self.label_details.values()]
         columns += self.is_word
-        if self.variant is not None:
-            columns.append(self.variant)
-        return columns
+        return columns + [column for column in (self.variant, self.key) if column is not None]
 
 
 def stack(layers: Sequence[Layer]) -> Layer:
@@ -150,6 +156,7 @@ def stack(layers: Sequence[Layer]) -> Layer:
         attributes=by_name([layer.attributes for layer in layers]),
         label_details=by_name([layer.label_details for layer in layers]),
         variant=variant,
+        key=None if first.key is None else joined([x.key for x in layers if x.key is not None]),
         is_word=tuple(map(np.concatenate, zip(*(x.is_word for x in layers), strict=True))),
         weight=None,
         row=None,

@@ -66,4 +66,5 @@ def _check_path(path: str, settings: ReadOptions) -> Iterator[CheckedFile]:
         if found is None:
             yield CheckedFile("<stdin>" if name == "-" else name, problems)
         else:
-            yield CheckedFile(found.source, problems, found.format, len(found.sentences))
+            sentences = len(found.sentences)
+            yield CheckedFile(found.source, problems, found.format, sentences, found.inventory)

@@ -27,6 +27,7 @@ class _Format(NamedTuple):
 # The first format whose sign fits is taken.
 _FORMATS = (
     _Format(("passage", "easy"), "xml", re.compile(rb"\s*<(\?xml|!|[\w:]*document)", re.I).match),
+    _Format(("conllu",), "conllu", re.compile(rb"(?m)^1(-\d+)?(\t[^\t\n]*){9}").search),
     _Format(("table",), "table", re.compile(rb"(?im)^(?=.*\bsentence\b)(?=.*\blabel\b)").search),
 )
 

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from roughevalkit.problems import Problem, Severity
@@ -18,6 +18,7 @@ class CheckedFile:
     format: str | None = None
     """None, like `sentences`, when an error stopped the reading."""
     sentences: int | None = None
+    inventory: Mapping[str, int] = field(default_factory=dict)
 
     def count(self, severity: Severity) -> int:
         return sum(problem.severity == severity for problem in self.problems)
@@ -31,6 +32,8 @@ def validation_text(files: Sequence[CheckedFile]) -> str:
         read = "cannot be scored"
         if file.sentences is not None:
             read = f"{file.format}, {counted(file.sentences, 'sentence')}"
+            for plural, number in file.inventory.items():
+                read += f", {counted(number, plural.replace('_', ' ').removesuffix('s'))}"
         lines.append(f"{file.source}: {read}, {_tally([file])}")
     if len(files) > 1:
         lines.append(f"{len(files)} files: {_tally(files)}")
@@ -45,6 +48,7 @@ def validation_data(files: Sequence[CheckedFile]) -> dict[str, Any]:
                 "source": file.source,
                 "format": file.format,
                 "sentences": file.sentences,
+                **file.inventory,
                 **_totals([file]),
                 "problems": [asdict(problem) for problem in file.problems],
             }

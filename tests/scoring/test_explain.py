@@ -71,9 +71,9 @@ def test_an_accepted_reference_choice_is_met_or_missed_as_a_whole(explain):
 
 def test_the_best_pick_depends_on_the_measure(explain):
     hyp = pd.DataFrame(
-        [("1", "A", None, None), ("1", "B", "c", "two"), ("1", "X", "c", "two"), ("1", None, "c", "none")],
-        columns=["sentence", "label", "choice", "alternative"],
-    )  # fmt: skip
+        [("A", None, None), ("B", "c", "two"), ("X", "c", "two"), (None, "c", "none")],
+        columns=["label", "choice", "alternative"],
+    ).assign(sentence="1")
     ref = pd.DataFrame({"sentence": "1", "label": ["A", "B"]})
     for measure, best in (("precision", "none"), ("recall", "two")):
         found = roughevalkit.explain(hyp, ref, measure=measure)

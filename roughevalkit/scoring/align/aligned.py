@@ -26,3 +26,7 @@ class Aligned:
     names: Sequence[str]
     voices: Callable[[str], tuple[list[Voice], list[Voice]]]
     """The hypotheses and the references of a layer. Layers are built one by one, to save memory."""
+    left_out: Sequence[str] = ()
+    """The layers that some file lacks."""
+    word_extents: Spans | None = None
+    """By the number of an aligned word, the words of the reference where it stands."""

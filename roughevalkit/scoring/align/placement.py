@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from roughevalkit.annotations import Contents, Spans, Text
+from roughevalkit.annotations import Codes, Contents, Spans, Text
 from roughevalkit.arrays import Ints, Mask, add_up, filled, ints, marked
 from roughevalkit.errors import InputError
 from roughevalkit.problems import Log, quote
@@ -71,8 +71,18 @@ class Placement:
 def place(other: Contents, own: Text, reference: Contents, text: Text, log: Log) -> Placement:
     """Align a file's text to the reference's, and report how they differ."""
     lacking = np.zeros(len(reference.sentences), dtype=bool)
-    if _same_text(own, text) and not _ids_disagree(other, own, reference, text):
-        return Placement(Spans.nowhere(0), Spans.nowhere(0), lacking, is_identity=True)
+    identity = Placement(Spans.nowhere(0), Spans.nowhere(0), lacking, is_identity=True)
+    if other is reference:
+        return identity
+    same_lengths = other.pairs_by_position and np.array_equal(own.first_tokens, text.first_tokens)
+    if same_lengths and not _ids_are_shuffled(other, reference):
+        if not _warn_of_other_tokens(other, own, text, log):
+            return identity
+        return Placement(own.token_spans, text.token_spans, lacking)
+    same_sentences = np.array_equal(own.sentence_bounds, text.sentence_bounds)
+    # Sentences of one text may be told apart by their ids alone.
+    if _same_text(own, text) and not (same_sentences and _ids_are_shuffled(other, reference)):
+        return identity
     from roughevalkit.scoring.align.locate import locate
 
     pieces = locate(other, own, reference, text)
@@ -110,14 +120,24 @@ def _same_text(own: Text, text: Text) -> bool:
     return same_tokens or own.string == text.string
 
 
-def _ids_disagree(other: Contents, own: Text, reference: Contents, text: Text) -> bool:
-    """Whether sentences of one text, told apart by their ids alone, stand in another order."""
+def _ids_are_shuffled(other: Contents, reference: Contents) -> bool:
     ids, wanted = other.sentences.ids, reference.sentences.ids
-    return (
-        np.array_equal(own.sentence_bounds, text.sentence_bounds)
-        and ids != wanted
-        and sorted(ids) == sorted(wanted)
+    return ids != wanted and sorted(ids) == sorted(wanted)
+
+
+def _warn_of_other_tokens(other: Contents, own: Text, text: Text, log: Log) -> bool:
+    """Whether any token differs from the reference's at its position."""
+    codes = Codes.concat([own.squeezed, text.squeezed]).codes
+    tokens = np.flatnonzero(codes[: len(own.tokens)] != codes[len(own.tokens) :])
+    sentence = np.searchsorted(own.first_tokens, tokens, side="right") - 1
+    log.each(
+        "warning",
+        other.source,
+        "token differs from the reference's; paired by position, as all sentence lengths agree",
+        other.sentences.lines[sentence] + tokens - own.first_tokens[sentence],
+        lambda n: f"{quote(own.tokens[tokens[n]])} for {quote(text.tokens[tokens[n]])}",
     )
+    return bool(len(tokens))
 
 
 def _stretches(pieces: list[Piece], other: Contents, own: Text, text: Text, log: Log) -> Ints:

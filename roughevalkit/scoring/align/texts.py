@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import cast
 
 import numpy as np
 
-from roughevalkit.annotations import Contents, Layer, Text
-from roughevalkit.errors import OptionError
+from roughevalkit.annotations import Contents, Layer, Spans, Text
+from roughevalkit.arrays import Mask
+from roughevalkit.errors import InputError, OptionError
 from roughevalkit.options import Options
-from roughevalkit.problems import Log, quote
+from roughevalkit.problems import Log, listing, quote
 from roughevalkit.scoring.align.aligned import Aligned, Voice
 from roughevalkit.scoring.align.placement import Placement, place
+from roughevalkit.scoring.align.words import WordNumbers
 
 
 def align_texts(
@@ -23,7 +25,8 @@ def align_texts(
         raise OptionError(
             f"--ignore drops columns of a table, and these are {refs[0].format} files"
         )
-    reference, files = refs[0], [*refs, *hyps]
+    files, names, lacked = _shared_layers([*refs, *hyps], log)
+    reference = files[0]
     texts = [cast("Text", file.text) for file in files]
     text = texts[0]
     placements = [place(f, own, reference, text, log) for f, own in zip(files, texts, strict=True)]
@@ -31,36 +34,72 @@ def align_texts(
     for number, (file, placement) in enumerate(zip(files, placements, strict=True)):
         fate = "counts as missed (--missing skip leaves it out)"
         if number < len(refs) or skip:
-            fate = (
-                "is left out" if number >= len(refs) and len(hyps) == 1 else "gets no vote from it"
-            )
-        lacking = np.flatnonzero(placement.lacking)
-        log.each(
-            "warning",
-            reference.source,
-            f"sentence is not in {file.source}, and {fate}",
-            reference.sentences.lines[lacking],
-            lambda n, rows=lacking: quote(reference.sentences.name(int(rows[n]))),  # type: ignore[misc]
-        )
+            alone = number >= len(refs) and len(hyps) == 1
+            fate = "is left out" if alone else "gets no vote from it"
+        _warn_of_lack(reference, placement.lacking, f"is not in {file.source}, and {fate}", log)
     left_out = np.logical_and.reduce([p.lacking for p in placements[len(refs) :]]) & skip
     hyp_weights, ref_weights = options.file_weights(len(hyps), len(refs))
     weights = (*ref_weights, *hyp_weights)
     longest = max(int(own.token_bounds[-1]) for own in texts) + 1
+    astray = [longest * (1 + (number < len(refs))) for number in range(len(files))]
+    words = WordNumbers(files, placements, astray) if reference.words else None
+
+    def voice(number: int, name: str) -> Voice:
+        file, placement, is_ref = files[number], placements[number], number < len(refs)
+        layer = file.layers[name]
+        unheard = placement.lacking & (is_ref or skip)
+        if words and layer.by_word:
+            layer, silent = words.move(number, layer), words.of_sentences(unheard)
+        else:
+            layer = _move(layer, placement, text, astray[number]) if number else layer
+            silent = text.sentence_spans.take(unheard)
+        if reference.unknown is not None:
+            layer = layer.keep(~_lies_in(layer.spans[0], reference.unknown))
+            if is_ref and file.unknown is not None:
+                silent = Spans.concat([silent, placement.move(file.unknown, astray[number])[0]])
+        if left_out.any():
+            layer = layer.keep(~left_out[layer.sentence])
+        return Voice(file, layer, weights[number], silent)
 
     def voices(name: str) -> tuple[list[Voice], list[Voice]]:
-        found = []
-        for number, (file, placement) in enumerate(zip(files, placements, strict=True)):
-            is_ref = number < len(refs)
-            layer = file.layers[name]
-            if number:
-                layer = _move(layer, placement, text, astray=longest * (1 + is_ref))
-            silent = text.sentence_spans.take(placement.lacking & (is_ref or skip))
-            found.append(
-                Voice(file, layer.keep(~left_out[layer.sentence]), weights[number], silent)
-            )
+        found = [voice(number, name) for number in range(len(files))]
         return found[len(refs) :], found[: len(refs)]
 
-    return Aligned(reference.sentences, text, list(reference.layers), voices)
+    return Aligned(reference.sentences, text, names, voices, lacked, words and words.extents)
+
+
+def _warn_of_lack(reference: Contents, lacking: Mask, fate: str, log: Log) -> None:
+    rows = np.flatnonzero(lacking)
+    log.each(
+        "warning",
+        reference.source,
+        f"sentence {fate}",
+        reference.sentences.lines[rows],
+        lambda n: quote(reference.sentences.name(int(rows[n]))),
+    )
+
+
+def _shared_layers(files: list[Contents], log: Log) -> tuple[list[Contents], list[str], list[str]]:
+    """The files, the layers that all of them have, and those that some lack."""
+
+    def in_all(layers: Sequence[Mapping[str, Layer]]) -> list[str]:
+        return [name for name in layers[0] if all(name in other for other in layers)]
+
+    if names := in_all([file.layers for file in files]):
+        every = list({name: None for file in files for name in file.layers})
+        for file in files:
+            if lacked := [name for name in every if name not in file.layers]:
+                log.warn(file.source, f"has no layer {listing(lacked)}, which is left out")
+        return files, names, [name for name in every if name not in names]
+    files = [replace(file, layers={**file.layers, **file.spare_layers}) for file in files]
+    if names := in_all([file.layers for file in files]):
+        return files, names, []
+    odd = next((f for f in files if f.layers.keys().isdisjoint(files[0].layers)), files[-1])
+    raise InputError(
+        f"has the layer {listing(odd.layers)}, but {files[0].source} has "
+        f"{listing(files[0].layers)}; give files with the same kind of tags",
+        odd.source,
+    )
 
 
 def _move(layer: Layer, placement: Placement, text: Text, astray: int) -> Layer:
@@ -71,3 +110,10 @@ def _move(layer: Layer, placement: Placement, text: Text, astray: int) -> Layer:
     if placement.is_identity:
         return layer
     return layer.keep(position >= 0)
+
+
+def _lies_in(spans: Spans, stretches: Spans) -> Mask:
+    """Whether each span has nothing outside the stretches, which are in order and apart."""
+    end = max(int(spans.end.max(initial=0)), int(stretches.end.max(initial=0)))
+    gaps = Spans(np.append(0, stretches.end), np.append(stretches.start, end))
+    return ~spans.touch(gaps.take(gaps.start < gaps.end))

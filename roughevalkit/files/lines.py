@@ -1,0 +1,58 @@
+"""The lines and fields of a text file as arrays of positions, with no Python object per line."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from roughevalkit.annotations import Codes
+from roughevalkit.arrays import Ints, joined
+from roughevalkit.files.arrow import dictionary_codes
+from roughevalkit.files.source import check_line_lengths
+
+# Small enough to stay in the processor's cache.
+_CHUNK = 1 << 18
+
+
+class Lines:
+    """Row n is line n + 1 of the file. `end` excludes the line feed."""
+
+    def __init__(self, source: str, data: bytes) -> None:
+        check_line_lengths(source, data)
+        self.data = data if data.endswith(b"\n") else data + b"\n"
+        self.bytes: NDArray[np.uint8] = np.frombuffer(self.data, np.uint8)
+        self.end = self.find("\n")
+        self.start: Ints = np.append(0, self.end[:-1] + 1)
+
+    def __len__(self) -> int:
+        return len(self.end)
+
+    def find(self, letter: str) -> Ints:
+        """Every position of an ASCII character."""
+        return joined(
+            [
+                start + np.flatnonzero(self.bytes[start : start + _CHUNK] == ord(letter))
+                for start in range(0, len(self.bytes), _CHUNK)
+            ]
+        )
+
+    def text(self, row: int | np.integer[Any]) -> str:
+        return self.data[self.start[row] : self.end[row]].decode()
+
+    def fields(self, start: Ints, end: Ints) -> Codes:
+        """The text between positions, which must be in order and must not overlap."""
+        if not len(start):
+            return Codes.of([])
+        # Every other string of this array is a field, and the rest is what lies between them.
+        edges = np.stack([start, end], axis=1).astype(np.int64, copy=False)
+        buffers = [None, pa.py_buffer(edges), pa.py_buffer(self.data)]
+        alternating = pa.Array.from_buffers(pa.large_string(), edges.size - 1, buffers)
+        even = pa.py_buffer(np.arange(0, edges.size, 2, dtype=np.int64))
+        wanted = pa.Array.from_buffers(pa.int64(), len(start), [None, even])
+        return dictionary_codes(
+            pc.dictionary_encode(pc.take(alternating, wanted, boundscheck=False))
+        )

@@ -1,0 +1,134 @@
+"""Numbers the words of all files, so that a word has the number of its partner in the reference."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+from itertools import pairwise
+from typing import cast
+
+import numpy as np
+
+from roughevalkit.annotations import NOWHERE, Codes, Contents, Layer, Spans
+from roughevalkit.annotations.words import Companions, Words
+from roughevalkit.arrays import (
+    Ints,
+    Mask,
+    changes,
+    filled,
+    joined,
+    number_rows,
+    number_sequences,
+    offsets,
+)
+from roughevalkit.scoring.align.placement import Placement
+from roughevalkit.scoring.align.word_pairs import UNPAIRED, Cutting, pair_words
+
+
+class WordNumbers:
+    """Numbers follow the text. A word with no partner shares one only with its like elsewhere."""
+
+    def __init__(
+        self, files: Sequence[Contents], placements: Sequence[Placement], astray: Sequence[int]
+    ) -> None:
+        self._words = [cast("Words", file.words) for file in files]
+        forms = _split(
+            Codes.concat([w.form for w in self._words]).map(str.lower).codes, self._sizes
+        )
+        first = self._words[0]
+        ref = Cutting(first.start, first.end, first.shares_token, forms[0]).take(
+            slice(first.in_text)
+        )
+        self._ref_sentence = first.sentence[: first.in_text]
+
+        partners, strays, self._placed = [], [], []
+        for number, (words, placement) in enumerate(zip(self._words, placements, strict=True)):
+            spans, position = placement.move(Spans(words.start, words.end), astray[number])
+            own = Cutting(spans.start, spans.end, words.shares_token, forms[number])
+            partner = _partners(own, words, spans.start == position, ref, is_ref=not number)
+            partners.append(partner)
+            strays.append(_strays(own, words, position, np.flatnonzero(partner == UNPAIRED)))
+            self._placed.append(position >= 0)
+
+        table = np.concatenate(strays)
+        stray, example = number_rows(*table.T)
+        position, start, end = table[example, :3].T
+        low = np.clip(np.searchsorted(ref.end, position, side="right"), 0, max(len(ref) - 1, 0))
+        high = np.maximum(np.searchsorted(ref.start, np.where(start == position, end, 0)), low + 1)
+        # Strays are sorted by position, so each goes right after the word where it starts.
+        stray_number = low + 1 + np.arange(len(low))
+        ref_number = np.arange(len(ref)) + np.searchsorted(low, np.arange(len(ref)))
+        self.extents = Spans(filled(len(ref) + len(low) + 1, 0), filled(len(ref) + len(low) + 1, 1))
+        self.extents.start[ref_number], self.extents.start[stray_number] = np.arange(len(ref)), low
+        self.extents.end[ref_number], self.extents.end[stray_number] = np.arange(len(ref)) + 1, high
+        self._sentence = np.append(self._ref_sentence, 0)[self.extents.start]
+
+        self._numbers = []
+        for partner, own_strays in zip(
+            partners, _split(stray, list(map(len, strays))), strict=True
+        ):
+            # The last entry is the one that a root's head, NOWHERE, looks up.
+            numbers = np.append(np.append(ref_number, 0)[partner], NOWHERE)
+            numbers[np.flatnonzero(partner == UNPAIRED)] = stray_number[own_strays]
+            self._numbers.append(numbers)
+
+    @property
+    def _sizes(self) -> list[int]:
+        return [len(words.start) for words in self._words]
+
+    def move(self, file: int, layer: Layer) -> Layer:
+        """A layer that goes by word, in the shared numbers and the reference's sentences."""
+        if not self._placed[file].all():
+            layer = layer.keep(self._placed[file][layer.spans[0].start])
+        numbers = [self._numbers[file][spans.start] for spans in layer.spans]
+        return replace(
+            layer,
+            spans=tuple(Spans(number, number + 1) for number in numbers),
+            sentence=self._sentence[numbers[0]],
+            key=None if layer.key is None else self._companion_keys[file][layer.key],
+        )
+
+    def of_sentences(self, wanted: Mask) -> Spans:
+        """The reference's words in some of its sentences."""
+        sentences = np.flatnonzero(wanted)
+        return Spans(*(np.searchsorted(self._ref_sentence, sentences + n) for n in (0, 1)))
+
+    @cached_property
+    def _companion_keys(self) -> list[Ints]:
+        """For each file, a number for each list of companions that equal lists share."""
+        lists = [cast("Companions", words.companions) for words in self._words]
+        word = joined([own[x.word] for own, x in zip(self._numbers, lists, strict=True)])
+        member, _ = number_rows(word, Codes.concat([x.tag for x in lists]).codes)
+        key, _ = number_sequences(member, joined([x.sizes for x in lists]))
+        return _split(key, [len(x.sizes) for x in lists])
+
+
+def _split(column: Ints, sizes: Sequence[int]) -> list[Ints]:
+    return np.split(column, offsets(np.array(sizes))[1:-1])
+
+
+def _partners(own: Cutting, words: Words, has_place: Mask, ref: Cutting, is_ref: bool) -> Ints:
+    partner = filled(len(own), UNPAIRED)
+    if is_ref:
+        partner[: len(ref)] = np.arange(len(ref))
+    else:
+        rows = np.flatnonzero(has_place[: words.in_text])
+        rows = rows[np.argsort(own.start[rows], kind="stable")]
+        partner[rows] = pair_words(own.take(rows), ref)
+    for start, stop in pairwise(words.cuts.tolist()):
+        rows = start + np.flatnonzero(has_place[start:stop])
+        if len(rows):
+            rows = rows[np.argsort(own.start[rows], kind="stable")]
+            low = int(np.searchsorted(ref.end, own.start[rows[0]], side="right"))
+            high = int(np.searchsorted(ref.start, own.end[rows[-1]]))
+            found = pair_words(own.take(rows), ref.take(slice(low, high)))
+            partner[rows] = np.where(found == UNPAIRED, UNPAIRED, found + low)
+    return partner
+
+
+def _strays(own: Cutting, words: Words, position: Ints, rows: Ints) -> Ints:
+    """What tells apart the words with no partner: their place, form and rank in their token."""
+    opens = changes(words.start) | (words.position == 0)
+    rank = rows - np.flatnonzero(opens)[np.cumsum(opens)[rows] - 1]
+    return np.stack([position[rows], own.start[rows], own.end[rows], rank, own.form[rows]], axis=1)

@@ -26,7 +26,7 @@ _OWN = ("line", "class")
 def describe(contents: Contents, name: str, rows: Ints) -> pd.DataFrame:
     """Some items of a layer: where they stand, their words, and their attributes."""
     layer = contents.layers[name].take(rows)
-    text = contents.text
+    text, words = contents.text, contents.words if layer.by_word else None
     if STAND_IN in layer.attributes:
         own = layer.spans[0].where(layer.attributes[STAND_IN].equals(""), Spans.nowhere(len(layer)))
         layer = replace(layer, spans=(own, *layer.spans[1:]))
@@ -34,7 +34,9 @@ def describe(contents: Contents, name: str, rows: Ints) -> pd.DataFrame:
     def positions(spans: Spans) -> tuple[Any, Any]:
         absent = spans.start < 0
         before: Ints | int = 0
-        if text is not None:
+        if words:
+            spans = Spans(words.position[spans.start], words.position[spans.start] + 1)
+        elif text is not None:
             spans, before = text.in_tokens(spans), text.first_tokens[layer.sentence]
         start, end = (pd.arrays.IntegerArray(n - before, absent) for n in (spans.start, spans.end))
         return start, end
@@ -46,7 +48,7 @@ def describe(contents: Contents, name: str, rows: Ints) -> pd.DataFrame:
     }
     columns["start"], columns["end"] = positions(layer.spans[0])
     if text is not None:
-        phrases = zip(*(text.phrases(spans) for spans in layer.spans), strict=True)
+        phrases = zip(*map((words or text).phrases, layer.spans), strict=True)
         columns["words"] = [" → ".join(filter(None, roles)) for roles in phrases]
     if layer.has_dependent:
         for role, spans in zip(_ROLES, layer.spans, strict=False):

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from roughevalkit.annotations.codes import Codes
+from roughevalkit.annotations.spans import Spans
 from roughevalkit.arrays import Ints, Mask, filled
 
 
@@ -24,6 +25,8 @@ class Words:
     shares_token: Mask
     """Whether the token is written as a multiword token."""
     form: Codes
+    spelling: Codes
+    """The form as it is compared, case apart."""
     sentence: Ints
     position: Ints
     """In its sentence, from 0."""
@@ -35,14 +38,17 @@ class Words:
     def none(cls) -> Words:
         nothing = filled(0, 0)
         no_mask = np.zeros(0, dtype=bool)
-        companions = Companions(nothing, nothing, Codes.of([]))
-        return cls(
-            nothing, nothing, no_mask, Codes.of([]), nothing, nothing, filled(1, 0), companions
-        )
+        no_text, cuts = Codes.of([]), filled(1, 0)
+        companions = Companions(nothing, nothing, no_text)
+        return cls(nothing, nothing, no_mask, no_text, no_text, nothing, nothing, cuts, companions)
 
     @property
     def in_text(self) -> int:
         return int(self.cuts[0])
+
+    def phrases(self, spans: Spans) -> list[str]:
+        forms = zip(self.form.take(spans.start).texts(), spans.start.tolist(), strict=True)
+        return [form if row >= 0 else "(root)" for form, row in forms]
 
 
 @dataclass(frozen=True, eq=False)

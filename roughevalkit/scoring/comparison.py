@@ -62,6 +62,8 @@ class Comparison:
 
     layers: dict[str, LayerOutcomes]
     log: Log = field(default_factory=Log)
+    left_out: set[str] = field(default_factory=set)
+    """Layers that some file lacks. A score over the other files alone would mislead."""
 
     @classmethod
     def add(cls, parts: Sequence[Comparison]) -> Comparison:
@@ -71,21 +73,24 @@ class Comparison:
             log.absorb(part.log)
             for name, layer in part.layers.items():
                 by_name.setdefault(name, []).append(layer)
-        return cls({name: LayerOutcomes.add(found) for name, found in by_name.items()}, log)
+        left_out = set().union(*(part.left_out for part in parts))
+        layers = {n: LayerOutcomes.add(found) for n, found in by_name.items() if n not in left_out}
+        return cls(layers, log, left_out)
 
 
 def each_layer(
     hyps: Sequence[Contents],
     refs: Sequence[Contents],
     options: Options,
-    log: Log,
+    into: Comparison,
     wanted: Sequence[str] = (),
 ) -> Iterator[LayerComparison]:
     """The layers that the files share, or those of them that are `wanted`."""
-    hyps, refs = _with_additions(hyps), _with_additions(refs)
+    hyps, refs, log = _with_additions(hyps), _with_additions(refs), into.log
     for file in (*hyps, *refs):
         log.absorb(file.log)
     aligned = align(compete(hyps, refs, options.compete, log), refs, options, log)
+    into.left_out.update(aligned.left_out)
     for name in aligned.names:
         if name in wanted or not wanted:
             yield LayerComparison(aligned, name, options, log)
@@ -115,7 +120,7 @@ def compare(
     hyps: Sequence[Contents], refs: Sequence[Contents], options: Options, arguments: bool = False
 ) -> Comparison:
     result = Comparison({})
-    for layer in each_layer(hyps, refs, options, result.log):
+    for layer in each_layer(hyps, refs, options, result):
         result.layers[layer.name] = outcomes_of(layer, layer.by_sentence().outcomes, arguments)
         # Otherwise two layers would be in memory while the next is built.
         del layer

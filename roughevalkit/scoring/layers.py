@@ -58,7 +58,8 @@ class LayerComparison:
     @property
     def extent(self) -> Spans:
         """By item, where it stands."""
-        return self._rows.spans[0].take(self._example)
+        own, of_words = self._rows.spans[0].take(self._example), self.aligned.word_extents
+        return of_words.take(own.start) if self._rows.by_word and of_words is not None else own
 
     def unlabelled_graph(self, hyp: Ints, ref: Ints) -> Graph:
         """Which of some items would match if their labels were dropped."""
@@ -92,7 +93,7 @@ class LayerComparison:
         if voices[0].contents.additions:
             return Side.certain(joined([side.decided for side in sides]))
         sentence = self.sentence if self.options.alt_unit == "sentence" else None
-        return merge(voices, sides, self.extent, sentence)
+        return merge(voices, items, sides, self.extent, sentence)
 
     def _own_side(self, voice: Voice, item: Ints) -> Side:
         layer, alternative = voice.layer, voice.layer.alternative

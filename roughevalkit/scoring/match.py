@@ -7,9 +7,19 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from roughevalkit.annotations import Layer, Spans, Text
+from roughevalkit.annotations import Codes, Layer, Spans, Text
+from roughevalkit.annotations.layer import ANYTHING
 from roughevalkit.annotations.spans import overlapping_pairs
-from roughevalkit.arrays import Index, Ints, Mask, filled, first_largest, joined, number_rows
+from roughevalkit.arrays import (
+    Index,
+    Ints,
+    Mask,
+    filled,
+    first_largest,
+    joined,
+    marked,
+    number_rows,
+)
 from roughevalkit.errors import InputError
 from roughevalkit.options import Options
 from roughevalkit.scoring.engine.graph import Graph
@@ -35,6 +45,23 @@ _RULES_IN_WORDS: dict[str, Callable[[Spans, Spans], Mask]] = {
 }
 
 
+def _compared(items: Layer) -> dict[str, Codes]:
+    return {**items.attributes, **items.label_details, "label": items.label}
+
+
+def _lenient_graph(key: Ints, column: Codes, hyp: Ints, ref: Ints) -> Graph:
+    """Items match on their key and on a column, unless the reference leaves that column open."""
+    is_open = column.equals(ANYTHING)
+    accepts_all = marked(len(key), key[ref[is_open[ref]]])
+    if not accepts_all[key[ref[~is_open[ref]]]].any():
+        key, first = number_rows(key, np.where(accepts_all[key], -1, column.codes))
+        return Graph.of_keys(key, len(first))
+    left, right = Index(key[ref], len(key)).join(key[hyp])
+    hyp, ref = hyp[left], ref[right]
+    agree = is_open[ref] | (column.codes[hyp] == column.codes[ref])
+    return Graph.of_edges(hyp[agree], ref[agree], len(key), len(key))
+
+
 @dataclass(frozen=True, eq=False)
 class Matcher:
     options: Options
@@ -45,21 +72,28 @@ class Matcher:
 
     def by_identity(self, items: Layer) -> bool:
         """Whether each item matches itself and nothing else."""
-        plain = self.options.match == "exact" and not self.options.unlabelled
+        plain = self._is_exact(items) and not self.options.unlabelled
+        if plain and items.lenient:
+            plain = not _compared(items)[items.lenient].equals(ANYTHING).any()
         return plain and not items.is_word and items.variant is None
+
+    def _is_exact(self, items: Layer) -> bool:
+        """Aligned words are either the same or apart, so that no rule relaxes their match."""
+        return self.options.match == "exact" or items.by_word
 
     def graph(self, items: Layer, hyp: Ints, ref: Ints, part: Ints | None = None) -> Graph:
         """Link distinct items: those in `hyp` to those in `ref`, within one `part` if given."""
-        kind = [column.codes for column in items.attributes.values()]
-        if not self.options.unlabelled:
-            kind += [items.label.codes, *(column.codes for column in items.label_details.values())]
-        if part is not None:
-            kind.append(part)
+        columns = dict(items.attributes) if self.options.unlabelled else _compared(items)
+        lenient = columns.pop(items.lenient, None) if items.lenient else None
+        kind = [column.codes for column in columns.values()]
+        kind += [column for column in (items.key, part) if column is not None]
         arguments = self.options.arguments if items.is_word else "as-written"
         if arguments == "chunk":
             items = replace(items, spans=tuple(map(self._widened, items.spans, items.is_word)))
-        if self.options.match == "exact" and arguments != "within":
+        if self._is_exact(items) and arguments != "within":
             key, first = number_rows(*(c for spans in items.spans for c in spans.columns()), *kind)
+            if lenient is not None:
+                return _lenient_graph(key, lenient, hyp, ref)
             return Graph.of_keys(key, len(first))
         edges = self._edges(
             items, hyp, ref, number_rows(filled(len(items), 0), *kind)[0], arguments

@@ -28,11 +28,16 @@ from roughevalkit.scoring.engine.side import Side
 
 
 def merge(
-    voices: Sequence[Voice], sides: Sequence[Side], extent: Spans, sentence: Ints | None
+    voices: Sequence[Voice],
+    listed: Sequence[Ints],
+    sides: Sequence[Side],
+    extent: Spans,
+    sentence: Ints | None,
 ) -> Side:
     """One choice per region. The origin of each alternative is the number of its file.
 
-    `extent` and `sentence` go by item. With `sentence`, the regions are the sentences.
+    `listed` is the item on each row of each file. `extent` and `sentence` go by item.
+    With `sentence`, the regions are the sentences.
     """
     used = np.flatnonzero(marked(len(extent), joined([side.everything for side in sides])))
     places = extent if sentence is None else Spans(sentence, sentence + 1)
@@ -44,14 +49,14 @@ def merge(
     )
     items, alternatives, choices, weights = [], [], [], []
     before = 0
-    for voice, whole in zip(voices, sides, strict=True):
+    for voice, own, whole in zip(voices, listed, sides, strict=True):
         # A choice of the file's own that reaches several regions has its say in each.
         side = whole.split_by(region)
         choice_region = filled(side.choices, 0)
         choice_region[side.choice[side.alternative]] = region[side.item]
         options = count(side.choice, side.choices)
         sizes = combinations(options, choice_region, regions)
-        _check_size(voice, sizes, region[side.everything], reach)
+        _check_size(voice, sizes, region[side.everything], region[own])
         ways = Combinations(options, offsets(options)[:-1], choice_region, regions)
         votes = marked(regions, region[side.everything]) | ~reach.touch(voice.silent)
         sizes = ways.sizes * votes
@@ -74,11 +79,11 @@ def merge(
     ).simplified()
 
 
-def _check_size(voice: Voice, ways: Ints, item_region: Ints, reach: Spans) -> None:
+def _check_size(voice: Voice, ways: Ints, item_region: Ints, row_region: Ints) -> None:
     items = count(item_region, len(ways))
     extra = int(((ways - 1) * items)[ways > 1].astype(float).sum())
     if ways.max(initial=0) > MOST_ALTERNATIVES or extra > MOST_EXPANDED_ITEMS + 20 * items.sum():
-        inside = voice.layer.spans[0].touch(reach.take(ways == ways.max()))
+        inside = ways[row_region] == ways.max()
         raise InputError(
             f"its own choices combine in too many ways (the limit is {MOST_ALTERNATIVES:,} in one "
             "region); use --alt-unit region, or score this file without alternative files",

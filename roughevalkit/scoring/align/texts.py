@@ -65,7 +65,9 @@ def align_texts(
         found = [voice(number, name) for number in range(len(files))]
         return found[len(refs) :], found[: len(refs)]
 
-    return Aligned(reference.sentences, text, names, voices, lacked, words and words.extents)
+    return Aligned(
+        reference.sentences, text, names, voices, lacked, words.extents if words else None
+    )
 
 
 def _warn_of_lack(reference: Contents, lacking: Mask, fate: str, log: Log) -> None:

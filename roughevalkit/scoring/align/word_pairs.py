@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from roughevalkit.arrays import Ints, Mask, filled, joined, marked, ranges
+from roughevalkit.arrays import Ints, Mask, filled, offsets, ranges
 
 UNPAIRED = -1
 
@@ -39,23 +39,19 @@ def pair_words(own: Cutting, ref: Cutting) -> Ints:
     partner = _twins(own, ref)
     if not (own.shares_token.any() or ref.shares_token.any()):
         return partner
-    # After a twin both cuttings are in step, so only the stretches between twins need a walk.
+    # After a twin both cuttings are in step, so only the gaps between twins can need a walk:
+    # those with a multiword token in them or, since it draws in stray words, right after them.
     twins = np.flatnonzero(partner != UNPAIRED)
-    own_edges, ref_edges = (
-        joined([filled(1, -1), rows, filled(1, len(cutting))])
-        for rows, cutting in ((twins, own), (partner[twins], ref))
-    )
-    doubtful = np.union1d(
-        np.searchsorted(own_edges, np.flatnonzero(own.shares_token & (partner == UNPAIRED))),
-        np.searchsorted(
-            ref_edges, np.flatnonzero(ref.shares_token & ~marked(len(ref), partner[twins]))
-        ),
-    )
+    starts = []
+    is_gap = has_multiword = np.zeros(len(twins) + 1, dtype=bool)
+    for rows, cutting in ((twins, own), (partner[twins], ref)):
+        start, end = np.append(0, rows + 1), np.append(rows, len(cutting))
+        multiwords = offsets(np.append(cutting.shares_token, False))
+        is_gap = is_gap | (start < end)
+        has_multiword = has_multiword | (multiwords[end + 1] > multiwords[start])
+        starts.append(start)
     walk = _Walk(own, ref, partner)
-    starts = zip(
-        (own_edges[doubtful - 1] + 1).tolist(), (ref_edges[doubtful - 1] + 1).tolist(), strict=True
-    )
-    for at, ref_at in starts:
+    for at, ref_at in np.stack(starts, axis=1)[is_gap & has_multiword].tolist():
         if at >= walk.at and ref_at >= walk.ref_at:
             walk.until_in_step(at, ref_at)
     return walk.partner

@@ -34,7 +34,7 @@ class WordNumbers:
     ) -> None:
         self._words = [cast("Words", file.words) for file in files]
         forms = _split(
-            Codes.concat([w.form for w in self._words]).map(str.lower).codes, self._sizes
+            Codes.concat([w.spelling for w in self._words]).map(str.lower).codes, self._sizes
         )
         first = self._words[0]
         ref = Cutting(first.start, first.end, first.shares_token, forms[0]).take(

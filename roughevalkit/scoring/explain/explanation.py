@@ -100,13 +100,14 @@ def explain_files(
     for file, hyps, refs in files:
         comparison = Comparison({})
         offered |= {name: None for own in (*refs, *hyps) for name in own.layers}
-        for layer in each_layer(hyps, refs, options, comparison.log, names):
+        for layer in each_layer(hyps, refs, options, comparison, names):
             run = layer.by_sentence()
             comparison.layers[layer.name] = outcomes_of(layer, run.outcomes, arguments=False)
             runs.setdefault(layer.name, []).append((file, layer, run))
         comparisons.append(comparison)
-    if unknown := [name for name in names if name not in runs]:
+    whole = Comparison.add(comparisons)
+    if unknown := [name for name in names if name not in whole.layers]:
         others = [name for name in offered if name not in unknown]
         raise OptionError(f"no layer {listing(unknown)} to score; there are {listing(others, 20)}")
-    result = summarise(Comparison.add(comparisons), {}, options, signature)
-    return Explanation(result, measure, {name: pick(own, chosen) for name, own in runs.items()})
+    result = summarise(whole, {}, options, signature)
+    return Explanation(result, measure, {name: pick(runs[name], chosen) for name in whole.layers})

@@ -14,6 +14,13 @@ from roughevalkit.options import ReadOptions
 from roughevalkit.problems import Log, quote
 
 _HEAD = 1 << 16
+# A form with a reading under it. A token of a columns file has nothing indented after it.
+_COHORT = re.compile(rb'(?m)^"<(?=.*>").*+\n++;?[ \t]++"')
+# A unit with a tag or a star, and no word beside it as in a row of columns or of a table.
+_STREAM_UNIT = re.compile(
+    rb"(?m)(?:^[^\w\n^]*+|[\]$] *+)\^(?=[^\t\n^$]*?(?:<[^\s<>^$]++>|/\*))[^\t\n^$]++\$"
+    rb"[^\w\n^\[#]*+(?:$|[\^\[#])"
+)
 
 
 class _Format(NamedTuple):
@@ -28,6 +35,8 @@ class _Format(NamedTuple):
 _FORMATS = (
     _Format(("passage", "easy"), "xml", re.compile(rb"\s*<(\?xml|!|[\w:]*document)", re.I).match),
     _Format(("conllu",), "conllu", re.compile(rb"(?m)^1(-\d+)?(\t[^\t\n]*){9}").search),
+    _Format(("cg3",), "cohorts.cg3", _COHORT.search),
+    _Format(("apertium",), "cohorts.apertium", _STREAM_UNIT.search),
     _Format(("table",), "table", re.compile(rb"(?im)^(?=.*\bsentence\b)(?=.*\blabel\b)").search),
 )
 

@@ -16,7 +16,29 @@ Ratio = tuple[int, int]
 def statistics(layer: LayerComparison) -> dict[str, Ratio]:
     if layer.aligned.text is None and _has_no_positions(layer):
         return _label_sets(layer)
+    if layer.ref_voices[0].contents.family == "cohorts":
+        return {
+            "lexical_coverage": _lexical_coverage(layer),
+            "no_right_reading": _no_right_reading(layer),
+        }
     return {}
+
+
+def _lexical_coverage(layer: LayerComparison) -> Ratio:
+    """Over all units of the hypothesis files: the scored ones lack most unknown words."""
+    files = [voice.contents.inventory for voice in layer.hyp_voices]
+    units, unknown, empty = (
+        sum(file.get(key, 0) for file in files) for key in ("units", "unknown_units", "empty_units")
+    )
+    return units - unknown - empty, units
+
+
+def _no_right_reading(layer: LayerComparison) -> Ratio:
+    """Units of several files that overlap count as one, as they do in a choice."""
+    hyp, ref = layer.hyp.everything, layer.ref.everything
+    is_right, _ = layer.graph.matchable(layer.graph.hyp_rows(hyp), layer.graph.ref_rows(ref))
+    unit, units = layer.extent.take(hyp).regions()
+    return units - int(marked(units, unit[is_right]).sum()), units
 
 
 def _has_no_positions(layer: LayerComparison) -> bool:

@@ -8,7 +8,7 @@ from typing import cast
 
 import numpy as np
 
-from roughevalkit.annotations import Contents, Layer, Spans, Text
+from roughevalkit.annotations import Codes, Contents, Layer, Spans, Text
 from roughevalkit.arrays import Mask
 from roughevalkit.errors import InputError, OptionError
 from roughevalkit.options import Options
@@ -26,6 +26,7 @@ def align_texts(
             f"--ignore drops columns of a table, and these are {refs[0].format} files"
         )
     files, names, lacked = _shared_layers([*refs, *hyps], log)
+    files = _with_parts_in_order(files, log)
     reference = files[0]
     texts = [cast("Text", file.text) for file in files]
     text = texts[0]
@@ -102,6 +103,35 @@ def _shared_layers(files: list[Contents], log: Log) -> tuple[list[Contents], lis
         f"{listing(files[0].layers)}; give files with the same kind of tags",
         odd.source,
     )
+
+
+def _with_parts_in_order(files: list[Contents], log: Log) -> list[Contents]:
+    """CG lists the parts of a join from either end. An Apertium file shows which it is."""
+    model = next((file for file in files if file.format == "apertium"), files[0])
+
+    def shared(layers: Mapping[str, Layer]) -> int:
+        pairs = ((x.label.values, layers[name].label.values) for name, x in model.layers.items())
+        return sum(len(set(known).intersection(own)) for known, own in pairs)
+
+    ordered = []
+    for file in files:
+        if (
+            file.format == "cg3"
+            and file.spare_layers
+            and shared(file.spare_layers) > shared(file.layers)
+        ):
+            if model.format == "cg3":
+                message = f"sub-readings seem to run the other way than in {model.source}"
+                log.warn(file.source, f"{message}, and count as wrong; convert both files alike")
+            else:
+                log.warn(file.source, f"sub-readings are read bottom up, to fit {model.source}")
+                layers = {
+                    n: replace(x, label=Codes(x.label.codes, file.spare_layers[n].label.values))
+                    for n, x in file.layers.items()
+                }
+                file = replace(file, layers=layers, spare_layers=file.layers)
+        ordered.append(file)
+    return ordered
 
 
 def _move(layer: Layer, placement: Placement, text: Text, astray: int) -> Layer:

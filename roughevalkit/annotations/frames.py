@@ -49,7 +49,7 @@ def describe(contents: Contents, name: str, rows: Ints) -> pd.DataFrame:
     columns["start"], columns["end"] = positions(layer.spans[0])
     if text is not None:
         phrases = zip(*map((words or text).phrases, layer.spans), strict=True)
-        columns["words"] = [" → ".join(filter(None, roles)) for roles in phrases]
+        columns["words"] = list(map(_in_words, phrases))
     if layer.has_dependent:
         for role, spans in zip(_ROLES, layer.spans, strict=False):
             pairs = zip(*positions(spans), strict=True)
@@ -59,6 +59,11 @@ def describe(contents: Contents, name: str, rows: Ints) -> pd.DataFrame:
             columns[f"{attribute} (column)" if attribute in _OWN else attribute] = column.texts()
     columns["line"] = layer.line
     return pd.DataFrame(columns)
+
+
+def _in_words(roles: tuple[str, ...]) -> str:
+    arc = " → ".join(role or "∅" for role in roles[:2])
+    return arc + "".join(f" ({role})" for role in roles[2:] if role)
 
 
 def items_frame(contents: Contents, names: Sequence[str]) -> pd.DataFrame:

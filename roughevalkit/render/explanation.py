@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from roughevalkit.render.blocks import Block, Heading, Paragraph, Table
 from roughevalkit.render.figures import percent
+from roughevalkit.render.score_notes import NOTHING_TO_SCORE
 from roughevalkit.scoring.result import SCHEMA, Result
 
 if TYPE_CHECKING:
@@ -22,7 +23,7 @@ _CONFUSIONS = (
     "label: right place, other label. place: right label, other words or head. "
     "extra and absent: the other side has no mistaken item there."
 )
-_WIDTH = "Width: the points that the best value loses if this choice alone goes the worst way."
+_WIDTH = "Width: the points by which a bound moves if this choice alone goes the other way."
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,7 @@ class Shown:
     measure: str
     tally: Counter[tuple[str, str]]
     """Items by layer and status, shown or not."""
+    several_files: bool
     items: list[Record]
     picks: list[Record]
     confusions: list[Record]
@@ -47,9 +49,15 @@ class Shown:
         if statuses:
             items = items[items["status"].isin(list(statuses))]
         if sentences:
-            items, picks = (x[x["sentence"].isin(list(sentences))] for x in (items, picks))
+            items, picks = (table[in_sentences(table, sentences)] for table in (items, picks))
         tables = (items, picks, found.confusions.groupby("layer").head(top), found.widest(top))
-        return cls(found.result, found.measure, tally, *map(_records, tables))
+        return cls(
+            found.result,
+            found.measure,
+            tally,
+            found.items["file"].nunique() > 1,
+            *map(_records, tables),
+        )
 
     def data(self) -> dict[str, Any]:
         tables = {name: getattr(self, name) for name in ("items", "picks", "confusions", "widest")}
@@ -61,6 +69,12 @@ class Shown:
         }
 
 
+def in_sentences(table: pd.DataFrame, names: Collection[str]) -> pd.Series[bool]:
+    """A sentence is named by its id, or by its file and its id."""
+    with_file = table["file"] + " " + table["sentence"]
+    return table["sentence"].isin(list(names)) | with_file.isin(list(names))
+
+
 def _records(frame: pd.DataFrame) -> list[Record]:
     plain = frame.astype(object).where(frame.notna(), None)
     rows = zip(*(plain[name].tolist() for name in plain.columns), strict=True)
@@ -68,17 +82,17 @@ def _records(frame: pd.DataFrame) -> list[Record]:
 
 
 def explanation_blocks(shown: Shown) -> list[Block]:
-    several_files = len({row["file"] for row in (*shown.items, *shown.picks, *shown.widest)}) > 1
-    blocks = [b for name in shown.result.layers for b in _layer(shown, name, several_files)]
+    blocks = [block for name in shown.result.layers for block in _layer(shown, name)]
+    blocks = blocks or [Paragraph(NOTHING_TO_SCORE)]
     return [*blocks, Paragraph(f"Signature: {shown.result.signature}")]
 
 
-def _layer(shown: Shown, name: str, several_files: bool) -> Iterator[Block]:
+def _layer(shown: Shown, name: str) -> Iterator[Block]:
     def own(rows: Sequence[Record]) -> list[Record]:
         return [row for row in rows if row["layer"] == name]
 
     def sentence(row: Record) -> str:
-        return f"{row['file']} {row['sentence']}" if several_files else str(row["sentence"])
+        return f"{row['file']} {row['sentence']}" if shown.several_files else str(row["sentence"])
 
     yield Heading(name)
     if rows := own(shown.items):

@@ -14,6 +14,7 @@ from roughevalkit.arrays import Ints, Mask, count, joined, marked, number_rows, 
 from roughevalkit.options import Options
 from roughevalkit.problems import Log, quote
 from roughevalkit.scoring.align.aligned import Aligned, Voice
+from roughevalkit.scoring.engine.contest import Components
 from roughevalkit.scoring.engine.graph import Graph
 from roughevalkit.scoring.engine.outcomes import Outcomes
 from roughevalkit.scoring.engine.run import Run, run
@@ -83,8 +84,31 @@ class LayerComparison:
     def _chunks(self) -> Spans:
         if not self.has_arguments or self.options.arguments == "as-written":
             return Spans.nowhere(0)
-        chunks = Spans.concat([voice.layer.spans[0] for voice in self.aligned.voices("chunk")[1]])
-        return chunks.take(number_rows(*chunks.columns())[1])
+        layers = [voice.layer for voice in self.aligned.voices("chunk")[1]]
+        chunks = Spans.concat([layer.spans[0] for layer in layers])
+        chunk, first = number_rows(*chunks.columns())
+        if len(layers) > 1 or len(layers[0].alternatives):
+            is_certain = np.concatenate([layer.alternative == CERTAIN for layer in layers])
+            self._warn_of_rivals(
+                chunks.take(first[count(chunk[is_certain], len(first)) < len(layers)])
+            )
+        return chunks.take(first)
+
+    def _warn_of_rivals(self, chunks: Spans) -> None:
+        """Layers are scored alone, so a choice of chunks makes no choice of relations."""
+        voices = self.ref_voices + (self.hyp_voices if self.options.arguments == "chunk" else [])
+        for voice in voices:
+            roles = zip(voice.layer.spans, voice.layer.is_word, strict=True)
+            inside = np.logical_or.reduce(
+                [is_word & spans.touch(chunks) for spans, is_word in roles]
+            )
+            self._log.each(
+                "warning",
+                voice.contents.source,
+                "relation has a word whose chunk the reference leaves open; any of them is "
+                "accepted, even for the worst value (--arguments as-written uses no chunk)",
+                voice.layer.line[inside],
+            )
 
     def _side(self, voices: Sequence[Voice], items: Sequence[Ints]) -> Side:
         sides = [self._own_side(voice, item) for voice, item in zip(voices, items, strict=True)]
@@ -129,6 +153,11 @@ class LayerComparison:
             lambda n: f"sentence {quote(sentences.name(int(hard[n])))}",
         )
         return found
+
+    def against(self, hyp: Ints) -> Components:
+        """What each way of resolving the reference gives against some certain items."""
+        groups = len(self.aligned.sentences)
+        return run(self.graph, Side.certain(hyp), self.ref, self.sentence, groups, False).components
 
     def by_label(self) -> Outcomes:
         return self._by_part(self.graph, self.label.codes, len(self.label.values))

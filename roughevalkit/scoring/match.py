@@ -15,7 +15,6 @@ from roughevalkit.arrays import (
     Ints,
     Mask,
     filled,
-    first_largest,
     joined,
     marked,
     number_rows,
@@ -83,13 +82,13 @@ class Matcher:
 
     def graph(self, items: Layer, hyp: Ints, ref: Ints, part: Ints | None = None) -> Graph:
         """Link distinct items: those in `hyp` to those in `ref`, within one `part` if given."""
+        if items.is_word and self.options.arguments == "chunk":
+            return self._widened_graph(items, hyp, ref, part)
         columns = dict(items.attributes) if self.options.unlabelled else _compared(items)
         lenient = columns.pop(items.lenient, None) if items.lenient else None
         kind = [column.codes for column in columns.values()]
         kind += [column for column in (items.key, part) if column is not None]
         arguments = self.options.arguments if items.is_word else "as-written"
-        if arguments == "chunk":
-            items = replace(items, spans=tuple(map(self._widened, items.spans, items.is_word)))
         if self._is_exact(items) and arguments != "within":
             key, first = number_rows(*(c for spans in items.spans for c in spans.columns()), *kind)
             if lenient is not None:
@@ -116,13 +115,7 @@ class Matcher:
         found_hyp, found_ref, seen = [], [], 0
         for left, right in overlapping_pairs(items.spans[0].take(hyp), reach, kind[hyp], kind[ref]):
             seen += len(left)
-            if seen > MOST_PAIRS + 10 * len(items):
-                raise InputError(
-                    f"more than {MOST_PAIRS:,} pairs of items overlap, which is the limit; "
-                    "use --match exact and --arguments as-written, or check the positions",
-                    self.source,
-                    int(items.line[hyp[left[0]]]),
-                )
+            self._check_size(seen, items, int(hyp[left[0]]) if len(left) else 0)
             for role, spans in enumerate(items.spans):
                 own, other = spans.take(hyp[left]), spans.take(ref[right])
                 agree = self._agree(own, other)
@@ -164,12 +157,33 @@ class Matcher:
         inside = chunks.contain(spans.take(row))
         return row[inside], chunks.take(inside)
 
-    def _widened(self, spans: Spans, is_word: Mask) -> Spans:
-        """Each word becomes the shortest chunk around it, the leftmost if several are."""
-        row, chunks = self._around(spans, is_word)
-        word, first = number_rows(row)
-        rank, _ = number_rows(chunks.end - chunks.start, chunks.start)
-        best = first_largest(word, -rank, len(first))
-        start, end = spans.start.copy(), spans.end.copy()
-        start[row[best]], end[row[best]] = chunks.start[best], chunks.end[best]
-        return Spans(start, end)
+    def _widened_graph(self, items: Layer, hyp: Ints, ref: Ints, part: Ints | None) -> Graph:
+        """Each word becomes the chunk around it. If several are, the item takes each in turn."""
+        wide, item = replace(items, is_word=()), np.arange(len(items))
+        for role, is_word in enumerate(items.is_word):
+            row, chunks = self._around(wide.spans[role], is_word[item])
+            self._check_size(len(row), items, int(item[row[0]]) if len(row) else 0)
+            plain = np.flatnonzero(~marked(len(item), row))
+            spans = Spans.concat([wide.spans[role].take(plain), chunks])
+            order = np.argsort(rows := joined([plain, row]), kind="stable")
+            wide, item = wide.take(rows[order]), item[rows[order]]
+            wide = replace(
+                wide, spans=(*wide.spans[:role], spans.take(order), *wide.spans[role + 1 :])
+            )
+        hyp, ref = (np.flatnonzero(marked(len(items), side)[item]) for side in (hyp, ref))
+        graph = self.graph(wide, hyp, ref, None if part is None else part[item])
+        if len(item) == len(items):
+            return graph
+        left, right = graph.edges(graph.hyp_rows(hyp), graph.ref_rows(ref))
+        hyp, ref = item[hyp[left]], item[ref[right]]
+        _, distinct = number_rows(hyp, ref)
+        return Graph.of_edges(hyp[distinct], ref[distinct], len(items), len(items))
+
+    def _check_size(self, pairs: int, items: Layer, example: int) -> None:
+        if pairs > MOST_PAIRS + 10 * len(items):
+            raise InputError(
+                f"more than {MOST_PAIRS:,} pairs of items overlap, which is the limit; "
+                "use --match exact and --arguments as-written, or check the positions",
+                self.source,
+                int(items.line[example]),
+            )

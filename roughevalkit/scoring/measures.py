@@ -25,6 +25,8 @@ MEASURE_NAMES = ("precision", "recall", "f", "jaccard", "error", "accuracy")
 def measures(alpha: float, universe: int | None) -> dict[str, Measure]:
     # The decimal that the user typed, not the binary fraction next to it.
     share, whole = Fraction(str(alpha)).as_integer_ratio()
+    if whole > 10**100:
+        raise OptionError(f"alpha is {alpha}; for a weight of almost 0, read the recall")
     declared = [
         Measure("precision", (1, 0, 0, 0), (0, 1, 0, 0)),
         Measure("recall", (1, 0, 0, 0), (0, 0, 1, 0)),

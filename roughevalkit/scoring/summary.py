@@ -96,12 +96,15 @@ def _snap(values: np.ndarray, low: np.ndarray, high: np.ndarray) -> np.ndarray:
 
 
 def _one_sided_labels(layers: Mapping[str, Scores]) -> list[str]:
-    warnings = []
+    """Layers that lack the same labels share a warning."""
+    found: dict[str, list[str]] = {}
     for name, layer in layers.items():
         if not (layer.counts.hypothesis and layer.counts.reference):
             continue
         for side, other in (("hypothesis", "reference"), ("reference", "hypothesis")):
             alone = [label for label, row in layer.labels.items() if not getattr(row.counts, other)]
             if alone:
-                warnings.append(f"{name}: only the {side} uses the label {listing(alone)}")
-    return warnings
+                found.setdefault(f"only the {side} uses the label {listing(alone)}", []).append(
+                    name
+                )
+    return [f"{', '.join(names)}: {warning}" for warning, names in found.items()]

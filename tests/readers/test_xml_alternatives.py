@@ -170,3 +170,10 @@ def test_a_list_needs_one_id_and_one_text(write):
 def test_faulty_alternatives_are_errors(score, entries, message):
     with pytest.raises(roughevalkit.InputError, match=rf"hyp\.xml:2: .*{message}"):
         score(*entries)
+
+
+def test_a_misspelt_mark_gets_a_warning(corpora, write):
+    text = (corpora / "poster/hypothesis.xml").read_text().replace('choice="c1"', 'choise="c1"')
+    problems = roughevalkit.validate(write("typo.xml", text))
+    assert [problem.line for problem in problems] == [20, 21]
+    assert "write choice" in problems[0].message

@@ -149,3 +149,19 @@ def test_competing_relations(score, compete, classes, worst, best):
     assert relation.decision.classes == classes
     assert (relation.precision.worst, relation.precision.best) == pytest.approx((worst, best))
     assert result.layers["chunk"].decision.value == 1
+
+
+@pytest.mark.parametrize("arguments", ["within", "chunk"])
+def test_a_word_in_rival_reference_chunks_is_widened_to_any_of_them(write, arguments):
+    def file(name, text, subject):
+        return write(name, easy([sentence(text, f"SUJ-V sujet={subject} verbe=w4")]))
+
+    other = "[GN le vieux] [GN chat] [NV ne dort] pas [GP sur le lit]"
+    result = roughevalkit.score(
+        file("hyp.xml", TEXT, "g0"),
+        file("one.xml", TEXT, "w2"),
+        alt_ref=file("two.xml", other, "w2"),
+        arguments=arguments,
+    )
+    assert result.layers["relation"].f.worst == 1
+    assert any("whose chunk the reference leaves open" in line for line in result.warnings)

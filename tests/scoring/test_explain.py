@@ -59,14 +59,47 @@ def test_one_item_matches_only_once(explain):
     assert sorted(found.items["status"]) == ["matched", "missed"]
 
 
-def test_an_accepted_reference_choice_is_met_or_missed_as_a_whole(explain):
-    found = explain("1,A,0,1,\n", "1,A,0,1,x\n1,B,0,1,x\n2,A,0,1,y\n2,B,0,1,y\n3,A,0,1,z\n3,,,,z\n")
+def test_an_accepted_reference_is_taken_at_its_closest(explain):
+    either = "{0},A,0,1,x\n{0},B,0,1,x\n"
+    found = explain(
+        "1,B,0,1,\n2,C,0,1,\n3,A,0,1,\n3,B,0,1,\n",
+        "".join(map(either.format, "123")) + "4,A,0,1,x\n4,,,,x\n",
+    )
     assert listed(found.items, "sentence", "status", "label") == [
-        ("1", "matched", "A"),
+        ("1", "matched", "B"),
         ("2", "missed", "A"),
-        ("2", "missed", "B"),
-        ("3", "undecided", "A"),
+        ("2", "wrong", "C"),
+        ("3", "matched", "A"),
+        ("3", "wrong", "B"),
     ]
+    assert listed(found.confusions, "reference", "hypothesis", "fault")[0] == ("A", "C", "label")
+
+
+def test_an_uncertain_reference_stays_open(explain):
+    found = explain("1,B,0,1,\n", "1,A,0,1,x\n1,B,0,1,x\n", ref_alternatives="uncertain")
+    assert listed(found.items, "side", "status", "can_match") == [
+        ("reference", "undecided", False),
+        ("hypothesis", "matched", True),
+        ("reference", "undecided", True),
+    ]
+
+
+def test_thousands_of_mistakes_in_one_place_are_paired_one_to_one():
+    hyp = pd.DataFrame({"sentence": "s", "label": [f"a{n}" for n in range(3000)]})
+    confusions = roughevalkit.explain(hyp, hyp.assign(label="b" + hyp["label"])).confusions
+    assert listed(confusions, "fault", "count") == [("label", 1)] * 3000
+
+
+def test_choices_that_move_only_the_worst_value_have_a_width(explain):
+    hyp = "1,A,0,1,x\n1,,,,x\n1,A,1,2,y\n1,,,,y\n"
+    assert explain(hyp, "1,A,0,1,\n1,A,1,2,\n", measure="precision").widest()["width"].tolist() == [
+        1,
+        1,
+    ]
+
+
+def test_no_alternative_file_adds_no_choice(explain):
+    assert not explain("1,A,0,1,\n", "1,A,0,1,\n", alt_hyp=None, layers=None).picks.size
 
 
 def test_the_best_pick_depends_on_the_measure(explain):

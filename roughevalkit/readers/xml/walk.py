@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import unicodedata
 from array import array
+from difflib import get_close_matches
 from typing import Any, NamedTuple
 
 from roughevalkit.annotations import Coder
@@ -85,6 +86,7 @@ class Walk:
         self.entry_weights = EntryWeights()
         self.marks: list[Mark] = []
         self._names = _Names()
+        self._plain: set[str] = set()
         self._schemes = _Schemes()
 
     def _warn(self, kind: str, element: int, found: str = "") -> None:
@@ -167,6 +169,17 @@ class Walk:
         if name is not None:
             self._warn("id is used twice in a sentence; it names the first", self.element, name)
 
+    def _has_marks(self, keys: list[str], element: int) -> bool:
+        """Other attributes are ignored, so a misspelt mark would make rivals certain."""
+        for key in keys:
+            if key in _MARKS or key in self._plain:
+                continue
+            if near := get_close_matches(key.lower(), sorted(_MARKS), 1, 0.75):
+                self._warn(f"attribute is ignored; write {near[0]} if that is meant", element, key)
+            else:
+                self._plain.add(key)
+        return not _MARKS.isdisjoint(keys)
+
     def _mark(self, layer: str, row: int, element: int, node: Any) -> None:
         attributes = {name: value for name, value in node.items() if name in _MARKS}
         self.marks.append(Mark(layer, row, self._entry, element, attributes))
@@ -181,7 +194,7 @@ class Walk:
         self._children(chunk)
         chunks[place + 3] = last = (len(self.words) >> 1) - 1
         keys = chunk.keys()
-        if not _MARKS.isdisjoint(keys):
+        if not self._plain.issuperset(keys) and self._has_marks(keys, element):
             self._mark("chunk", place // 4, element, chunk)
         if "from" in keys or "to" in keys:
             if last >= first:
@@ -210,7 +223,7 @@ class Walk:
             first, last = self._ids.get(start, EMPTY), self._ids.get(end, EMPTY)
             if not 0 <= first <= last:
                 message = "from and to must both name words of the sentence, in that order"
-                self._refuse(message, element, f"{start} to {end}")
+                self._refuse(message, element, f"{start or '?'} to {end or '?'}")
             self.chunks[place + 2], self.chunks[place + 3] = first, last
 
     def _relation(self, relation: Any, element: int, seen: set[str]) -> None:
@@ -246,7 +259,8 @@ class Walk:
                 self._warn("relation lacks a role, which is read as empty", element, role)
         if target is None and scheme.name == "ATB-SO":
             self._warn("ATB-SO has no s-o, so it matches only one that has none", element)
-        if not _MARKS.isdisjoint(relation.keys()):
+        keys = relation.keys()
+        if not self._plain.issuperset(keys) and self._has_marks(keys, element):
             self._mark("relation", len(self.relations) // 6, element, relation)
         self.relations.extend((self.types[written], element, self.targets[target or ""]))
         self.relations.extend([EMPTY if argument is None else argument for argument in arguments])

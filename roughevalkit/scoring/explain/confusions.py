@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Iterator
+
 import numpy as np
 import pandas as pd
 
-from roughevalkit.annotations.spans import overlapping_pairs
-from roughevalkit.arrays import Ints, joined, number_rows, sort_rows
+from roughevalkit.annotations import Spans
+from roughevalkit.arrays import Ints, number_rows
 from roughevalkit.scoring.explain.picks import Picked
 from roughevalkit.scoring.explain.statuses import MISSED, WRONG, Verdicts
 from roughevalkit.scoring.explain.wording import Wording
 from roughevalkit.scoring.layers import LayerComparison
 
 COLUMNS = ("layer", "reference", "hypothesis", "fault", "count", "example")
-_PAIRED_FAULTS = ("label", "place", "label and place")
+_Place = tuple[int, int, int, int]
+"""A kind, a start, an end, and the position of the item."""
 
 
 def mistakes_frame(picked: Picked, verdicts: tuple[Verdicts, Verdicts]) -> pd.DataFrame:
@@ -27,11 +30,12 @@ def mistakes_frame(picked: Picked, verdicts: tuple[Verdicts, Verdicts]) -> pd.Da
 
     rows = []
     spare, lacking = dict.fromkeys(range(len(wrong))), dict.fromkeys(range(len(missed)))
-    for fault, hyp, ref in _candidates(layer, wrong, missed).tolist():
-        if hyp in spare and ref in lacking:
-            del spare[hyp], lacking[ref]
-            both = " instead of ".join(dict.fromkeys([words[hyp], wanted_words[ref]]))
-            rows.append((layer.name, wanted[ref], labels[hyp], _PAIRED_FAULTS[fault], both))
+    for fault, pairs in _pairings(layer, wrong, missed, spare, lacking):
+        for hyp, ref in pairs:
+            if hyp in spare and ref in lacking:
+                del spare[hyp], lacking[ref]
+                both = " instead of ".join(dict.fromkeys([words[hyp], wanted_words[ref]]))
+                rows.append((layer.name, wanted[ref], labels[hyp], fault, both))
     rows += [(layer.name, "", labels[n], "extra", words[n]) for n in spare]
     rows += [(layer.name, wanted[n], "", "absent", wanted_words[n]) for n in lacking]
     return pd.DataFrame(rows, columns=[name for name in COLUMNS if name != "count"])
@@ -45,15 +49,41 @@ def count_confusions(mistakes: pd.DataFrame) -> pd.DataFrame:
     return counted.iloc[order].reset_index(drop=True)
 
 
-def _candidates(layer: LayerComparison, wrong: Ints, missed: Ints) -> Ints:
-    """Rows of a fault, a wrong item's position and a missed one's, the closest pairs first."""
+def _pairings(
+    layer: LayerComparison, wrong: Ints, missed: Ints, spare: Iterable[int], lacking: Iterable[int]
+) -> Iterator[tuple[str, Iterable[tuple[int, int]]]]:
+    """For each fault, the closest first, pairs among the positions that are still unpaired."""
     graph = layer.unlabelled_graph(wrong, missed)
-    same_place = graph.edges(graph.hyp_rows(wrong), graph.ref_rows(missed))
-    near = list(overlapping_pairs(layer.extent.take(wrong), layer.extent.take(missed)))
-    hyp = joined([same_place[0], *(left for left, _ in near)])
-    ref = joined([same_place[1], *(right for _, right in near)])
+    own, other = graph.hyp_rows(wrong), graph.ref_rows(missed)
+    left, right = graph.tangled_edges(own, other)
+    yield "label", zip(left.tolist(), right.tolist(), strict=True)
+
     details = (column.codes for column in layer.items.label_details.values())
     label, _ = number_rows(layer.label.codes, *details)
-    fault = 1 + (label[wrong[hyp]] != label[missed[ref]])
-    fault[: len(same_place[0])] = 0
-    return np.stack([fault, hyp, ref], axis=1)[sort_rows(fault, hyp, ref)]
+    extents = layer.extent.take(wrong), layer.extent.take(missed)
+    # Only the edges tell which items of a tangled cluster match.
+    clusters = np.where(graph.tangled[own.cluster], -1, own.cluster), other.cluster
+    for fault, kinds, spans in (
+        ("label", clusters, [Spans(cluster, cluster + 1) for cluster in clusters]),
+        ("place", (label[wrong], label[missed]), extents),
+        ("label and place", (wrong * 0, missed * 0), extents),
+    ):
+        sides = (
+            sorted((int(kind[n]), int(span.start[n]), int(span.end[n]), n) for n in unpaired)
+            for kind, span, unpaired in zip(kinds, spans, (spare, lacking), strict=True)
+        )
+        yield fault, _overlapping(*sides)
+
+
+def _overlapping(own: list[_Place], other: list[_Place]) -> Iterator[tuple[int, int]]:
+    """One sweep along both sides, which stays linear however many items overlap."""
+    left = right = 0
+    while left < len(own) and right < len(other):
+        (kind, start, end, hyp), (other_kind, other_start, other_end, ref) = own[left], other[right]
+        if (kind, end) <= (other_kind, other_start):
+            left += 1
+        elif (other_kind, other_end) <= (kind, start):
+            right += 1
+        else:
+            yield hyp, ref
+            left, right = left + 1, right + 1

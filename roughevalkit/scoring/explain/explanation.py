@@ -36,7 +36,7 @@ class Explanation:
 
     @cached_property
     def _verdicts(self) -> list[tuple[statuses.Verdicts, statuses.Verdicts]]:
-        return [statuses.judge(part.layer) for part in self._parts]
+        return [statuses.judge(part) for part in self._parts]
 
     @cached_property
     def items(self) -> pd.DataFrame:
@@ -56,7 +56,7 @@ class Explanation:
 
     def widest(self, most: int = 10) -> pd.DataFrame:
         """In each layer, the choices that widen the bounds most."""
-        if most < 0:
+        if not isinstance(most, int) or most < 0:
             raise OptionError(f"most is {most}; give the number of rows wanted")
         rows = [row for parts in self._layers.values() for row in choices.widest_rows(parts, most)]
         return pd.DataFrame(rows, columns=list(choices.WIDEST_COLUMNS))

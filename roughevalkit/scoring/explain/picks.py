@@ -14,13 +14,12 @@ from roughevalkit.arrays import (
     filled,
     first_largest,
     joined,
-    largest,
     marked,
     offsets,
     owners,
 )
 from roughevalkit.scoring.bounds import Space, value_at
-from roughevalkit.scoring.engine.contest import Components
+from roughevalkit.scoring.engine.contest import Components, errors_then_misses
 from roughevalkit.scoring.engine.run import Run
 from roughevalkit.scoring.engine.side import Side
 from roughevalkit.scoring.layers import LayerComparison
@@ -40,7 +39,7 @@ class Picked:
     taken: dict[str, Ints]
     """By bound, the outcome that each component takes."""
     width: Floats
-    """By component, what the best value loses if that one alone goes the worst way."""
+    """By component, how far a bound moves, at most, if that one alone goes another way."""
 
     def side(self, name: str) -> Side:
         return self.layer.hyp if name == "hypothesis" else self.layer.ref
@@ -57,12 +56,20 @@ class Picked:
 
     def alternatives(self, side: str, bound: str) -> Ints:
         """By choice, its pick. Where the pick makes no difference, it is the heaviest."""
-        own = self.side(side)
-        chosen = first_largest(own.choice, own.weight, own.choices)
-        outcome, pick = self.own_picks(side)
-        pick = pick[marked(len(self.components.counts), self.taken[bound])[outcome]]
-        chosen[own.choice[pick]] = pick
-        return chosen
+        return _chosen(self.side(side), *self.own_picks(side), self.taken[bound])
+
+    def closest_reference(self) -> Ints:
+        """By choice of an accepted reference, its answer to the hypothesis's best resolution."""
+        hyp, ref = self.layer.hyp, self.layer.ref
+        if not ref.choices:
+            return filled(0, 0)
+        parts = self.layer.against(
+            joined([hyp.decided, hyp.item[self.kept_rows("hypothesis", "best")]])
+        )
+        taken = first_largest(
+            owners(parts.sizes), -errors_then_misses(parts.counts), len(parts.sizes)
+        )
+        return _chosen(ref, parts.pick_outcome, parts.pick, taken)
 
     def kept_rows(self, side: str, bound: str) -> Mask:
         """Which of a side's items in choices the picks keep."""
@@ -71,6 +78,13 @@ class Picked:
 
     def unsolved_sentences(self) -> Ints:
         return self.components.group[~self.components.exact]
+
+
+def _chosen(side: Side, outcome: Ints, pick: Ints, taken: Ints) -> Ints:
+    chosen = first_largest(side.choice, side.weight, side.choices)
+    pick = pick[np.isin(outcome, taken)]
+    chosen[side.choice[pick]] = pick
+    return chosen
 
 
 def pick(files: Sequence[tuple[str, LayerComparison, Run]], measure: Measure) -> list[Picked]:
@@ -82,9 +96,10 @@ def pick(files: Sequence[tuple[str, LayerComparison, Run]], measure: Measure) ->
     space = Space(fixed, filled(len(sizes), 0), sizes, counts)
     extremes = {"best": space.best(measure), "worst": space.worst(measure)}
 
-    best, component = extremes["best"], owners(sizes)
-    instead = value_at(measure, best.counts + counts - counts[best.taken[component]])
-    width = largest(component, np.abs(instead - value_at(measure, best.counts)), len(sizes))
+    component, width = owners(sizes), np.zeros(len(sizes))
+    for bound in extremes.values():
+        instead = value_at(measure, bound.counts + counts - counts[bound.taken[component]])
+        np.maximum.at(width, component, np.abs(instead - value_at(measure, bound.counts)))
 
     edges = offsets(np.array([len(run.components.sizes) for run in runs]))
     before = offsets(sizes)[edges]

@@ -7,11 +7,10 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from roughevalkit.arrays import Ints, Mask, count, filled, ints, joined, marked, number_rows
+from roughevalkit.arrays import Ints, Mask, filled, ints, joined, marked, number_rows
 from roughevalkit.scoring.engine.side import Side
 from roughevalkit.scoring.explain.picks import BOUNDS, Picked
 from roughevalkit.scoring.explain.wording import Wording
-from roughevalkit.scoring.layers import LayerComparison
 
 STATUSES = ("matched", "wrong", "missed", "undecided")
 MATCHED, WRONG, MISSED, UNDECIDED = range(4)
@@ -32,31 +31,30 @@ class Verdicts:
     can_match: Mask
 
     def with_status(self, status: int) -> Ints:
-        return ints(self.item[(self.status == status) & (self.choice < 0)])
+        return ints(self.item[self.status == status])
 
 
-def judge(layer: LayerComparison) -> tuple[Verdicts, Verdicts]:
+def judge(picked: Picked) -> tuple[Verdicts, Verdicts]:
     """The hypothesis's items, and those of the reference that no matched item stands for."""
-    graph = layer.graph
-    (hyp, hyp_choice), (ref, ref_choice) = _pooled(layer.hyp), _pooled(layer.ref)
-    hyp_rows, ref_rows = graph.hyp_rows(hyp), graph.ref_rows(ref)
-    hyp_can, ref_can = graph.matchable(hyp_rows, ref_rows)
-    matched, answered = graph.matching(hyp_rows.take(hyp_choice < 0), ref_rows)
-    _, found = graph.matching(hyp_rows, ref_rows.take(ref_choice < 0))
+    layer, side, graph = picked.layer, picked.layer.ref, picked.layer.graph
+    (hyp, hyp_choice), (ref, ref_choice) = _pooled(layer.hyp), _pooled(side)
+    hyp_rows = graph.hyp_rows(hyp)
+    hyp_can, _ = graph.matchable(hyp_rows, graph.ref_rows(ref))
+    is_due = ref_choice < 0
+    if not picked.has_picks("reference"):
+        rows = marked(len(side.choice), picked.closest_reference())[side.alternative]
+        ref = joined([ref[is_due], side.item[rows]])
+        ref_choice = joined([ref_choice[is_due], side.choice[side.alternative[rows]]])
+        is_due = np.ones(len(ref), dtype=bool)
+    ref_rows = graph.ref_rows(ref)
+    _, ref_can = graph.matchable(hyp_rows, ref_rows)
+    matched, _ = graph.matching(hyp_rows.take(hyp_choice < 0), ref_rows)
+    listed = ~is_due
+    listed[is_due] = ~graph.matching(hyp_rows, ref_rows.take(is_due))[1]
 
     status = filled(len(hyp), UNDECIDED)
     status[hyp_choice < 0] = np.where(matched, MATCHED, WRONG)
-
-    side = layer.ref
-    # The last entry of each mask by choice is the one that a decided item, -1, looks up.
-    hopeless = ~marked(side.choices + 1, ref_choice[ref_can]) & np.append(~side.may_be_empty, False)
-    ref_status = np.where(hopeless[ref_choice] | (ref_choice < 0), MISSED, UNDECIDED)
-    listed = ~answered
-    if layer.options.ref_alternatives == "accept":
-        lacking = ~marked(len(layer.sentence), ref[answered])[side.item]
-        met = (count(side.alternative[lacking], len(side.choice)) == 0) & (side.sizes > 0)
-        listed &= ~marked(side.choices + 1, side.choice[met])[ref_choice]
-    listed[ref_choice < 0] = ~found
+    ref_status = np.where(is_due, MISSED, UNDECIDED)
     return (
         Verdicts(hyp, status, hyp_choice, hyp_can),
         Verdicts(ref[listed], ref_status[listed], ref_choice[listed], ref_can[listed]),

@@ -13,8 +13,8 @@ from roughevalkit.arrays import Index, Ints, filled, joined, owners, smallest
 from roughevalkit.scoring.layers import LayerComparison
 
 NOTHING = "(nothing)"
-_NO_DETAILS = {"sentence", "layer", "label", "start", "end", "words", "line"}
-_ROLES = {"dependent", "head", "coordinator"}
+_NO_DETAILS = {"sentence", "layer", "label", "start", "end", "line"}
+_IN_WORDS = {"words", "dependent", "head", "coordinator"}
 
 
 class Wording:
@@ -46,7 +46,7 @@ class Wording:
             positions = np.flatnonzero(file == number)
             own = describe(contents, self.layer.name, row[positions])
             part = own[["label", "start", "end"]].assign(
-                words=_words(own),
+                words=_words(own, has_text=contents.text is not None),
                 source=contents.source,
                 line=contents.layers[self.layer.name].line[row[positions]],
             )
@@ -88,14 +88,14 @@ class Wording:
         return ["; ".join(parts) or NOTHING for parts in said]
 
 
-def _words(items: pd.DataFrame) -> list[str]:
+def _words(items: pd.DataFrame, has_text: bool) -> list[str]:
     """The words, or a table's positions, and then whatever else must agree for a match."""
-    if "words" in items:
+    if has_text:
         words = items["words"].tolist()
     else:
         pairs = zip(items["start"], items["end"], strict=True)
         words = ["" if start is pd.NA else f"{start}:{end}" for start, end in pairs]
-    hidden = _NO_DETAILS | _ROLES if "words" in items else _NO_DETAILS
+    hidden = _NO_DETAILS | _IN_WORDS if has_text else _NO_DETAILS
     for name in (name for name in items.columns if name not in hidden):
         details = zip(words, items[name], strict=True)
         words = [f"{text} {name}={value}".strip() if value else text for text, value in details]

@@ -9,6 +9,7 @@ from roughevalkit.version import __version__
 if TYPE_CHECKING:
     from roughevalkit import rough
     from roughevalkit.annotations import Annotations
+    from roughevalkit.api.memory import score_sets, score_tags
     from roughevalkit.api.reading import read, validate
     from roughevalkit.api.scoring import explain, score
     from roughevalkit.problems import Problem
@@ -33,12 +34,15 @@ __all__ = [
     "read",
     "rough",
     "score",
+    "score_sets",
+    "score_tags",
     "validate",
 ]
 
 # Names load on first use, so that `--help` does not wait for numpy.
 _HOMES = {
     "annotations": ("Annotations",),
+    "api.memory": ("score_sets", "score_tags"),
     "api.reading": ("read", "validate"),
     "api.scoring": ("explain", "score"),
     "problems": ("Problem",),

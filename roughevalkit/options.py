@@ -21,7 +21,11 @@ CHOICES = {
     "alt_unit": ("region", "sentence"),
     "missing": ("count", "skip"),
     "input_format": (None, "passage", "easy", "table", "conllu", "columns", "apertium", "cg3"),
+    "strict": (None, "IOB1", "IOB2", "IOE1", "IOE2", "IOBES", "BILOU"),
 }
+SCHEME_SYNONYMS = {"BIO": "IOB2", "IOE": "IOE2"}
+COLUMN_OPTIONS = ("column", "strict", "separator")
+"""The options that only columns files heed."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,8 +36,12 @@ class ReadOptions:
     encoding: str | None = None
     ignore_case: bool = False
     label_map: Mapping[str, str] = field(default_factory=dict)
+    column: int | None = None
+    strict: str | None = None
+    separator: str | None = None
 
     def __post_init__(self) -> None:
+        self._check_column_options()
         for name, allowed in CHOICES.items():
             if hasattr(self, name) and getattr(self, name) not in allowed:
                 known = ", ".join(filter(None, allowed))
@@ -54,6 +62,20 @@ class ReadOptions:
         if any(renamed[old] != new for old, new in pairs):
             raise OptionError("with case ignored, the label map renames one label in two ways")
         object.__setattr__(self, "label_map", renamed)
+
+    def _check_column_options(self) -> None:
+        scheme: object = self.strict
+        # seqeval's users pass its classes, which have the schemes' names.
+        scheme = getattr(scheme, "__name__", scheme)
+        if isinstance(scheme, str):
+            object.__setattr__(self, "strict", SCHEME_SYNONYMS.get(scheme.upper(), scheme.upper()))
+        column: object = self.column
+        if column is not None:
+            if isinstance(column, bool) or not isinstance(column, Integral) or not column:
+                raise OptionError(f"column is {column!r}; count from 1, or from -1 for the last")
+            object.__setattr__(self, "column", int(column))
+        if self.separator is not None and self.separator.split() != [self.separator]:
+            raise OptionError(f"separator is {self.separator!r}; give a sign such as |, no space")
 
     def _label(self, given: object) -> str:
         """A label of the map, spelled as the readers spell it."""
@@ -137,6 +159,9 @@ class Options(ReadOptions):
         if self.label_map:
             listed = json.dumps(sorted(self.label_map.items())).encode()
             settings["label_map"] = hashlib.sha256(listed).hexdigest()[:12]
+        if self.separator:
+            # A bar would read as the end of the setting.
+            settings["separator"] = self.separator.replace("%", "%25").replace("|", "%7C")
         if max(hyps, refs) > 1:
             settings["files"] = (hyps, refs)
         shown = (f"{name.replace('_', '-')}:{_show(value)}" for name, value in settings.items())

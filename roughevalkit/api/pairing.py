@@ -5,12 +5,12 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from roughevalkit.annotations import Annotations, Contents
 from roughevalkit.annotations.codes import nfc
-from roughevalkit.api.reading import Input, load, with_shared_labels
+from roughevalkit.api.reading import Input, load, load_both, with_shared_labels
 from roughevalkit.errors import InputError, OptionError
 from roughevalkit.options import Options
 from roughevalkit.problems import Log, quote
@@ -26,7 +26,8 @@ class Pair:
     name: str
     hyps: Sequence[Input | None]
     """None for a file that a folder lacks."""
-    refs: Sequence[Input]
+    refs: Sequence[Input | None]
+    """None for the reference that is a column of the main hypothesis file."""
 
     def load(self, options: Options) -> tuple[list[Contents], list[Contents]]:
         options = with_shared_labels(options, [*self.hyps, *self.refs])
@@ -34,22 +35,44 @@ class Pair:
         def contents(source: Input, side: str, number: int) -> Contents:
             return load(source, options, name=f"{side} DataFrame" + f" {number + 1}" * bool(number))
 
-        hyps = [
-            None if x is None else contents(x, "hypothesis", n) for n, x in enumerate(self.hyps)
-        ]
-        refs = [contents(source, "reference", n) for n, source in enumerate(self.refs)]
-        return [hyp or refs[0].blank("(no file)") for hyp in hyps], refs
+        hyps: list[Contents | None] = []
+        refs: list[Contents] = []
+        if self.refs[0] is None:
+            hyp, ref = load_both(self.hyps[0], options)
+            hyps, refs = [hyp], [ref]
+        for number, source in list(enumerate(self.hyps))[len(hyps) :]:
+            hyps.append(None if source is None else contents(source, "hypothesis", number))
+        refs += [contents(x, "reference", n) for n, x in enumerate(self.refs) if x is not None]
+        files = [*refs, *(hyp or refs[0].blank("(no file)") for hyp in hyps)]
+        if refs[0].family == "columns":
+            from roughevalkit.readers.columns.tokenless import lend_tokens
+
+            files = lend_tokens(files)
+        return files[len(refs) :], files[: len(refs)]
 
 
-def several(inputs: Input | Sequence[Input]) -> list[Input]:
+def several(inputs: Input | Sequence[Input] | None) -> list[Input]:
+    if inputs is None:
+        return []
     return list(inputs) if isinstance(inputs, list | tuple) else [inputs]  # type: ignore[list-item]
 
 
-def pair_up(hyps: Sequence[Input], refs: Sequence[Input], options: Options, log: Log) -> list[Pair]:
-    inputs = [*refs, *hyps]
+def pair_up(
+    hyps: Sequence[Input], refs: Sequence[Input | None], options: Options, log: Log
+) -> list[Pair]:
+    """With None for the main reference, the main hypothesis holds it."""
     options.file_weights(len(hyps), len(refs))
-    if sum(isinstance(source, str) and source == "-" for source in inputs) > 1:
+    if sum(isinstance(source, str) and source == "-" for source in (*refs, *hyps)) > 1:
         raise OptionError("standard input can stand for one file only")
+    given = [ref for ref in refs if ref is not None]
+    if refs[0] is not None:
+        return _pairs(hyps, given, options, log)
+    pairs = _pairs(hyps, [hyps[0], *given], options, log)
+    return [replace(pair, refs=[None, *pair.refs[1:]]) for pair in pairs]
+
+
+def _pairs(hyps: Sequence[Input], refs: Sequence[Input], options: Options, log: Log) -> list[Pair]:
+    inputs = [*refs, *hyps]
     folders = [Path(x) for x in inputs if isinstance(x, str | os.PathLike) and os.path.isdir(x)]
     if len(folders) < len(inputs):
         return [Pair(_name(refs[0]), hyps, refs)]

@@ -12,9 +12,9 @@ from roughevalkit.annotations import Annotations, Contents
 from roughevalkit.errors import InputError, OptionError
 from roughevalkit.files.label_map import read_label_map
 from roughevalkit.files.source import Source, StrPath
-from roughevalkit.options import ReadOptions
+from roughevalkit.options import COLUMN_OPTIONS, ReadOptions
 from roughevalkit.problems import Log, LoggedError, Problem, listing
-from roughevalkit.readers import read_source
+from roughevalkit.readers import read_both_sides, read_source
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -70,15 +70,35 @@ def load(
     if isinstance(source, str | os.PathLike):
         source = Source.open(source)
     if isinstance(source, Source):
-        return read_source(source, options, log)
-    if _is_frame(source):
+        contents = read_source(source, options, log)
+    elif _is_frame(source):
         from roughevalkit.files.delimited import frame_table
         from roughevalkit.readers.table import table_contents
 
-        return table_contents(frame_table(name, source, log), options)
-    raise OptionError(
-        f"cannot read a {type(source).__name__}; give a path, a DataFrame, or what `read` returns"
-    )
+        contents = table_contents(frame_table(name, source, log), options)
+    else:
+        hint = "give a path, a DataFrame, or what `read` returns"
+        if isinstance(source, list):
+            hint += "; `score_tags` and `score_sets` take lists"
+        raise OptionError(f"cannot read a {type(source).__name__}; {hint}")
+    for option in COLUMN_OPTIONS:
+        if contents.format != "columns" and getattr(options, option) is not None:
+            message = f"--{option} is for columns, and is ignored in the {contents.format} format"
+            log.warn(contents.source, message)
+    return contents
+
+
+def load_both(source: object, options: ReadOptions) -> tuple[Contents, Contents]:
+    """The hypothesis and the reference of a file that holds both."""
+    if isinstance(source, Annotations):
+        return load_both(source._origin, ReadOptions(**{**source._reading, **options.reading()}))
+    if options.column is not None:
+        raise OptionError("column must be left out with one file: its last two columns are scored")
+    if isinstance(source, str | os.PathLike):
+        source = Source.open(source)
+    if not isinstance(source, Source):
+        raise OptionError("the reference is missing; only a columns file can hold both sides")
+    return read_both_sides(source, options, Log())
 
 
 def _is_frame(source: object) -> TypeGuard[pd.DataFrame]:

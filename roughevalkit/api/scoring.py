@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 def score(
     hyp: Input,
-    ref: Input,
+    ref: Input | None = None,
     *,
     alt_hyp: Input | Sequence[Input] = (),
     alt_ref: Input | Sequence[Input] = (),
@@ -31,6 +31,7 @@ def score(
 ) -> Result:
     """Score a hypothesis against a reference: files, folders, DataFrames or what `read` gave.
 
+    With no `ref`, `hyp` is a columns file whose last two columns are reference and hypothesis.
     `alt_hyp` and `alt_ref` are more files for either side, whose differences become choices.
     Rows by label are always there; `by` adds those by `"file"` and by `"arguments"`.
     The options are those of the command line, such as `match="overlap"` or `alpha=0.3`.
@@ -50,7 +51,7 @@ def score(
 
 def explain(
     hyp: Input,
-    ref: Input,
+    ref: Input | None = None,
     *,
     alt_hyp: Input | Sequence[Input] = (),
     alt_ref: Input | Sequence[Input] = (),
@@ -69,11 +70,11 @@ def explain(
     hyps, refs = [hyp, *several(alt_hyp)], [ref, *several(alt_ref)]
     log = Log()
     files = ((pair.name, *pair.load(settings)) for pair in pair_up(hyps, refs, settings, log))
-    names = [layers] if isinstance(layers, str) else list(layers)
+    names = [layers] if isinstance(layers, str) else list(layers or ())
     return explain_files(files, settings, names, measure, signature(settings, hyps, refs), log)
 
 
-def signature(settings: Options, hyps: Sequence[Input], refs: Sequence[Input]) -> str:
+def signature(settings: Options, hyps: Sequence[Input], refs: Sequence[Input | None]) -> str:
     """The settings, with those under which some input had been read before."""
     for source in (*hyps, *refs):
         if isinstance(source, Annotations):

@@ -14,7 +14,7 @@ from roughevalkit.scoring.measures import MEASURE_NAMES
 
 @click.command(short_help="Show the items and the choices behind a score.")
 @click.argument("hyp", type=INPUT)
-@click.argument("ref", type=INPUT)
+@click.argument("ref", type=INPUT, required=False)
 @click.option(
     "--layer", "layers", multiple=True, metavar="NAME", help="Only this layer. Repeatable."
 )
@@ -51,7 +51,7 @@ from roughevalkit.scoring.measures import MEASURE_NAMES
 @scoring_options
 def explain(
     hyp: str,
-    ref: str,
+    ref: str | None,
     statuses: tuple[str, ...],
     sentences: tuple[str, ...],
     top: int,
@@ -63,7 +63,8 @@ def explain(
 
     Then show the alternatives that reach the best and the worst score, the most
     frequent confusions, and the choices that widen the bounds most. CSV holds
-    the items alone.
+    the items alone. With no REF, the last two columns of HYP are reference and
+    hypothesis.
 
     \b
     Example:
@@ -71,11 +72,11 @@ def explain(
     """
     import roughevalkit
     from roughevalkit.problems import listing
-    from roughevalkit.render.explanation import Shown, explanation_blocks
+    from roughevalkit.render.explanation import Shown, explanation_blocks, in_sentences
 
     found = roughevalkit.explain(hyp, ref, **options)
     show_warnings(found.result.warnings)
-    if unknown := sorted(set(sentences) - set(found.items["sentence"])):
+    if unknown := [name for name in sentences if not in_sentences(found.items, [name]).any()]:
         show_warnings([f"no item is in the sentence {listing(unknown)}"])
     shown = Shown.of(found, statuses, sentences, top)
     if output_format in RENDERERS:

@@ -61,6 +61,18 @@ reading_options = _together(
     ),
     _choice("input_format", "The files' format, if it is not recognised."),
     click.option("--encoding", metavar="NAME", help="The encoding of files that are not UTF-8."),
+    click.option(
+        "--column",
+        type=int,
+        metavar="N",
+        help="The column of the tags, from 1, or from the end if negative.  [default: -1]",
+    ),
+    click.option(
+        "--strict",
+        metavar="SCHEME",
+        help=f"Drop ill-formed spans: {', '.join(filter(None, CHOICES['strict']))}.",
+    ),
+    click.option("--separator", metavar="SIGN", help="What stands between alternative tags."),
 )
 """The fields of `ReadOptions`."""
 

@@ -13,7 +13,7 @@ from roughevalkit.render.records import to_csv, to_json
 
 @click.command(short_help="Score a hypothesis against a reference.")
 @click.argument("hyp", type=INPUT)
-@click.argument("ref", type=INPUT)
+@click.argument("ref", type=INPUT, required=False)
 @click.option(
     "--by",
     type=click.Choice(["label", "file", "arguments"]),
@@ -23,12 +23,18 @@ from roughevalkit.render.records import to_csv, to_json
 @output_options
 @scoring_options
 def score(
-    hyp: str, ref: str, by: tuple[str, ...], output_format: str, output: str | None, **options: Any
+    hyp: str,
+    ref: str | None,
+    by: tuple[str, ...],
+    output_format: str,
+    output: str | None,
+    **options: Any,
 ) -> None:
     """Score the hypothesis HYP against the reference REF.
 
     Where either leaves choices open, show the worst and the best score that
     resolving them can give. Each is a file, a folder, or - for standard input.
+    With no REF, the last two columns of HYP are reference and hypothesis.
 
     \b
     Examples:

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from roughevalkit.annotations import Contents
-from roughevalkit.errors import InputError
+from roughevalkit.errors import InputError, OptionError
 from roughevalkit.files.source import Source
 from roughevalkit.options import ReadOptions
 from roughevalkit.problems import Log, quote
@@ -31,13 +31,27 @@ class _Format(NamedTuple):
     """Whether the start of a file looks like this format."""
 
 
+# Both names are whole cells, on a line that is neither a comment nor a token with a span tag.
+_CELL = rb"""(?=(?:.*[,;\t])?[ "\xc2\xa0]*%b[ "\xc2\xa0]*(?:[,;\t]|$))"""
+_TABLE_HEADER = re.compile(
+    rb"(?im)^(?!#.*=|.*[ \t](?-i:O|[BI]-\S+)$)" + _CELL % b"sentence" + _CELL % b"label"
+)
+
+
+def _looks_like_columns(head: bytes) -> bool:
+    from roughevalkit.readers.columns import looks_like_columns
+
+    return looks_like_columns(head)
+
+
 # The first format whose sign fits is taken.
 _FORMATS = (
     _Format(("passage", "easy"), "xml", re.compile(rb"\s*<(\?xml|!|[\w:]*document)", re.I).match),
     _Format(("conllu",), "conllu", re.compile(rb"(?m)^1(-\d+)?(\t[^\t\n]*){9}").search),
     _Format(("cg3",), "cohorts.cg3", _COHORT.search),
     _Format(("apertium",), "cohorts.apertium", _STREAM_UNIT.search),
-    _Format(("table",), "table", re.compile(rb"(?im)^(?=.*\bsentence\b)(?=.*\blabel\b)").search),
+    _Format(("table",), "table", _TABLE_HEADER.search),
+    _Format(("columns",), "columns", _looks_like_columns),
 )
 
 
@@ -47,6 +61,21 @@ def read_source(source: Source, options: ReadOptions, log: Log) -> Contents:
     contents: Contents = reader.read(source.name, data, options, log)
     log.stop_on_error()
     return contents
+
+
+def read_both_sides(source: Source, options: ReadOptions, log: Log) -> tuple[Contents, Contents]:
+    """The hypothesis and the reference of a columns file that holds both."""
+    from roughevalkit.readers.columns import read_both
+
+    data = source.utf8(options.encoding, log)
+    if _recognise(source.name, data, options).module != "columns":
+        raise OptionError(
+            f"the reference is missing: {source.name} is no columns file, so it cannot hold both "
+            "sides; give the reference after it"
+        )
+    sides = read_both(source.name, data, options, log)
+    log.stop_on_error()
+    return sides
 
 
 def _recognise(source: str, data: bytes, options: ReadOptions) -> _Format:

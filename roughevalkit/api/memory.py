@@ -1,0 +1,53 @@
+"""`score_tags` and `score_sets`, for training loops that have no files."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from roughevalkit.annotations import Contents
+from roughevalkit.api.label_sets import set_contents
+from roughevalkit.api.reading import make_options
+from roughevalkit.api.tag_lists import tag_contents
+from roughevalkit.errors import OptionError
+from roughevalkit.options import Options
+from roughevalkit.scoring.comparison import compare
+from roughevalkit.scoring.result import Result
+from roughevalkit.scoring.summary import summarise
+
+_FOR_FILES = ("input_format", "column")
+_FOR_TAGS = ("strict", "separator")
+
+
+def score_tags(*, hyp: Any, ref: Any, **options: Any) -> Result:
+    """Score lists of tag sequences, one per sentence. A position may hold a set of tags.
+
+    Tags such as `B-PER` give the layer `span`, and any others the layer `tag`.
+    The options are those of `score`, such as `strict="IOB2"`.
+    """
+    settings = _settings(options, _FOR_FILES, "score_tags")
+    return _score(*tag_contents(hyp, ref, settings), settings)
+
+
+def score_sets(
+    *, hyp: Any, ref: Any, classes: Sequence[Any] | None = None, **options: Any
+) -> Result:
+    """Score a set of labels per example against the true label, in the layer `item`.
+
+    A set may be a dict of label to weight. Either side may be a boolean matrix, or a 0/1 matrix
+    whose columns `classes` names. A true label may be a set of acceptable ones.
+    """
+    settings = _settings(options, _FOR_FILES + _FOR_TAGS, "score_sets")
+    return _score(*set_contents(hyp, ref, classes, settings), settings)
+
+
+def _settings(options: Mapping[str, Any], senseless: Sequence[str], function: str) -> Options:
+    settings = make_options(Options, options)
+    for name in senseless:
+        if getattr(settings, name) is not None:
+            raise OptionError(f"{name} has no meaning for {function}; leave it out")
+    return settings
+
+
+def _score(hyp: Contents, ref: Contents, settings: Options) -> Result:
+    return summarise(compare([hyp], [ref], settings), {}, settings, settings.signature())

@@ -8,7 +8,7 @@ from operator import eq
 
 from roughevalkit.annotations.codes import nfc
 from roughevalkit.readers.cohorts.tags import analysis_tags
-from roughevalkit.readers.cohorts.units import Notes, Part, Reading, Unit, make_unit
+from roughevalkit.readers.cohorts.units import NO_UNIT, Notes, Part, Reading, Unit, make_unit
 
 # An escaped sign is hidden while a unit is cut up. No file holds a NUL, so it can be the marker.
 _HIDDEN = {sign: f"\0{number}" for number, sign in enumerate("/<>+#$¬")}
@@ -19,7 +19,7 @@ _TAG = re.compile(r"<(#\d++->\d++|[^<>]++)>")
 _TAG_RUN = re.compile(r"((?:<(?:#\d++->\d++|[^<>]++)>)++)")
 _REMOVED = "¬"
 """Marks the readings that `cg-proc --trace` has removed."""
-_NO_UNIT = Unit("", (), 0, False)
+_STRAY_SPACE = "space around a lemma or a tag is skipped"
 
 
 def parse_unit(written: str, notes: Notes) -> Unit:
@@ -28,16 +28,19 @@ def parse_unit(written: str, notes: Notes) -> Unit:
         text = _ESCAPE.sub(lambda match: _HIDDEN.get(match[1], match[1]), text)
     if text.endswith("$"):
         text = text[:-1]
+        if "\n" in text:
+            notes.warn("line break inside a unit is taken as a space", written)
+            text = " ".join(text.split())
     else:
         written = written.partition("\n")[0].rstrip()
         text = text.partition("\n")[0].rstrip()
         if not text.endswith(">"):
             notes.error("unit is not closed; end it with `$`, or write `\\^` for text", written)
-            return _NO_UNIT
+            return NO_UNIT
         notes.warn("unit is not closed by `$`, and is read up to its last tag", written)
     if not text:
         notes.warn("unit is empty, and is left out", written)
-        return _NO_UNIT
+        return NO_UNIT
     pieces = text.split("/")
     if len(pieces) == 1 or _TAG.search(pieces[0], 1):
         notes.error(
@@ -45,7 +48,7 @@ def parse_unit(written: str, notes: Notes) -> Unit:
             "tagger keep them, as `apertium-tagger -g -p` does",
             written,
         )
-        return _NO_UNIT
+        return NO_UNIT
     form, texts = _form_and_readings(pieces, written, notes)
     if not form.startswith(_REMOVED):
         texts = [text for text in texts if text[0] != _REMOVED or text[1:2] == "<"]
@@ -102,13 +105,16 @@ def _reading(text: str, written: str, notes: Notes) -> Reading:
         if between.startswith("#"):
             tails.append(between)
         elif between.isspace():
-            notes.warn("space after a tag is skipped", written)
+            notes.warn(_STRAY_SPACE, written)
         elif between:
             notes.warn("text after a tag is taken as one more tag; check the reading", written)
             tags[-1].append(between)
         if join:
             lemmas.append(lemma)
             tags.append([])
+    if (trimmed := [lemma.strip() or lemma for lemma in lemmas]) != lemmas:
+        notes.warn(_STRAY_SPACE, written)
+        lemmas = trimmed
     # In `take<vblex>+it<prn># away`, the tail completes the first word.
     lemmas[0] += "".join(tails)
     if any("<" in lemma[1:] or ">" in lemma[1:] for lemma in lemmas):

@@ -13,7 +13,7 @@ from roughevalkit.options import ReadOptions
 from roughevalkit.problems import Log, quote
 from roughevalkit.readers.cohorts.build import build
 from roughevalkit.readers.cohorts.cg3_line import Kind, Line, parse_line
-from roughevalkit.readers.cohorts.units import Notes, Part, Stream, Unit, make_unit
+from roughevalkit.readers.cohorts.units import NO_UNIT, Notes, Part, Stream, Unit, make_unit
 
 
 def read(source: str, data: bytes, options: ReadOptions, log: Log) -> Contents:
@@ -84,7 +84,7 @@ def _cohort(lines: Sequence[Line], usual_width: int, notes: Notes) -> Unit:
     if lines[0].kind == Kind.REMOVED_COHORT:
         # Output without traces does not have it either.
         notes.warn("removed cohort is left out, with its text", form)
-        return Unit("", (), 0, False)
+        return NO_UNIT
     readings: list[list[Part]] = []
     # The indent of each line that the next may be under, and whether that line is kept.
     above: list[tuple[int, bool]] = []

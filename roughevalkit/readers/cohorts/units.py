@@ -33,6 +33,10 @@ class Unit(NamedTuple):
     is_unknown: bool
 
 
+NO_UNIT = Unit("", (), 0, False)
+"""Stands for what is left out of the text."""
+
+
 @dataclass(frozen=True, eq=False)
 class Stream:
     distinct: Sequence[Unit]
@@ -71,7 +75,7 @@ class Notes:
 def make_unit(form: str, listed: Sequence[Reading], notes: Notes) -> Unit:
     if not form:
         notes.warn("unit has an empty form, and is left out", listed[0][0].lemma if listed else "")
-        return Unit("", (), 0, False)
+        return NO_UNIT
     if len(listed) > MOST_ALTERNATIVES:
         notes.error(f"unit has over {MOST_ALTERNATIVES:,} readings, the limit", form)
     known = [reading for reading in listed if not _is_unknown(form, reading)]

@@ -21,9 +21,9 @@ CHOICES = {
     "alt_unit": ("region", "sentence"),
     "missing": ("count", "skip"),
     "input_format": (None, "passage", "easy", "table", "conllu", "columns", "apertium", "cg3"),
-    "strict": (None, "IOB1", "IOB2", "IOE1", "IOE2", "IOBES", "BILOU"),
 }
-SCHEME_SYNONYMS = {"BIO": "IOB2", "IOE": "IOE2"}
+SCHEME_NAMES = ("IOB1", "IOB2", "IOE1", "IOE2", "IOBES", "BILOU")
+_SCHEME_SYNONYMS = {"BIO": "IOB2", "IOE": "IOE2"}
 COLUMN_OPTIONS = ("column", "strict", "separator")
 """The options that only columns files heed."""
 
@@ -64,11 +64,14 @@ class ReadOptions:
         object.__setattr__(self, "label_map", renamed)
 
     def _check_column_options(self) -> None:
-        scheme: object = self.strict
-        # seqeval's users pass its classes, which have the schemes' names.
-        scheme = getattr(scheme, "__name__", scheme)
-        if isinstance(scheme, str):
-            object.__setattr__(self, "strict", SCHEME_SYNONYMS.get(scheme.upper(), scheme.upper()))
+        if self.strict is not None:
+            # seqeval's users pass its classes, which have the schemes' names.
+            scheme = str(getattr(self.strict, "__name__", self.strict)).upper()
+            scheme = _SCHEME_SYNONYMS.get(scheme, scheme)
+            if scheme not in SCHEME_NAMES:
+                known = ", ".join(SCHEME_NAMES)
+                raise OptionError(f"strict is {self.strict!r}; use one of {known}")
+            object.__setattr__(self, "strict", scheme)
         column: object = self.column
         if column is not None:
             if isinstance(column, bool) or not isinstance(column, Integral) or not column:

@@ -12,7 +12,7 @@ from typing import Any
 import click
 
 from roughevalkit.errors import InputError, OptionError
-from roughevalkit.options import CHOICES, Options
+from roughevalkit.options import CHOICES, SCHEME_NAMES, Options
 
 Command = Callable[..., Any]
 Decorator = Callable[[Command], Command]
@@ -70,7 +70,7 @@ reading_options = _together(
     click.option(
         "--strict",
         metavar="SCHEME",
-        help=f"Drop ill-formed spans: {', '.join(filter(None, CHOICES['strict']))}.",
+        help=f"Drop ill-formed spans: {', '.join(SCHEME_NAMES)}.",
     ),
     click.option("--separator", metavar="SIGN", help="What stands between alternative tags."),
 )

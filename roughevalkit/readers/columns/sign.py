@@ -21,13 +21,14 @@ _LINES = 200
 _FEW_LINES = 5
 _SPAN_CELL = re.compile(r"[OBIESLUM](-\S+)?")
 _TABLE_HEADINGS = {"sentence", "label", "labels", "layer", "start", "end", "class", "tag"}
-_JSON = re.compile(r'[\[{]+("|$)')
+_JSON = re.compile(r'[\[{][\[{\s]*"')
 _PROSE_WORD = re.compile(r"[^\W\d_][^\WA-Z\d_]+\W*")
 _CONLLU_WIDTH = 8
 
 
 def looks_like_columns(head: bytes) -> bool:
-    lines = [line for line in head.decode(errors="replace").split("\n") if not COMMENT.match(line)]
+    text = head.decode(errors="replace")
+    lines = [line for line in text.split("\n") if not COMMENT.match(line)]
     rows = [row for row in map(str.split, lines) if row and row[0] not in BOUNDARIES][:_LINES]
     if not rows:
         return False
@@ -37,7 +38,7 @@ def looks_like_columns(head: bytes) -> bool:
     tagged = sum(any(map(_is_span_cell, row[1:][-3:] or row)) for row in rows)
     if 2 * tagged > len(rows):
         return True
-    if _JSON.match(rows[0][0]) or 2 * sum(_is_csv_cell(row[0]) for row in rows) > len(rows):
+    if _JSON.match(text.lstrip()) or 2 * sum(_is_csv_cell(row[0]) for row in rows) > len(rows):
         return False
     tabbed = [line.strip().split("\t") for line in lines if "\t" in line][:_LINES]
     has_tabs = 2 * len(tabbed) > len(rows)

@@ -1,5 +1,7 @@
 """Columns files: their lines and fields, and how they are told from other text."""
 
+import re
+
 import pytest
 
 from roughevalkit import InputError, read, score, validate
@@ -24,6 +26,7 @@ def items(path, **options):
         CLEAN.replace(" ", " NNP x "),
         CLEAN.replace("\n\n", "\n-X- O\n"),
         "\ufeff\n-DOCSTART- -X- -X- O\n\n" + CLEAN,
+        re.sub(r"(\S+) (\S+)", r'"\1"\t"\2"', CLEAN),
         "# newdoc\n# text = a, sentence, label, b\n" + CLEAN,
     ],
 )

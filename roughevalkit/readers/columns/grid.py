@@ -8,6 +8,7 @@ from roughevalkit.annotations import Codes
 from roughevalkit.annotations.codes import nfc
 from roughevalkit.arrays import Ints, Mask, count, filled, ints, marked
 from roughevalkit.errors import InputError
+from roughevalkit.files.delimited import unquote
 from roughevalkit.files.lines import Lines
 from roughevalkit.problems import Log, quote
 from roughevalkit.readers.columns.sign import BOUNDARIES, COMMENT, TAG_HEADINGS, TOKEN_HEADINGS
@@ -118,7 +119,7 @@ class Grid:
         """From 1, or from the end if negative."""
         field = self._first + (number - 1 if number > 0 else self._sizes + number)
         cells = self._file.fields(self._start[field], self._end[field])
-        return cells.map(lambda cell: nfc(cell).strip())
+        return _unquoted(cells).map(lambda cell: nfc(cell).strip())
 
     def tokens(self, with_extra_fields: bool) -> Codes:
         """Where tags are counted from the end, a line's extra fields are words of its token."""
@@ -126,7 +127,14 @@ class Grid:
         line_start = self._file.start[self._rows]
         start = np.where(self._lacks_token, line_start, self._start[self._first])
         end = np.where(self._lacks_token, line_start, self._end[self._first + extra])
-        return self._file.fields(start, end)
+        return _unquoted(self._file.fields(start, end))
+
+
+def _unquoted(column: Codes) -> Codes:
+    """Quotes are data, unless they wrap every field, as R and spreadsheets can write them."""
+    if all(len(text) > 2 and unquote(text) != text for text in column.values):
+        return column.map(unquote)
+    return column
 
 
 def _usual(sizes: Ints) -> int:

@@ -7,7 +7,7 @@ from roughevalkit.errors import InputError, OptionError, RoughEvalError
 from roughevalkit.version import __version__
 
 if TYPE_CHECKING:
-    from roughevalkit import rough
+    from roughevalkit import ranking, rough
     from roughevalkit.annotations import Annotations
     from roughevalkit.api.memory import score_sets, score_tags
     from roughevalkit.api.reading import read, validate
@@ -31,6 +31,7 @@ __all__ = [
     "Scores",
     "__version__",
     "explain",
+    "ranking",
     "read",
     "rough",
     "score",
@@ -49,7 +50,7 @@ _HOMES = {
     "scoring.explain": ("Explanation",),
     "scoring.result": ("AlphaTp", "Counts", "Decision", "Range", "Result", "Scores"),
 }
-_PACKAGES = ("rough",)
+_PACKAGES = ("ranking", "rough")
 
 
 def __getattr__(name: str) -> Any:

@@ -16,3 +16,6 @@ LARGEST_POSITION = 2**31 - 1
 
 LARGEST_EXPANSION = 300
 """Times its own size that a gzip file may unpack to, once past 64 MB."""
+
+MOST_RELATED_ITEMS = 20_000
+"""Items of an order that needs a table of all pairs. Scores and single chains need none."""

@@ -1,0 +1,197 @@
+"""Correctness and completeness of a predicted order, and the measures that they generalise."""
+
+from __future__ import annotations
+
+import math
+import warnings
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from roughevalkit.arrays import pack
+from roughevalkit.errors import InputError
+from roughevalkit.ranking.order import PartialOrder
+from roughevalkit.ranking.relations import Intervals, Relation, row_blocks, untied_pairs
+
+# Up to here, going through all pairs is quicker than importing scipy.
+_FEW_ITEMS = 3000
+# Beyond this, a count of pairs no longer fits the digits of the tau that it is taken from.
+_MOST_SCORES = 30_000_000
+
+
+@dataclass(frozen=True)
+class Agreement:
+    """Counts of the pairs that the truth orders."""
+
+    concordant: int
+    discordant: int
+    comparable: int
+
+    @property
+    def cr(self) -> float:
+        """Correctness, from -1 to 1. NaN if the prediction compares none of these pairs."""
+        return _ratio(self.concordant - self.discordant, self.concordant + self.discordant)
+
+    @property
+    def cp(self) -> float:
+        """Completeness: the share of them that it compares. NaN if the truth orders no pair."""
+        return _ratio(self.concordant + self.discordant, self.comparable)
+
+
+@dataclass(frozen=True)
+class MeanAgreement:
+    """Means over many queries. An undefined value is left out of its mean, and counted."""
+
+    queries: Mapping[Hashable, Agreement]
+
+    @property
+    def cr(self) -> float:
+        return _mean([query.cr for query in self.queries.values()])
+
+    @property
+    def cp(self) -> float:
+        return _mean([query.cp for query in self.queries.values()])
+
+    @property
+    def undefined_cr(self) -> int:
+        return sum(math.isnan(query.cr) for query in self.queries.values())
+
+    @property
+    def undefined_cp(self) -> int:
+        return sum(math.isnan(query.cp) for query in self.queries.values())
+
+    @property
+    def pooled(self) -> Agreement:
+        """The counts of all queries, added."""
+        counts = [(x.concordant, x.discordant, x.comparable) for x in self.queries.values()]
+        return Agreement(*map(sum, zip((0, 0, 0), *counts, strict=True)))
+
+
+def agreement(predicted: Any, truth: Any) -> Agreement:
+    """Compare two orders. Each is a PartialOrder, or scores where higher is better."""
+    return _count(*_on_the_same_items(predicted, truth))
+
+
+def mean_agreement(predicted: Any, truths: Any) -> MeanAgreement:
+    """Compare many orders: two sequences of them, or two mappings with the same queries."""
+    own, wanted = (
+        x if isinstance(x, Mapping) else dict(enumerate(_rows(x))) for x in (predicted, truths)
+    )
+    if lonely := [query for query in (*own, *wanted) if query not in own or query not in wanted]:
+        raise InputError(f"query {lonely[0]!r} has only a prediction or only a truth; give both")
+    return MeanAgreement({query: agreement(own[query], wanted[query]) for query in wanted})
+
+
+def kendall_tau(predicted: Any, truth: Any) -> float:
+    """CR, for total orders. With ties or abstentions it is tau-b."""
+    own, wanted = _on_the_same_items(predicted, truth)
+    found = _count(own, wanted)
+    return _ratio(found.concordant - found.discordant, math.sqrt(own.pair_count * found.comparable))
+
+
+def c_index(predicted: Any, classes: Any) -> float:
+    """The share of the pairs from different classes that is ordered rightly. A tie counts half."""
+    found = agreement(predicted, classes)
+    return (1 + _ratio(found.concordant - found.discordant, found.comparable)) / 2
+
+
+def auc(predicted: Any, classes: Any) -> float:
+    """The C-index for two classes, the higher being the positive one. Without ties, (1 + CR)/2."""
+    truth = as_order(classes)
+    if isinstance(truth._relation, Intervals) and len(np.unique(truth._relation.low)) > 2:
+        raise InputError("AUC needs two classes; for more, use c_index")
+    return c_index(predicted, truth)
+
+
+def as_order(given: Any) -> PartialOrder:
+    return given if isinstance(given, PartialOrder) else PartialOrder.from_scores(given)
+
+
+def _rows(given: Any) -> Any:
+    return given.to_numpy() if hasattr(given, "columns") else given
+
+
+def _on_the_same_items(predicted: Any, truth: Any) -> tuple[PartialOrder, PartialOrder]:
+    own, wanted = as_order(predicted), as_order(truth)
+    if own._items == wanted._items:
+        return own, wanted
+    if isinstance(own._items, range) and isinstance(wanted._items, range):
+        raise InputError(f"{len(own._items)} predicted items for {len(wanted._items)} true ones")
+    shared = len(own._position.keys() & wanted._items)
+    lacking, extra = len(wanted._items) - shared, len(own._items) - shared
+    if lacking and extra and not shared:
+        raise InputError("the prediction and the truth have no item in common; name them alike")
+    if lacking or extra:
+        warnings.warn(
+            f"{lacking} items of the truth are not predicted, and count as abstentions; "
+            f"{extra} predicted items are not in the truth, and are left out",
+            stacklevel=3,
+        )
+    return own.over(wanted._items), wanted
+
+
+def _count(predicted: PartialOrder, truth: PartialOrder) -> Agreement:
+    own, wanted, size = predicted._relation, truth._relation, len(truth._items)
+    if size > _FEW_ITEMS and (scores := _both_scores(own, wanted)):
+        return Agreement(*_count_by_sorting(*scores), wanted.pairs)
+    concordant = discordant = 0
+    every = np.arange(size)
+    for rows in row_blocks(size):
+        due = wanted.block(rows, every)
+        concordant += int(np.count_nonzero(due & own.block(rows, every)))
+        discordant += int(np.count_nonzero(due & own.block(every, rows).T))
+    return Agreement(concordant, discordant, wanted.pairs)
+
+
+def _both_scores(own: Relation, wanted: Relation) -> tuple[Intervals, Intervals] | None:
+    """Two sets of scores, on the items that both rank."""
+    if not (isinstance(own, Intervals) and own.is_scores):
+        return None
+    if not (isinstance(wanted, Intervals) and wanted.is_scores):
+        return None
+    ranked = own.ranked & wanted.ranked
+    if ranked.all():
+        return own, wanted
+    return own.take(np.flatnonzero(ranked)), wanted.take(np.flatnonzero(ranked))
+
+
+def _count_by_sorting(own: Intervals, wanted: Intervals) -> tuple[int, int]:
+    """Tau-b gives the difference of the two counts, and the ties give their sum."""
+    from scipy.stats import kendalltau
+
+    size = len(own.low)
+    if size > _MOST_SCORES:
+        raise InputError(f"{size:,} scored items are over the limit of {_MOST_SCORES:,}")
+    if not own.pairs or not wanted.pairs:
+        return 0, 0
+    apart = every = size * (size - 1) // 2
+    scores = own.low, wanted.low
+    if max(own.pairs, wanted.pairs) < every or any(map(_loses_digits, scores)):
+        scores = _ranks(own.low), _ranks(wanted.low)
+        apart = untied_pairs(np.sort(pack(*scores)))
+    compared = own.pairs + wanted.pairs - apart
+    tau = kendalltau(*scores, method="asymptotic" if size > 2 else "exact").statistic
+    lead = round(tau * math.sqrt(own.pairs) * math.sqrt(wanted.pairs))
+    return (compared + lead) // 2, (compared - lead) // 2
+
+
+def _loses_digits(scores: NDArray[Any]) -> bool:
+    return scores.dtype.kind != "f" and max(int(scores.max()), -int(scores.min())) > 2**53
+
+
+def _ranks(scores: NDArray[Any]) -> NDArray[Any]:
+    """Small integers, which sort faster."""
+    ranks = np.unique(scores, return_inverse=True)[1]
+    return ranks.astype(np.min_scalar_type(ranks.max()))
+
+
+def _ratio(part: float, whole: float) -> float:
+    return part / whole if whole else math.nan
+
+
+def _mean(values: list[float]) -> float:
+    defined = [value for value in values if not math.isnan(value)]
+    return _ratio(math.fsum(defined), len(defined))

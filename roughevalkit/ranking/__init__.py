@@ -4,6 +4,9 @@ After Cheng, Rademaker, De Baets and Hüllermeier, "Predicting Partial Orders: R
 Abstention" (2010).
 """
 
+from roughevalkit.ranking.curve_plots import plot_chain_rocs, plot_tradeoff
+from roughevalkit.ranking.graphs import CycleError
+from roughevalkit.ranking.hasse_plot import plot_hasse
 from roughevalkit.ranking.measures import (
     Agreement,
     MeanAgreement,
@@ -13,7 +16,6 @@ from roughevalkit.ranking.measures import (
     kendall_tau,
     mean_agreement,
 )
-from roughevalkit.ranking.graphs import CycleError
 from roughevalkit.ranking.order import PartialOrder
 from roughevalkit.ranking.preferences import Preferences, consensus
 
@@ -29,4 +31,7 @@ __all__ = [
     "consensus",
     "kendall_tau",
     "mean_agreement",
+    "plot_chain_rocs",
+    "plot_hasse",
+    "plot_tradeoff",
 ]

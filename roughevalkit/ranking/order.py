@@ -102,7 +102,7 @@ class PartialOrder:
 
     @classmethod
     def from_intervals(cls, intervals: Any, items: Names = None) -> PartialOrder:
-        """From (low, high) pairs. An item precedes those whose interval lies wholly below its own."""
+        """From (low, high) pairs. An item precedes those that lie wholly below it."""
         values, names = inputs.named_values(intervals, items)
         ends = inputs.numbers(list(values) or np.zeros((0, 2)), "the intervals", dimensions=2)
         if ends.shape[1] != 2 or (ends[:, 0] > ends[:, 1]).any():
@@ -204,15 +204,19 @@ class PartialOrder:
         items, covers = self._items, self._relation.covers
         return [(items[n], items[low]) for n, below in enumerate(covers) for low in below.tolist()]
 
+    @cached_property
+    def _tops(self) -> list[int]:
+        is_top = np.ones(len(self._items), dtype=bool)
+        # Tied items share one array of covers, which need be marked only once.
+        for below in {id(own): own for own in self._relation.covers}.values():
+            is_top[below] = False
+        return list(np.flatnonzero(is_top).tolist())
+
     def maximal_chains(self) -> Iterator[tuple[Hashable, ...]]:
         """Each totally ordered set that no item can join, best first. Lazy: they may be many."""
         items, covers = self._items, self._relation.covers
-        is_top = np.ones(len(items), dtype=bool)
-        # Tied items share one array of covers, which need be marked only once.
-        for below in {id(own): own for own in covers}.values():
-            is_top[below] = False
         chain: list[int] = []
-        untried = [iter(np.flatnonzero(is_top).tolist())]
+        untried = [iter(self._tops)]
         while untried:
             node = next(untried[-1], None)
             if node is None:

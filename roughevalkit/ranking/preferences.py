@@ -189,7 +189,7 @@ class Preferences:
 def consensus(
     rankings: Iterable[Any], threshold: float | None = None, **options: Any
 ) -> PartialOrder:
-    """The order of some rankings at α* or above. Takes the options of `Preferences.from_rankings`."""
+    """The order of some rankings at α* or above. Options are as in `Preferences.from_rankings`."""
     return Preferences.from_rankings(rankings, **options).order(threshold)
 
 

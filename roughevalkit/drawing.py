@@ -1,0 +1,110 @@
+"""Figures that keep users' text as text, and give the same bytes every time."""
+
+from __future__ import annotations
+
+import contextlib
+import io
+import os
+import warnings
+from collections.abc import Iterator
+from pathlib import PurePath
+from typing import TYPE_CHECKING, Any
+
+from roughevalkit.errors import OptionError
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+FIGURE_FORMATS = ("svg", "pdf", "png")
+INK, MUTED, GRID, BLUE, PALE_BLUE, ORANGE = (
+    "#1c2430",
+    "#5b6675",
+    "#e3e7ec",
+    "#1f5fa8",
+    "#e8f0fa",
+    "#b8500f",
+)
+FONT_SIZE = 9
+
+_STYLE: dict[Any, Any] = {
+    "axes.edgecolor": MUTED,
+    "axes.labelcolor": INK,
+    "axes.spines.right": False,
+    "axes.spines.top": False,
+    "axes.axisbelow": True,
+    "axes.formatter.useoffset": False,
+    "font.size": FONT_SIZE,
+    "grid.color": GRID,
+    "legend.frameon": False,
+    "pdf.fonttype": 42,
+    "svg.fonttype": "none",
+    "svg.hashsalt": "roughevalkit",
+    "text.color": INK,
+    "text.parse_math": False,
+    "text.usetex": False,
+    "xtick.color": MUTED,
+    "ytick.color": MUTED,
+}
+_NO_DATE: dict[str, dict[str, Any]] = {
+    "svg": dict.fromkeys(("Date", "Creator", "Format", "Type")),
+    "pdf": {"CreationDate": None},
+    "png": {},
+}
+
+
+@contextlib.contextmanager
+def styled() -> Iterator[None]:
+    import matplotlib
+
+    with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
+        # SVG leaves such letters to the viewer's fonts, and the other formats show a box.
+        warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
+        yield
+
+
+@contextlib.contextmanager
+def new_figure(width: float, height: float, layout: Any = "constrained") -> Iterator[Figure]:
+    """A figure that pyplot does not know, and so needs no display. Sizes are in inches."""
+    from matplotlib.figure import Figure
+
+    with styled():
+        yield Figure((width, height), layout=layout)
+
+
+def label(text: object, longest: int = 40) -> str:
+    """A name on one line. A long one keeps its end, where similar names differ."""
+    shown = "".join(
+        c if c.isprintable() else c.encode("unicode_escape").decode() for c in str(text)
+    )
+    half = (longest - 1) // 2
+    return shown if len(shown) <= longest else f"{shown[:half]}…{shown[-half:]}"
+
+
+def text_width(text: str) -> float:
+    """In inches, at the usual size."""
+    from matplotlib.font_manager import FontProperties
+    from matplotlib.textpath import text_to_path
+
+    font = FontProperties(size=FONT_SIZE)
+    return float(text_to_path.get_text_width_height_descent(text, font, ismath=False)[0]) / 72
+
+
+def figure_format(path: str | os.PathLike[str]) -> str:
+    extension = PurePath(path).suffix.lower().removeprefix(".")
+    if extension not in FIGURE_FORMATS:
+        raise OptionError(f"{os.fspath(path)}: a figure's name must end in .svg, .pdf or .png")
+    return extension
+
+
+def figure_bytes(figure: Figure, extension: str) -> bytes:
+    saved = io.BytesIO()
+    dots = min(160, 8000 / max(figure.get_size_inches()))
+    with styled():
+        figure.savefig(saved, format=extension, dpi=dots, metadata=_NO_DATE[extension])
+    return saved.getvalue()
+
+
+def save_figure(figure: Figure, path: str | os.PathLike[str]) -> None:
+    from roughevalkit.files.output import write_file
+
+    write_file(path, figure_bytes(figure, figure_format(path)))

@@ -101,7 +101,7 @@ def _some_chains(order: PartialOrder, most: int) -> tuple[list[tuple[Hashable, .
         return first, True
     # The first chains in the listing differ only at their ends.
     covers, rng = order._relation.covers, random.Random(0)
-    chains = {}
+    chains: dict[tuple[Hashable, ...], None] = {}
     for _ in range(20 * most):
         chain = [rng.choice(order._tops)]
         while len(below := covers[chain[-1]]):

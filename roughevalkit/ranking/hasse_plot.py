@@ -50,7 +50,7 @@ def plot_hasse(order: PartialOrder) -> Figure:
     if placed.size[0] > _PAGE_WIDTH:
         placed = min(placed, _place(edges, boxes, along=0), key=lambda own: own.size[0])
 
-    with drawing.new_figure(*placed.size, layout="none") as figure:
+    with drawing.new_figure(placed.size[0], placed.size[1], layout="none") as figure:
         axes = figure.add_axes((0, 0, 1, 1), xlim=(0, placed.size[0]), ylim=(placed.size[1], 0))
         axes.set_axis_off()
         axes.add_collection(LineCollection(placed.routes, colors=drawing.MUTED, linewidths=0.7))

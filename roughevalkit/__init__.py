@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from roughevalkit import ranking, rough
     from roughevalkit.annotations import Annotations
     from roughevalkit.api.memory import score_sets, score_tags
+    from roughevalkit.api.ranking import RankConsensus, RankScore, rank_consensus, rank_score
     from roughevalkit.api.reading import read, validate
     from roughevalkit.api.scoring import explain, score
     from roughevalkit.problems import Problem
@@ -26,11 +27,15 @@ __all__ = [
     "OptionError",
     "Problem",
     "Range",
+    "RankConsensus",
+    "RankScore",
     "Result",
     "RoughEvalError",
     "Scores",
     "__version__",
     "explain",
+    "rank_consensus",
+    "rank_score",
     "ranking",
     "read",
     "rough",
@@ -44,6 +49,7 @@ __all__ = [
 _HOMES = {
     "annotations": ("Annotations",),
     "api.memory": ("score_sets", "score_tags"),
+    "api.ranking": ("RankConsensus", "RankScore", "rank_consensus", "rank_score"),
     "api.reading": ("read", "validate"),
     "api.scoring": ("explain", "score"),
     "problems": ("Problem",),

@@ -4,6 +4,7 @@ import click
 
 from roughevalkit.cli.explain import explain
 from roughevalkit.cli.failures import CleanGroup
+from roughevalkit.cli.rank import rank
 from roughevalkit.cli.score import score
 from roughevalkit.cli.validate import validate
 from roughevalkit.version import __version__
@@ -27,3 +28,4 @@ def main() -> None:
 main.add_command(score)
 main.add_command(explain)
 main.add_command(validate)
+main.add_command(rank)

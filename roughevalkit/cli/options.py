@@ -20,7 +20,8 @@ Decorator = Callable[[Command], Command]
 # The library opens the inputs, so that an unreadable one is bad input and not wrong usage.
 INPUT = click.Path(readable=False, allow_dash=True)
 FORMATS = ("terminal", "json", "csv", "markdown", "latex")
-_EXTENSIONS = {".json": "json", ".csv": "csv", ".md": "markdown", ".tex": "latex"}
+_EXTENSIONS = {".json": "json", ".csv": "csv", ".md": "markdown", ".tex": "latex", ".dot": "dot"}
+RANKING_FORMATS = ("chains", "pairs", "scores", "preflib")
 _DEFAULTS = Options()
 
 
@@ -50,6 +51,10 @@ def _numbers(_ctx: click.Context, _param: click.Parameter, text: str | None) -> 
         raise click.BadParameter(f"{text!r}; give numbers with commas, as in 2,1,1") from None
 
 
+_encoding = click.option(
+    "--encoding", metavar="NAME", help="The encoding of files that are not UTF-8."
+)
+
 reading_options = _together(
     click.option("--ignore-case", is_flag=True, help="Fold the case of labels."),
     click.option(
@@ -60,7 +65,7 @@ reading_options = _together(
         help="Rename labels, by lines of OLD,NEW.",
     ),
     _choice("input_format", "The files' format, if it is not recognised."),
-    click.option("--encoding", metavar="NAME", help="The encoding of files that are not UTF-8."),
+    _encoding,
     click.option(
         "--column",
         type=int,
@@ -130,6 +135,54 @@ scoring_options = _together(
 )
 """The fields of `Options`, the reading options among them, with `alt_hyp` and `alt_ref`."""
 
+ranking_options = _together(
+    click.option(
+        "--threshold",
+        metavar="SHARE",
+        help="The share of the votes that a pair needs, as in 0.8 or 5/9.  "
+        "[default: the lowest that leaves no cycle]",
+    ),
+    click.option(
+        "--unranked",
+        type=click.Choice(["incomparable", "last"]),
+        default="incomparable",
+        show_default=True,
+        help="Where the items stand that a ranking leaves out.",
+    ),
+    click.option(
+        "--input-format",
+        type=click.Choice(RANKING_FORMATS),
+        help="The files' format, if it is not recognised.",
+    ),
+    _encoding,
+)
+"""The options of `rank_score` and `rank_consensus`."""
+
+
+def plot_option(text: str) -> Decorator:
+    """Hands the command `plot`, a path that is checked before any work is done, or None."""
+
+    def decorate(command: Command) -> Command:
+        @functools.wraps(command)
+        def checked(*args: Any, plot: str | None, **rest: Any) -> Any:
+            if plot is not None:
+                _check_plot(plot, click.get_current_context())
+            return command(*args, plot=plot, **rest)
+
+        return click.option("--plot", metavar="FILE", help=f"{text} SVG, PDF or PNG.")(checked)
+
+    return decorate
+
+
+def _check_plot(plot: str, ctx: click.Context) -> None:
+    from roughevalkit.drawing import figure_format
+
+    figure_format(plot)
+    _protect_inputs("--plot", plot, ctx)
+    output = ctx.params.get("output")
+    if output and os.path.realpath(output) == os.path.realpath(plot):
+        raise OptionError(f"--plot and -o both name {plot}; give each its own file")
+
 
 def output_options_for(formats: Sequence[str]) -> Decorator:
     """Hands the command `output_format`, never None, and `output`, a path or None."""
@@ -138,7 +191,7 @@ def output_options_for(formats: Sequence[str]) -> Decorator:
         @functools.wraps(command)
         def checked(*args: Any, output_format: str | None, output: str | None, **rest: Any) -> Any:
             if output is not None and output != "-":
-                _protect_inputs(output, click.get_current_context())
+                _protect_inputs("-o", output, click.get_current_context())
             chosen = output_format or _format_of(output, formats)
             return command(*args, output_format=chosen, output=output, **rest)
 
@@ -165,10 +218,10 @@ def _format_of(output: str | None, formats: Sequence[str]) -> str:
     return implied
 
 
-def _protect_inputs(output: str, ctx: click.Context) -> None:
+def _protect_inputs(flag: str, output: str, ctx: click.Context) -> None:
     read = (file for name in _inputs(ctx) for file in _files_read(name))
     if os.path.isfile(output) and any(_same_file(file, output) for file in read):
-        raise OptionError(f"-o {output} would overwrite an input; name another file")
+        raise OptionError(f"{flag} {output} would overwrite an input; name another file")
 
 
 def _same_file(one: str | int, other: str) -> bool:

@@ -1,0 +1,115 @@
+"""`roughevalkit rank score` and `roughevalkit rank consensus`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from roughevalkit.cli.failures import CleanGroup
+from roughevalkit.cli.options import (
+    FORMATS,
+    INPUT,
+    output_options,
+    output_options_for,
+    plot_option,
+    ranking_options,
+)
+from roughevalkit.cli.output import RENDERERS, emit, show_warnings
+from roughevalkit.errors import InputError
+from roughevalkit.render.records import to_json
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+@click.group(cls=CleanGroup, short_help="Score partial orders, or find the consensus of votes.")
+def rank() -> None:
+    """Rankings that may leave pairs undecided.
+
+    \b
+    A file holds one of these:
+      chains, one a line:  a > b = c > d
+      a CSV of pairs:      better,worse
+      a CSV of scores:     item,score (higher is better) or item,rank
+      PrefLib votes:       soc, soi, toc or toi
+    A CSV may add the columns query and ranker.
+    """
+
+
+@rank.command(short_help="Score a predicted order against a true one.")
+@click.argument("pred", type=INPUT)
+@click.argument("truth", type=INPUT)
+@ranking_options
+@plot_option(
+    "Draw the CR/CP trade-off of a consensus, the ROC curves for a truth of two classes, or else "
+    "the predicted order."
+)
+@output_options
+def score(
+    pred: str, truth: str, plot: str | None, output_format: str, output: str | None, **options: Any
+) -> None:
+    """Give the correctness CR and completeness CP of PRED against TRUTH.
+
+    Each is the order that follows from all its lines. If PRED has several
+    rankers, or with --threshold, it is the consensus of its votes.
+
+    \b
+    Example:
+      roughevalkit rank score predicted.txt truth.csv --plot order.svg
+    """
+    import roughevalkit
+    from roughevalkit.render.ranking import score_blocks, score_csv, score_figure
+
+    result = roughevalkit.rank_score(pred, truth, **options)
+    show_warnings(result.warnings)
+    if output_format in RENDERERS:
+        text = RENDERERS[output_format](score_blocks(result))
+    else:
+        text = to_json(result.to_dict()) if output_format == "json" else score_csv(result)
+    _draw(lambda: score_figure(result), plot)
+    emit(text, output)
+
+
+@rank.command(short_help="Find the partial order that some votes support.")
+@click.argument("file", type=INPUT)
+@ranking_options
+@plot_option("Draw the order's Hasse diagram.")
+@output_options_for([*FORMATS, "dot"])
+def consensus(
+    file: str, plot: str | None, output_format: str, output: str | None, **options: Any
+) -> None:
+    """Order the pairs on which enough of the votes in FILE agree.
+
+    Each line, or each value of a ranker column, is one vote.
+
+    \b
+    Example:
+      roughevalkit rank consensus ballots.txt --threshold 2/3
+    """
+    import roughevalkit
+    from roughevalkit.render import ranking as render
+
+    result = roughevalkit.rank_consensus(file, **options)
+    show_warnings(result.warnings)
+    if output_format in RENDERERS:
+        text = RENDERERS[output_format](render.consensus_blocks(result))
+    elif output_format == "json":
+        text = to_json(result.to_dict())
+    else:
+        text = (render.consensus_dot if output_format == "dot" else render.consensus_csv)(result)
+    _draw(lambda: render.consensus_figure(result), plot)
+    emit(text, output)
+
+
+def _draw(make: Callable[[], Figure], path: str | None) -> None:
+    if path is None:
+        return
+    from roughevalkit.drawing import save_figure
+
+    try:
+        figure = make()
+    except InputError as fault:
+        raise InputError(f"cannot be drawn: {fault.message}", path) from None
+    save_figure(figure, path)

@@ -1,0 +1,183 @@
+"""The results of the `rank` commands as blocks, records, DOT and figures."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import TYPE_CHECKING, Any
+
+from roughevalkit import ranking
+from roughevalkit.api.ranking import Consensus, RankConsensus, RankScore, Support
+from roughevalkit.errors import InputError, OptionError
+from roughevalkit.ranking import Agreement, PartialOrder
+from roughevalkit.ranking.curve_plots import _two_classes
+from roughevalkit.render.blocks import Block, Heading, Paragraph, Table
+from roughevalkit.render.figures import UNDEFINED, counted, percent
+from roughevalkit.render.records import to_csv
+from roughevalkit.render.text import visible
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+_OPPOSED_SHOWN = 20
+_MEASURES = (
+    "Correctness CR is (right - wrong) / (right + wrong), from -1 to 1. Completeness CP is the "
+    "share of the truth's pairs that the prediction orders, rightly or not."
+)
+_ALPHA_STAR = "α* is the lowest share of the votes at which the pairs that reach it form no cycle."
+
+
+def score_blocks(result: RankScore) -> Iterator[Block]:
+    whole = Agreement(result.concordant, result.discordant, result.comparable)
+    headers = ["CR", "CP", "true pairs", "right", "wrong", "abstained"]
+    total = [_decimal(result.cr), _decimal(result.cp), *_counts(whole)]
+    if len(result.queries) == 1:
+        yield Table(headers, [total], set(range(len(headers))))
+        yield Paragraph(_MEASURES)
+        if math.isnan(result.cr):
+            side = "the truth orders no pair" if not whole.comparable else "no true pair is ordered"
+            yield Paragraph(f"{UNDEFINED}: undefined, since {side}.")
+        if voted := next(iter(result.queries.values())).consensus:
+            source = f"The prediction is the consensus of {counted(voted.voters, 'vote')}."
+            yield Paragraph(f"{source} {_rule(voted)} {_ALPHA_STAR}")
+    else:
+        yield from _many_queries(result, headers, total)
+    yield Paragraph(f"Signature: {result.signature}")
+
+
+def _many_queries(result: RankScore, headers: list[str], total: list[str]) -> Iterator[Block]:
+    rows = [
+        [str(query), _decimal(own.agreement.cr), _decimal(own.agreement.cp)]
+        + _counts(own.agreement)
+        + [_needed(own.consensus)] * result.is_consensus
+        for query, own in result.queries.items()
+    ]
+    rows.append(["(all)", *total] + [""] * result.is_consensus)
+    headers = ["query", *headers] + ["votes needed"] * result.is_consensus
+    yield Table(headers, rows, set(range(1, len(headers))))
+    yield Paragraph(_MEASURES)
+    means = f"The last row has the means of {len(result.queries)} queries, and the summed counts."
+    if result.undefined_cr:
+        means += (
+            f" Undefined values ({UNDEFINED}) are left out of the means: {result.undefined_cr} of "
+            f"CR, where no true pair is ordered, and {result.undefined_cp} of CP, where the "
+            "truth orders no pair."
+        )
+    yield Paragraph(means)
+    if result.is_consensus:
+        yield Paragraph(
+            "Each prediction is a consensus: the pairs that get the votes needed, and those that "
+            "follow from them."
+        )
+
+
+def _decimal(value: float) -> str:
+    return UNDEFINED if math.isnan(value) else f"{value:.4f}"
+
+
+def _counts(found: Agreement) -> list[str]:
+    abstained = found.comparable - found.concordant - found.discordant
+    return list(map(str, (found.comparable, found.concordant, found.discordant, abstained)))
+
+
+def _needed(voted: Consensus | None) -> str:
+    return f"{voted.votes_needed}/{voted.voters}" if voted else ""
+
+
+def _rule(voted: Consensus) -> str:
+    return (
+        f"A pair is ordered if it gets at least {counted(voted.votes_needed, 'vote')} "
+        f"(α* = {voted.fewest_votes}/{voted.voters}), or follows from such pairs."
+    )
+
+
+def score_csv(result: RankScore) -> str:
+    """A row for the whole, and then one for each query."""
+    data = result.to_dict()
+    rows = [{"scope": "query", **row} for row in data.pop("queries")]
+    whole = {key: data[key] for key in data if key not in ("schema", "signature", "warnings")}
+    return to_csv([{"scope": "all", "query": None, **whole}, *rows])
+
+
+def consensus_blocks(result: RankConsensus) -> Iterator[Block]:
+    for query, voted in result.queries.items():
+        if query:
+            yield Heading(f"Query {query}")
+        yield from _consensus(voted)
+    yield Paragraph(
+        f"Support is the share of all votes that put the better item first. {_ALPHA_STAR}"
+    )
+    yield Paragraph(f"Signature: {result.signature}")
+
+
+def _consensus(voted: Consensus) -> Iterator[Block]:
+    items, edges = voted.order.items, list(voted.edges())
+    yield Paragraph(
+        f"The consensus of {counted(voted.voters, 'vote')} on {counted(len(items), 'item')} orders "
+        f"{voted.order.pair_count} of {counted(math.comb(len(items), 2), 'pair')}. {_rule(voted)}"
+    )
+    if edges:
+        yield _pair_table(edges, "Pairs with no item between them; the others follow from these")
+    placed = {item for edge in edges for item in (edge.better, edge.worse)}
+    if apart := [str(item) for item in items if item not in placed]:
+        yield Paragraph(f"Comparable with no other item: {', '.join(apart)}.")
+    opposed = voted.opposed()
+    if shown := list(islice(opposed, _OPPOSED_SHOWN)):
+        yield _pair_table(shown, "Caution: these pairs follow, though more votes are against them")
+    if more := sum(1 for _ in opposed):
+        yield Paragraph(f"So do {more} more; --format csv lists every pair with its votes.")
+
+
+def _pair_table(pairs: Iterable[Support], title: str) -> Table:
+    rows = [
+        [str(x.better), str(x.worse), str(x.votes), str(x.against), percent(x.support)]
+        for x in pairs
+    ]
+    return Table(["better", "worse", "for", "against", "support %"], rows, {2, 3, 4}, title)
+
+
+def consensus_csv(result: RankConsensus) -> str:
+    """A row for each ordered pair."""
+    names = ["query"] * (None not in result.queries) + list(Support._fields)
+    records: list[dict[str, Any]] = [
+        {**({"query": query} if query else {}), **pair._asdict()}
+        for query, voted in result.queries.items()
+        for pair in voted.pairs()
+    ]
+    return to_csv(records) or ",".join(names) + "\n"
+
+
+def consensus_dot(result: RankConsensus) -> str:
+    """A graph for each query."""
+    return "".join(
+        (f'// query "{visible(query)}"\n' if query else "") + voted.order.to_dot()
+        for query, voted in result.queries.items()
+    )
+
+
+def consensus_figure(result: RankConsensus) -> Figure:
+    _check_one_query(len(result.queries))
+    return ranking.plot_hasse(result.only.order)
+
+
+def score_figure(result: RankScore) -> Figure:
+    if result.is_consensus:
+        return ranking.plot_tradeoff(result.tradeoff())
+    _check_one_query(len(result.queries))
+    (only,) = result.queries.values()
+    if _has_two_classes(only.truth):
+        return ranking.plot_chain_rocs(only.predicted, only.truth)
+    return ranking.plot_hasse(only.predicted)
+
+
+def _has_two_classes(truth: PartialOrder) -> bool:
+    try:
+        return bool(_two_classes(truth))
+    except InputError:
+        return False
+
+
+def _check_one_query(queries: int) -> None:
+    if queries > 1:
+        raise OptionError(f"--plot draws one order, and there are {queries} queries; give only one")

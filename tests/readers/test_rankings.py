@@ -109,6 +109,7 @@ def test_a_cycle_is_named_with_its_lines(read, text, lines):
     ("text", "warning"),
     [
         ("a > b, c\n", "read as one item; write a tie with ="),
+        ("better,worse\na,b\nc,Ａ.\n", "look alike are different items ('a', 'Ａ.')"),
         ("3: a > b\n", "(line 1 '3: a')"),
         ("My list\na > b\n", "line has no > or ="),
         ("#1 > #2\na > b\n", "skipped as a comment"),

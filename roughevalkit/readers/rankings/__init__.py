@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import unicodedata
 from typing import TYPE_CHECKING
 
 from roughevalkit.errors import InputError, OptionError
@@ -32,12 +33,15 @@ def read_rankings(
     own = Log()
     source = Source.open(path)
     found = _read(source.name, source.utf8(encoding, own), input_format, own)
+    _warn_of_lookalikes(found, own)
     log.absorb(own)
     return found
 
 
 def read_frame(name: str, frame: pd.DataFrame, log: Log, input_format: str | None) -> RankingFile:
-    return table_rankings(frame_table(name, frame, log), input_format, None)
+    found = table_rankings(frame_table(name, frame, log), input_format, None)
+    _warn_of_lookalikes(found, log)
+    return found
 
 
 def read_order(path: StrPath, encoding: str | None, log: Log) -> PartialOrder:
@@ -54,6 +58,17 @@ def read_order(path: StrPath, encoding: str | None, log: Log) -> PartialOrder:
         if item not in listed:
             log.warn(file.source, "item is in no ranking, so incomparable", None, quote(str(item)))
     return order.over(rankings.items, unranked="incomparable")
+
+
+def _warn_of_lookalikes(file: RankingFile, log: Log) -> None:
+    """A slip in typing a name makes a second item, which takes pairs from the first."""
+    for rankings in file.queries.values():
+        first: dict[str, str] = {}
+        for name in map(str, rankings.items):
+            plain = " ".join(unicodedata.normalize("NFKC", name).casefold().rstrip(".").split())
+            if first.setdefault(plain, name) != name:
+                message = "names that look alike are different items"
+                log.warn(file.source, message, None, listing([first[plain], name]))
 
 
 def _read(source: str, data: bytes, wanted: str | None, log: Log) -> RankingFile:

@@ -56,7 +56,7 @@ def plot_chain_rocs(order: PartialOrder, truth: Any, total: Any = None, most: in
     Of more than `most` chains, that many are drawn at random, the same ones every time.
     `total` adds the curve of scores that rank all the items.
     """
-    is_positive = _two_classes(as_order(truth))
+    is_positive = two_classes(as_order(truth))
     chains, are_all = _some_chains(order, most)
     curves = [_roc([is_positive[x] for x in chain if x in is_positive]) for chain in chains]
     drawn = [curve for curve in curves if curve is not None]
@@ -82,7 +82,7 @@ def plot_chain_rocs(order: PartialOrder, truth: Any, total: Any = None, most: in
     return figure
 
 
-def _two_classes(truth: PartialOrder) -> dict[Hashable, bool]:
+def two_classes(truth: PartialOrder) -> dict[Hashable, bool]:
     own, size = truth._relation, len(truth.items)
     if isinstance(own, Intervals):
         above, below = own.low > np.nanmin(own.high), own.high < np.nanmax(own.low)

@@ -11,7 +11,7 @@ from roughevalkit import ranking
 from roughevalkit.api.ranking import Consensus, RankConsensus, RankScore, Support
 from roughevalkit.errors import InputError, OptionError
 from roughevalkit.ranking import Agreement, PartialOrder
-from roughevalkit.ranking.curve_plots import _two_classes
+from roughevalkit.ranking.curve_plots import two_classes
 from roughevalkit.render.blocks import Block, Heading, Paragraph, Table
 from roughevalkit.render.figures import UNDEFINED, counted, percent
 from roughevalkit.render.records import to_csv
@@ -173,7 +173,7 @@ def score_figure(result: RankScore) -> Figure:
 
 def _has_two_classes(truth: PartialOrder) -> bool:
     try:
-        return bool(_two_classes(truth))
+        return bool(two_classes(truth))
     except InputError:
         return False
 

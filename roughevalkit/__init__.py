@@ -9,17 +9,22 @@ from roughevalkit.version import __version__
 if TYPE_CHECKING:
     from roughevalkit import ranking, rough
     from roughevalkit.annotations import Annotations
+    from roughevalkit.api.campaigns import campaign
     from roughevalkit.api.memory import score_sets, score_tags
     from roughevalkit.api.ranking import RankConsensus, RankScore, rank_consensus, rank_score
     from roughevalkit.api.reading import read, validate
     from roughevalkit.api.scoring import explain, score
+    from roughevalkit.campaigns.campaign import Campaign
     from roughevalkit.problems import Problem
+    from roughevalkit.render.plots import campaign_figures, plot_triangle
+    from roughevalkit.render.report import write_report
     from roughevalkit.scoring.explain import Explanation
     from roughevalkit.scoring.result import AlphaTp, Counts, Decision, Range, Result, Scores
 
 __all__ = [
     "AlphaTp",
     "Annotations",
+    "Campaign",
     "Counts",
     "Decision",
     "Explanation",
@@ -33,7 +38,10 @@ __all__ = [
     "RoughEvalError",
     "Scores",
     "__version__",
+    "campaign",
+    "campaign_figures",
     "explain",
+    "plot_triangle",
     "rank_consensus",
     "rank_score",
     "ranking",
@@ -43,16 +51,21 @@ __all__ = [
     "score_sets",
     "score_tags",
     "validate",
+    "write_report",
 ]
 
 # Names load on first use, so that `--help` does not wait for numpy.
 _HOMES = {
     "annotations": ("Annotations",),
+    "api.campaigns": ("campaign",),
     "api.memory": ("score_sets", "score_tags"),
     "api.ranking": ("RankConsensus", "RankScore", "rank_consensus", "rank_score"),
     "api.reading": ("read", "validate"),
     "api.scoring": ("explain", "score"),
+    "campaigns.campaign": ("Campaign",),
     "problems": ("Problem",),
+    "render.plots": ("campaign_figures", "plot_triangle"),
+    "render.report": ("write_report",),
     "scoring.explain": ("Explanation",),
     "scoring.result": ("AlphaTp", "Counts", "Decision", "Range", "Result", "Scores"),
 }

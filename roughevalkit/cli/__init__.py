@@ -2,6 +2,7 @@
 
 import click
 
+from roughevalkit.cli.campaign import campaign
 from roughevalkit.cli.explain import explain
 from roughevalkit.cli.failures import CleanGroup
 from roughevalkit.cli.rank import rank
@@ -29,3 +30,4 @@ main.add_command(score)
 main.add_command(explain)
 main.add_command(validate)
 main.add_command(rank)
+main.add_command(campaign)

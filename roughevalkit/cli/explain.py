@@ -7,7 +7,8 @@ from typing import Any
 import click
 
 from roughevalkit.cli.options import INPUT, output_options, scoring_options
-from roughevalkit.cli.output import RENDERERS, emit, show_warnings
+from roughevalkit.cli.output import emit, show_warnings
+from roughevalkit.render.formats import RENDERERS
 from roughevalkit.render.records import to_csv, to_json
 from roughevalkit.scoring.measures import MEASURE_NAMES
 

@@ -13,6 +13,7 @@ import click
 
 from roughevalkit.errors import InputError, OptionError
 from roughevalkit.options import CHOICES, SCHEME_NAMES, Options
+from roughevalkit.render.formats import EXTENSIONS
 
 Command = Callable[..., Any]
 Decorator = Callable[[Command], Command]
@@ -20,7 +21,7 @@ Decorator = Callable[[Command], Command]
 # The library opens the inputs, so that an unreadable one is bad input and not wrong usage.
 INPUT = click.Path(readable=False, allow_dash=True)
 FORMATS = ("terminal", "json", "csv", "markdown", "latex")
-_EXTENSIONS = {".json": "json", ".csv": "csv", ".md": "markdown", ".tex": "latex", ".dot": "dot"}
+_EXTENSIONS = EXTENSIONS | {".dot": "dot", ".htm": "html"}
 RANKING_FORMATS = ("chains", "pairs", "scores", "preflib")
 _DEFAULTS = Options()
 
@@ -81,7 +82,7 @@ reading_options = _together(
 )
 """The fields of `ReadOptions`."""
 
-scoring_options = _together(
+comparing_options = _together(
     _choice("match", "How closely two spans must agree."),
     click.option("--unlabelled", is_flag=True, help="Compare spans alone, without labels."),
     _choice("arguments", "How a relation's word matches a chunk."),
@@ -111,18 +112,11 @@ scoring_options = _together(
         "--ignore", multiple=True, metavar="COLUMN", help="Drop a table's column. Repeatable."
     ),
     click.option(
-        "--alt-hyp",
-        type=INPUT,
-        multiple=True,
-        metavar="FILE",
-        help="Another hypothesis: where files differ, they make a choice. Repeatable.",
-    ),
-    click.option(
         "--alt-ref",
         type=INPUT,
         multiple=True,
         metavar="FILE",
-        help="Another reference, likewise. Repeatable.",
+        help="Another reference: where files differ, they make a choice. Repeatable.",
     ),
     _choice("alt_unit", "What one choice between files covers."),
     click.option(
@@ -133,7 +127,18 @@ scoring_options = _together(
     ),
     reading_options,
 )
-"""The fields of `Options`, the reading options among them, with `alt_hyp` and `alt_ref`."""
+"""The fields of `Options`, the reading options among them, with `alt_ref`."""
+
+scoring_options = _together(
+    click.option(
+        "--alt-hyp",
+        type=INPUT,
+        multiple=True,
+        metavar="FILE",
+        help="Another hypothesis: where files differ, they make a choice. Repeatable.",
+    ),
+    comparing_options,
+)
 
 ranking_options = _together(
     click.option(
@@ -235,7 +240,9 @@ def _inputs(ctx: click.Context) -> Iterator[str]:
     for param in ctx.command.params:
         value = ctx.params.get(param.name or "")
         if value and (isinstance(param, click.Argument) or param.type is INPUT):
-            yield from value if isinstance(value, tuple) else [value]
+            for name in value if isinstance(value, tuple) else [value]:
+                # A campaign's system may be written NAME=PATH.
+                yield from {name, name.partition("=")[2] or name}
 
 
 def _files_read(name: str) -> Iterator[str | int]:

@@ -9,13 +9,7 @@ from collections.abc import Iterable
 from typing import TextIO
 
 from roughevalkit.errors import RoughEvalError
-from roughevalkit.render.latex import to_latex
-from roughevalkit.render.markdown import to_markdown
-from roughevalkit.render.terminal import to_terminal
 from roughevalkit.render.text import visible
-
-RENDERERS = {"terminal": to_terminal, "markdown": to_markdown, "latex": to_latex}
-"""The formats that show blocks. The others, `json` and `csv`, hold data."""
 
 
 def emit(text: str, path: str | None) -> None:

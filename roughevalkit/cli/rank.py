@@ -16,8 +16,9 @@ from roughevalkit.cli.options import (
     plot_option,
     ranking_options,
 )
-from roughevalkit.cli.output import RENDERERS, emit, show_warnings
+from roughevalkit.cli.output import emit, show_warnings
 from roughevalkit.errors import InputError
+from roughevalkit.render.formats import RENDERERS
 from roughevalkit.render.records import to_json
 
 if TYPE_CHECKING:

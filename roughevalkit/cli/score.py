@@ -6,8 +6,9 @@ from typing import Any
 
 import click
 
-from roughevalkit.cli.options import INPUT, output_options, scoring_options
-from roughevalkit.cli.output import RENDERERS, emit, show_warnings
+from roughevalkit.cli.options import INPUT, output_options, plot_option, scoring_options
+from roughevalkit.cli.output import emit, show_warnings
+from roughevalkit.render.formats import RENDERERS
 from roughevalkit.render.records import to_csv, to_json
 
 
@@ -20,12 +21,14 @@ from roughevalkit.render.records import to_csv, to_json
     multiple=True,
     help="Add rows by label, by file, or by the kind of a relation's arguments. Repeatable.",
 )
+@plot_option("Draw each layer's triangle of decision and precision.")
 @output_options
 @scoring_options
 def score(
     hyp: str,
     ref: str | None,
     by: tuple[str, ...],
+    plot: str | None,
     output_format: str,
     output: str | None,
     **options: Any,
@@ -52,4 +55,9 @@ def score(
         show_warnings(absent_breakdowns(result, by))
         is_json = output_format == "json"
         text = to_json(result.to_dict()) if is_json else to_csv(score_records(result, by))
+    if plot is not None:
+        from roughevalkit.drawing import save_figure
+        from roughevalkit.render.plots import plot_triangle
+
+        save_figure(plot_triangle(result), plot)
     emit(text, output)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from roughevalkit.render.blocks import Block, Heading, Paragraph, Table
-from roughevalkit.render.figures import percent
+from roughevalkit.render.figures import percent, points
 from roughevalkit.render.score_notes import NOTHING_TO_SCORE
 from roughevalkit.scoring.result import SCHEMA, Result
 
@@ -108,9 +108,7 @@ def _layer(shown: Shown, name: str) -> Iterator[Block]:
         yield Table(headers, cells, {0}, "Most frequent confusions")
         yield Paragraph(_CONFUSIONS)
     if rows := own(shown.widest):
-        cells = [
-            [sentence(r), _points(r["width"]), r["best_items"], r["worst_items"]] for r in rows
-        ]
+        cells = [[sentence(r), points(r["width"]), r["best_items"], r["worst_items"]] for r in rows]
         title = "Choices that widen the bounds most"
         yield Table(["sentence", "width", "best", "worst"], cells, {1}, title)
         yield Paragraph(_WIDTH)
@@ -133,11 +131,6 @@ def _pick(row: Record, bound: str) -> str:
     """An alternative that was only numbered is known by its items alone."""
     name, items = row[bound], row[f"{bound}_items"]
     return str(items) if name.startswith("#") else f"{name}: {items}"
-
-
-def _points(width: float) -> str:
-    """One choice in a large corpus is worth far less than a hundredth of a point."""
-    return percent(width) if width >= 1e-3 else f"{100 * width:.2g}"
 
 
 def _summary(shown: Shown, name: str) -> str:

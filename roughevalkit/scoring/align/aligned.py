@@ -26,6 +26,8 @@ class Aligned:
     names: Sequence[str]
     voices: Callable[[str], tuple[list[Voice], list[Voice]]]
     """The hypotheses and the references of a layer. Layers are built one by one, to save memory."""
+    covered: int
+    """The sentences of the reference that some hypothesis file has."""
     left_out: Sequence[str] = ()
     """The layers that some file lacks."""
     word_extents: Spans | None = None

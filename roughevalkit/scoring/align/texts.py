@@ -39,7 +39,8 @@ def align_texts(
             alone = number >= len(refs) and len(hyps) == 1
             fate = "is left out" if alone else "gets no vote from it"
         _warn_of_lack(reference, placement.lacking, f"is not in {file.source}, and {fate}", log)
-    left_out = np.logical_and.reduce([p.lacking for p in placements[len(refs) :]]) & skip
+    unheard_of = np.logical_and.reduce([p.lacking for p in placements[len(refs) :]])
+    left_out = unheard_of & skip
     hyp_weights, ref_weights = options.file_weights(len(hyps), len(refs))
     weights = (*ref_weights, *hyp_weights)
     longest = max(int(own.token_bounds[-1]) for own in texts) + 1
@@ -68,7 +69,13 @@ def align_texts(
         return found[len(refs) :], found[: len(refs)]
 
     return Aligned(
-        reference.sentences, text, names, voices, lacked, words.extents if words else None
+        reference.sentences,
+        text,
+        names,
+        voices,
+        int((~unheard_of).sum()),
+        lacked,
+        words.extents if words else None,
     )
 
 

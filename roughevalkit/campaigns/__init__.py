@@ -1,0 +1,4 @@
+"""Many systems against one reference: resampling, and the orders that it supports."""
+
+# Here, so that the command line can list them without importing numpy.
+ORDER_BY = ("bounds", "expected", "top", "pooled")

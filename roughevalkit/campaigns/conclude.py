@@ -1,0 +1,125 @@
+"""Joins the scored systems into a campaign."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import astuple
+
+import numpy as np
+
+from roughevalkit.campaigns import orders
+from roughevalkit.campaigns.campaign import Campaign, Details, File
+from roughevalkit.campaigns.entries import Entry
+from roughevalkit.campaigns.resampling import FIGURES, by_sentence, resample
+from roughevalkit.campaigns.settings import Settings
+from roughevalkit.options import Options
+from roughevalkit.problems import listing
+from roughevalkit.ranking import Agreement, PartialOrder, Preferences, agreement
+from roughevalkit.rough.classes import ratio
+from roughevalkit.scoring.bounds import value_at
+from roughevalkit.scoring.measures import Measure, measure_named
+from roughevalkit.scoring.result import Result, Scores
+
+Progress = Callable[[str, int, int], None]
+"""Is told a stage's name, the steps done and their number."""
+
+_OTHER_GRAIN = 1.5
+_FEW_SENTENCES = 30
+
+
+def conclude(
+    entries: Mapping[str, tuple[File, Entry]],
+    failures: Mapping[str, str],
+    references: tuple[File, ...],
+    sizes: Mapping[str, int],
+    options: Options,
+    settings: Settings,
+    progress: Progress,
+) -> Campaign:
+    """`sizes` counts the sentences of each file of the reference."""
+    measure = measure_named(settings.measure, options.alpha, options.universe)
+    sign = 1 if measure.higher_is_better else -1
+    layers = {name: entry.result.layers[settings.layer] for name, (_, entry) in entries.items()}
+    figures = {name: _figures(scores, measure) for name, scores in layers.items()}
+    listed_by = FIGURES.index(settings.score)
+    names = sorted(entries, key=lambda name: (-sign * round(figures[name][listed_by], 12), name))
+    merit = sign * np.array([figures[name] for name in names])
+
+    systems = by_sentence([entries[name][1] for name in names], sizes)
+    batches, votes = [], np.zeros((len(names), len(names)), dtype=np.int64)
+    for batch in resample(systems, measure, settings.resamples, settings.seed):
+        batches.append(batch)
+        votes += orders.beats(sign * batch, settings.order_by).sum(axis=2)
+        progress("resampling", sum(own.shape[1] for own in batches), settings.resamples)
+    tail = (1 - settings.confidence) / 2
+    intervals = np.quantile(np.concatenate(batches, axis=1), [tail, 1 - tail], axis=1)
+
+    preferences = Preferences.from_matrix(votes, names, voters=settings.resamples)
+    threshold = max(preferences.threshold, settings.confidence)
+    confident = preferences.order(threshold)
+    details = {}
+    for number, name in enumerate(names):
+        file, entry = entries[name]
+        details[name] = Details(
+            source=file.source,
+            sha256=file.sha256,
+            coverage=ratio(entry.sentences_covered, sum(sizes.values())),
+            grain=entry.grain,
+            pooled=figures[name][-1],
+            intervals=dict(zip(FIGURES, map(tuple, intervals[:, number].T.tolist()), strict=True)),
+            widest=entry.widest,
+        )
+    results = {name: entries[name][1].result for name in names}
+    return Campaign(
+        signature=f"{results[names[0]].signature}|{settings.signature()}",
+        settings=settings,
+        references=references,
+        sentences=systems[0].rows,
+        warnings=tuple(_warnings(layers, details, systems[0].rows, options)),
+        systems=results,
+        details=details,
+        failures=failures,
+        certain=PartialOrder.from_matrix(orders.beats(merit, "bounds"), names),
+        confident=confident,
+        threshold=threshold,
+        duels=orders.duels(names, merit, settings.order_by, preferences, threshold, confident),
+        nested=orders.nestings({name: layers[name] for name in names}, merit),
+        subcorpora=_subcorpora(results, confident, settings, sign),
+    )
+
+
+def _figures(scores: Scores, measure: Measure) -> list[float]:
+    pooled = value_at(measure, np.array([astuple(scores.counts)])).clip(0, 1)
+    return [*astuple(scores.measures[measure.name]), float(pooled[0])]
+
+
+def _subcorpora(
+    results: Mapping[str, Result], order: PartialOrder, settings: Settings, sign: int
+) -> dict[str, Agreement]:
+    found = {}
+    for part in sorted({part for result in results.values() for part in result.files}):
+        expected = {
+            name: sign * round(scores.measures[settings.measure].expected, 12)
+            for name, result in results.items()
+            if (scores := result.files.get(part, {}).get(settings.layer))
+        }
+        found[part] = agreement(order.over(expected), expected)
+    return found
+
+
+def _warnings(
+    layers: Mapping[str, Scores], details: Mapping[str, Details], sentences: int, options: Options
+) -> Iterator[str]:
+    grains = {name: own.grain for name, own in details.items() if own.grain}
+    if grains and max(grains.values()) > _OTHER_GRAIN * min(grains.values()):
+        fine, coarse = min(grains, key=grains.__getitem__), max(grains, key=grains.__getitem__)
+        yield (
+            f"choices differ in grain: an alternative holds {grains[fine]:.1f} items in {fine!r} "
+            f"and {grains[coarse]:.1f} in {coarse!r}, so compare the decided share rather than D"
+        )
+    if options.missing == "skip" and (short := [n for n, x in details.items() if x.coverage != 1]):
+        yield f"--missing skip scores {listing(short)} on fewer sentences than the reference has"
+    if outer := [name for name in details if not layers[name].exact]:
+        yield f"{listing(outer)}: the bounds are outer ones, and may hide that a system is ahead"
+    if sentences < _FEW_SENTENCES:
+        yield f"resampling only {sentences} sentences says little; the support may be too high"

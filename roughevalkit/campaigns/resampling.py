@@ -1,0 +1,101 @@
+"""Recomputes the bounds on resampled sentences, from outcomes, with no second matching."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+
+import numpy as np
+
+from roughevalkit.arrays import Floats, Ints, count, filled, ints, joined
+from roughevalkit.campaigns.entries import Entry
+from roughevalkit.scoring.bounds import Space, value_at
+from roughevalkit.scoring.engine.outcomes import Outcomes
+from roughevalkit.scoring.engine.tally import Tally
+from roughevalkit.scoring.measures import Measure
+
+FIGURES = ("worst", "expected", "top", "best", "pooled")
+_CELLS_PER_BATCH = 4_000_000
+
+
+def by_sentence(entries: Sequence[Entry], sizes: Mapping[str, int]) -> list[Outcomes]:
+    """Every system's outcomes on the same rows. `sizes` counts each reference file's sentences."""
+    extra = sorted(
+        {(f, name) for x in entries for f, own in x.files.items() for name in own.extra_ids}
+    )
+    first = dict(zip(sizes, np.cumsum([0, *sizes.values()]).tolist(), strict=False))
+    extra_row = {key: sum(sizes.values()) + n for n, key in enumerate(extra)}
+    found = []
+    for entry in entries:
+        rows = [
+            part
+            for file, own in entry.files.items()
+            for part in (
+                first[file] + np.arange(sizes[file]),
+                ints([extra_row[file, name] for name in own.extra_ids]),
+            )
+        ]
+        together = Outcomes.concat([own.outcomes for own in entry.files.values()])
+        found.append(together.regroup(joined(rows), sum(sizes.values()) + len(extra)))
+    return found
+
+
+def draws(sentences: int, resamples: int, seed: int, batch: int) -> Iterator[Ints]:
+    """Batches of rows that say how often each sentence is drawn."""
+    rng = np.random.default_rng(seed)
+    for start in range(0, resamples, batch):
+        rows = range(min(batch, resamples - start))
+        yield np.stack([count(rng.integers(sentences, size=sentences), sentences) for _ in rows])
+
+
+class Reweigher:
+    """One system's figures when each sentence counts some number of times."""
+
+    def __init__(self, outcomes: Outcomes, measure: Measure) -> None:
+        from scipy.sparse import csr_array
+
+        self._outcomes, self._measure = outcomes, measure
+        pooled = outcomes.tallies[:, : Tally.DECIDED]
+        # Sparse products add in a fixed order, so that one seed gives the same digits anywhere.
+        self._counts = csr_array(np.hstack([outcomes.fixed, pooled]).T)
+        self._means = csr_array(np.hstack([outcomes.expected, outcomes.top]).T)
+        self._shapes = csr_array(
+            (outcomes.times, (outcomes.shape, outcomes.row)),
+            shape=(len(outcomes.shape_sizes), outcomes.rows),
+        )
+
+    def figures(self, weights: Ints) -> Floats:
+        """A row of FIGURES for each row of weights."""
+        columns = np.ascontiguousarray(weights.T)
+        fixed, pooled = np.hsplit((self._counts @ columns).T, 2)
+        expected, top = np.hsplit((self._means @ columns).T, 2)
+        times = (self._shapes @ columns).T
+        row, shape = np.nonzero(times)
+        own, none = self._outcomes, filled(len(weights), 0)
+        drawn = Outcomes(
+            fixed,
+            expected,
+            top,
+            none,
+            none,
+            own.shape_sizes,
+            own.shape_counts,
+            row,
+            shape,
+            times[row, shape],
+        )
+        space, measure = Space.of(drawn), self._measure
+        means = (value_at(measure, fixed + mean) for mean in (expected, top))
+        bounds = space.worst(measure).value, space.best(measure).value
+        return np.stack([bounds[0], *means, bounds[1], value_at(measure, pooled)], axis=1).clip(
+            0, 1
+        )
+
+
+def resample(
+    systems: Sequence[Outcomes], measure: Measure, resamples: int, seed: int
+) -> Iterator[Floats]:
+    """Batches of figures, by system, resample and figure. All systems get the same draws."""
+    reweighers = [Reweigher(outcomes, measure) for outcomes in systems]
+    largest = max(max(x.rows, 4 * len(x.shape_counts)) for x in systems)
+    for weights in draws(systems[0].rows, resamples, seed, max(_CELLS_PER_BATCH // largest, 1)):
+        yield np.stack([reweigher.figures(weights) for reweigher in reweighers])

@@ -1,0 +1,56 @@
+"""How the systems of a campaign are ordered."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from numbers import Integral, Real
+
+from roughevalkit.campaigns import ORDER_BY
+from roughevalkit.errors import InputError, OptionError
+from roughevalkit.problems import listing
+
+MOST_RESAMPLES = 1_000_000
+_USUAL_LAYERS = ("las", "relation", "span", "reading", "upos")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    layer: str
+    measure: str = "f"
+    order_by: str = "bounds"
+    confidence: float = 0.95
+    resamples: int = 1000
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        if self.order_by not in ORDER_BY:
+            raise OptionError(f"order_by is {self.order_by!r}; use one of {', '.join(ORDER_BY)}")
+        if not (isinstance(self.confidence, Real) and 0.5 < self.confidence <= 1):
+            raise OptionError(
+                f"confidence is {self.confidence}; give a share above 0.5, as in 0.95"
+            )
+        if not (isinstance(self.resamples, Integral) and 1 <= self.resamples <= MOST_RESAMPLES):
+            raise OptionError(f"resamples is {self.resamples}; give 1 to {MOST_RESAMPLES:,}")
+        if not (isinstance(self.seed, Integral) and self.seed >= 0):
+            raise OptionError(f"seed is {self.seed}; give a whole number from 0")
+        for name, kind in (("confidence", float), ("resamples", int), ("seed", int)):
+            object.__setattr__(self, name, kind(getattr(self, name)))
+
+    @property
+    def score(self) -> str:
+        """The single score by which systems are listed."""
+        return "expected" if self.order_by == "bounds" else self.order_by
+
+    def signature(self) -> str:
+        return "|".join(f"{name.replace('_', '-')}:{value}" for name, value in vars(self).items())
+
+
+def choose_layer(wanted: str | None, offered: Collection[str], reference: str) -> str:
+    if not offered:
+        raise InputError("has no item, so no system can be ahead of another", reference)
+    if wanted is None:
+        return next((name for name in _USUAL_LAYERS if name in offered), next(iter(offered)))
+    if wanted not in offered:
+        raise OptionError(f"layer is {wanted!r}; the reference has {listing(offered, 20)}")
+    return wanted

@@ -1,0 +1,149 @@
+"""`roughevalkit campaign`."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+from click.core import ParameterSource
+
+from roughevalkit.campaigns import ORDER_BY
+from roughevalkit.cli.failures import FAILED
+from roughevalkit.cli.options import FORMATS, INPUT, comparing_options, output_options_for
+from roughevalkit.cli.output import emit, say, show_warnings
+from roughevalkit.cli.progress import progress_bars
+from roughevalkit.drawing import FIGURE_FORMATS
+from roughevalkit.errors import OptionError
+from roughevalkit.scoring.measures import MEASURE_NAMES
+
+if TYPE_CHECKING:
+    from roughevalkit.campaigns.campaign import Campaign
+
+
+@click.command(short_help="Say which of many systems are really ahead.")
+@click.argument("systems", metavar="[NAME=]HYP...", type=INPUT, nargs=-1)
+@click.option("--ref", type=INPUT, metavar="REF", help="The reference: a file or a folder.")
+@click.option("--layer", metavar="NAME", help="The layer to rank by. By default the usual one.")
+@click.option(
+    "--measure",
+    type=click.Choice(MEASURE_NAMES),
+    default="f",
+    show_default=True,
+    help="The measure to rank by.",
+)
+@click.option(
+    "--order-by",
+    type=click.Choice(ORDER_BY),
+    default="bounds",
+    show_default=True,
+    help="What votes in each resample.",
+)
+@click.option(
+    "--confidence",
+    default=0.95,
+    show_default=True,
+    metavar="SHARE",
+    help="The support that an edge needs.",
+)
+@click.option(
+    "--resamples",
+    default=1000,
+    show_default=True,
+    metavar="N",
+    help="How often to resample the sentences.",
+)
+@click.option(
+    "--seed", default=0, show_default=True, metavar="N", help="The seed of the resampling."
+)
+@click.option(
+    "--given-order", type=INPUT, metavar="FILE", help="An order of the systems to compare with."
+)
+@click.option(
+    "--from",
+    "saved",
+    type=INPUT,
+    metavar="JSON",
+    help="Render a saved campaign, with no rescoring.",
+)
+@click.option(
+    "--by",
+    type=click.Choice(["layer", "label", "subcorpus", "choices"]),
+    multiple=True,
+    help="Add a table to text output. HTML and JSON have them all. Repeatable.",
+)
+@click.option("--figures", metavar="FOLDER", help="Save the figures in this folder.")
+@click.option(
+    "--figure-format",
+    type=click.Choice(FIGURE_FORMATS),
+    default="svg",
+    show_default=True,
+    help="Their format.",
+)
+@output_options_for([*FORMATS, "html"])
+@comparing_options
+def campaign(
+    saved: str | None,
+    by: tuple[str, ...],
+    figures: str | None,
+    figure_format: str,
+    output_format: str,
+    output: str | None,
+    **options: Any,
+) -> None:
+    """Score each system HYP against REF, and order those that can be separated.
+
+    A system is named by its file's stem, or by NAME. One that cannot be scored
+    is listed with its error, and makes the exit status 1.
+
+    \b
+    Example:
+      roughevalkit campaign --ref gold.conllu runs/*.conllu -o report.html
+    """
+    from roughevalkit.render.campaign import all_warnings
+    from roughevalkit.render.report import report_text
+
+    found = _run(**options) if saved is None else _reopen(saved, options)
+    show_warnings(all_warnings(found))
+    text = report_text(found, output_format, by)
+    if figures is not None:
+        _save_figures(found, Path(figures), figure_format)
+    emit(text, output)
+    for name, error in found.failures.items():
+        say(f"error: {name} is not scored: {error}")
+    if found.failures:
+        raise SystemExit(FAILED)
+
+
+def _run(systems: tuple[str, ...], ref: str | None, **options: Any) -> Campaign:
+    from roughevalkit.api import campaigns
+
+    if ref is None or not systems:
+        raise OptionError("give --ref and at least one system, or --from and a saved campaign")
+    named = []
+    for system in systems:
+        name, sign, path = system.partition("=")
+        is_named = sign and not os.path.exists(system)
+        named.append((name, path) if is_named else (campaigns.stem(system), system))
+    with progress_bars() as progress:
+        return campaigns.campaign(campaigns.by_name(named), ref, progress=progress, **options)
+
+
+def _reopen(saved: str, options: dict[str, Any]) -> Campaign:
+    from roughevalkit.api.campaigns import load_campaign
+
+    source = click.get_current_context().get_parameter_source
+    if any(source(name) is ParameterSource.COMMANDLINE and options[name] != () for name in options):
+        raise OptionError("--from shows a campaign as it was scored; drop the files and settings")
+    return load_campaign(saved)
+
+
+def _save_figures(found: Campaign, folder: Path, extension: str) -> None:
+    from roughevalkit.drawing import save_figure
+    from roughevalkit.render.plots import campaign_figures
+
+    drawn = campaign_figures(found)
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, figure in drawn.items():
+        save_figure(figure, folder / f"{name}.{extension}")

@@ -1,0 +1,82 @@
+"""What `campaign` prints: blocks for people, and records for CSV."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from roughevalkit.campaigns.campaign import Campaign, leaderboard_row
+from roughevalkit.render import campaign_tables as tables
+from roughevalkit.render import campaign_words as words
+from roughevalkit.render.blocks import Block, Heading, Paragraph
+from roughevalkit.render.score_notes import LABELS_DO_NOT_ADD_UP
+
+
+def campaign_blocks(campaign: Campaign, by: Sequence[str] = ()) -> list[Block]:
+    """`by` adds the breakdowns by `layer`, `label` or `subcorpus`, and the widest `choices`."""
+    return [
+        *_findings(campaign),
+        *_figures(campaign),
+        *(block for part in dict.fromkeys(by) for block in _breakdown(campaign, part)),
+        tables.inputs(campaign, digits=12),
+        Paragraph(f"Signature: {campaign.signature}"),
+    ]
+
+
+def _findings(campaign: Campaign) -> Iterator[Block]:
+    yield Heading("Who is ahead")
+    yield Paragraph(" ".join([words.headline(campaign), *words.tally(campaign)]))
+    if campaign.duels:
+        yield from (
+            Paragraph(f"{name} {words.standing(campaign, name)}") for name in campaign.systems
+        )
+        yield Paragraph(words.method(campaign))
+    for name, error in campaign.failures.items():
+        yield Paragraph(f"{name} could not be scored: {error}")
+
+
+def _figures(campaign: Campaign) -> Iterator[Block]:
+    yield Heading("Leaderboard")
+    yield tables.leaderboard(campaign)
+    if words.is_ambiguous(campaign):
+        yield Paragraph(words.AMBIGUITY_NOTE)
+    yield Paragraph(words.sampling_note(campaign))
+    if campaign.duels:
+        yield tables.support(campaign)
+    if campaign.nested:
+        yield from (tables.nested(campaign), Paragraph(words.NESTING_NOTE))
+    for table in tables.agreements(campaign):
+        yield from (table, Paragraph(words.AGREEMENT_NOTE))
+
+
+def _breakdown(campaign: Campaign, by: str) -> list[Block]:
+    found: list[Block]
+    if by == "choices":
+        found = [tables.widest(campaign, name) for name, x in campaign.details.items() if x.widest]
+        return found or [Paragraph("No choice widens a system's bounds.")]
+    found = list(tables.breakdowns(campaign, by))
+    if (
+        found
+        and by == "label"
+        and any(campaign.scores(n).reference_choices for n in campaign.systems)
+    ):
+        found.append(Paragraph(LABELS_DO_NOT_ADD_UP))
+    return found or [Paragraph(f"There is no breakdown by {by}, since there are not several.")]
+
+
+def campaign_records(campaign: Campaign) -> list[dict[str, Any]]:
+    """The leaderboard, and a row with its error for each system that could not be scored."""
+    rows = [leaderboard_row(campaign, name) | {"failure": None} for name in campaign.systems]
+    rows += [{"system": name, "failure": error} for name, error in campaign.failures.items()]
+    return [row | {"signature": campaign.signature} for row in rows]
+
+
+def all_warnings(campaign: Campaign) -> list[str]:
+    """Each once: what is wrong with the reference shows in every system's result."""
+    common = set.intersection(*(set(result.warnings) for result in campaign.systems.values()))
+    own = (
+        warning if warning in common else f"{name}: {warning}"
+        for name, result in campaign.systems.items()
+        for warning in result.warnings
+    )
+    return [*dict.fromkeys(own), *campaign.warnings]

@@ -1,0 +1,154 @@
+"""The tables of a campaign, for every format that shows blocks."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Mapping
+
+from roughevalkit.campaigns.campaign import Campaign
+from roughevalkit.render import campaign_words as words
+from roughevalkit.render.blocks import Table
+from roughevalkit.render.figures import UNDEFINED, percent, points
+from roughevalkit.scoring.result import Scores
+
+_ABSENT = "-"
+
+
+def _numbers(headers: list[str], rows: list[list[str]], title: str, keys: int = 1) -> Table:
+    return Table(headers, rows, set(range(keys, len(headers))), title)
+
+
+def leaderboard(campaign: Campaign) -> Table:
+    ambiguous, score = words.is_ambiguous(campaign), campaign.settings.score
+    figures = ["worst", "expected", "best"] + [score] * (score != "expected")
+    headers = [*figures, "D", "alpha_tp"] if ambiguous else [words.measure_name(campaign)]
+    rows = []
+    for name in campaign.systems:
+        scores = campaign.scores(name)
+        values = vars(campaign.range(name)) | {"pooled": campaign.details[name].pooled}
+        cells = [values[key] for key in figures] + [scores.decision.value, scores.alpha_tp.value]
+        shown = list(map(percent, cells if ambiguous else [values["expected"]]))
+        rows.append([name + " *" * (not scores.exact), *shown, words.interval(campaign, name)])
+    title = f"{words.measure_name(campaign)} of {campaign.settings.layer}, in percent"
+    if not all(campaign.scores(name).exact for name in campaign.systems):
+        title += " (*: outer bounds, and an estimate)"
+    return _numbers(["system", *headers, "sampling interval"], rows, title)
+
+
+def support_cell(campaign: Campaign, better: str, worse: str) -> str:
+    """Rounded down, so that a support just short of the threshold does not seem to reach it."""
+    return f"{math.floor(1000 * campaign.support(better, worse) + 1e-9) / 10:g}"
+
+
+def support(campaign: Campaign) -> Table:
+    names = list(campaign.systems)
+
+    def cell(row: str, column: str) -> str:
+        if row == column:
+            return _ABSENT
+        return support_cell(campaign, row, column) + "*" * campaign.confident.precedes(row, column)
+
+    rows = [
+        [f"{n} {row}", *(cell(row, other) for other in names)] for n, row in enumerate(names, 1)
+    ]
+    title = "Percent of the resamples that put the row ahead of the column (*: it is ahead)"
+    return _numbers(["system", *map(str, range(1, len(names) + 1))], rows, title)
+
+
+def nested(campaign: Campaign) -> Table:
+    rows = [
+        [pair.inner, pair.outer, percent(pair.more_decided), str(pair.right_lost)]
+        for pair in campaign.nested
+    ]
+    headers = ["inner bounds", "outer bounds", "more decided, in points", "right answers lost, net"]
+    return _numbers(headers, rows, "Bounds that nest", keys=2)
+
+
+def bounds_cell(campaign: Campaign, scores: Scores | None) -> str:
+    if scores is None:
+        return _ABSENT
+    found = scores.measures[campaign.settings.measure]
+    ends = dict.fromkeys([percent(found.worst), percent(found.best)])
+    return "-".join(ends) + "*" * (not scores.exact)
+
+
+def _breakdown(
+    campaign: Campaign, by: str, parts: Mapping[str, Mapping[str, Scores]]
+) -> Iterator[Table]:
+    """`parts` has each system's rows. A breakdown with a single part would say nothing new."""
+    columns = list(dict.fromkeys(part for own in parts.values() for part in own))
+    columns = columns if by == "layer" else sorted(columns)
+    if len(columns) > 1:
+        rows = [
+            [name, *(bounds_cell(campaign, own.get(c)) for c in columns)]
+            for name, own in parts.items()
+        ]
+        of = "" if by == "layer" else f" of {campaign.settings.layer}"
+        kind = (
+            ", worst-best"
+            if any(x.ambiguous for own in parts.values() for x in own.values())
+            else ""
+        )
+        yield _numbers(
+            ["system", *columns], rows, f"{words.measure_name(campaign)}{of} by {by}{kind}"
+        )
+
+
+def breakdowns(campaign: Campaign, by: str) -> list[Table]:
+    """The table by `layer`, `label` or `subcorpus`, if there is one."""
+    layer = campaign.settings.layer
+    parts = {
+        name: {
+            "layer": result.layers,
+            "label": result.layers[layer].labels,
+            "subcorpus": {part: own[layer] for part, own in result.files.items() if layer in own},
+        }[by]
+        for name, result in campaign.systems.items()
+    }
+    return list(_breakdown(campaign, by, parts))
+
+
+def agreements(campaign: Campaign) -> list[Table]:
+    others = {f"expected scores on {name}": found for name, found in campaign.subcorpora.items()}
+    if campaign.given_order:
+        others["the given order"] = campaign.given_order
+    rows = [
+        [name, *(UNDEFINED if math.isnan(x) else f"{x:.2f}" for x in (found.cr, found.cp))]
+        + [str(n) for n in (found.concordant, found.discordant, found.comparable)]
+        for name, found in others.items()
+    ]
+    headers = ["against", "CR", "CP", "concordant", "discordant", "comparable"]
+    return [_numbers(headers, rows, "Agreement of the confident order")] if rows else []
+
+
+def widest(campaign: Campaign, name: str) -> Table:
+    rows = [
+        [
+            f"{choice.file} {choice.sentence}" if campaign.subcorpora else choice.sentence,
+            points(choice.width),
+            choice.best_items,
+            choice.worst_items,
+        ]
+        for choice in campaign.details[name].widest
+    ]
+    title = f"{name}: the choices that widen its bounds most, in points"
+    return Table(["sentence", "width", "best", "worst"], rows, {1}, title)
+
+
+def inputs(campaign: Campaign, digits: int = 64) -> Table:
+    files: list[tuple[str, str, str | None, float | None]]
+    files = [("(reference)", file.source, file.sha256, None) for file in campaign.references]
+    files += [(name, x.source, x.sha256, x.coverage) for name, x in campaign.details.items()]
+    rows = [
+        [
+            name,
+            source,
+            (sha256 or _ABSENT)[:digits],
+            _ABSENT if coverage is None else percent(coverage),
+        ]
+        for name, source, sha256, coverage in files
+    ]
+    headers = ["system", "input", "SHA-256" + "..." * (digits < 64), "coverage"]
+    return Table(
+        headers, rows, {3}, "Inputs, and the percent of the reference's sentences that each has"
+    )

@@ -5,14 +5,18 @@ from __future__ import annotations
 import contextlib
 import io
 import os
+import sys
+import unicodedata
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import zip_longest
 from pathlib import PurePath
 from typing import TYPE_CHECKING, Any
 
 from roughevalkit.errors import OptionError
 
 if TYPE_CHECKING:
+    from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
 FIGURE_FORMATS = ("svg", "pdf", "png")
@@ -80,13 +84,46 @@ def label(text: object, longest: int = 40) -> str:
     return shown if len(shown) <= longest else f"{shown[:half]}…{shown[-half:]}"
 
 
+def labels(texts: Iterable[object], longest: int = 40) -> list[str]:
+    """Like `label`, but names that shortening would make alike keep the part that differs."""
+    whole = [label(text, sys.maxsize) for text in texts]
+    alike: dict[str, list[str]] = {}
+    for name in whole:
+        alike.setdefault(label(name, longest), []).append(name)
+    shown = {}
+    for short, names in alike.items():
+        differing = (n for n, chars in enumerate(zip_longest(*names)) if len(set(chars)) > 1)
+        start = max(0, next(differing, 0) - longest // 4)
+        middles = [f"…{name[start : start + longest - 2]}…" for name in names]
+        distinct = middles if len(set(middles)) == len(names) else names
+        shown.update(zip(names, distinct if len(names) > 1 else [short], strict=True))
+    return [shown[name] for name in whole]
+
+
 def text_width(text: str) -> float:
     """In inches, at the usual size."""
     from matplotlib.font_manager import FontProperties
     from matplotlib.textpath import text_to_path
 
     font = FontProperties(size=FONT_SIZE)
-    return float(text_to_path.get_text_width_height_descent(text, font, ismath=False)[0]) / 72
+    with styled():
+        points = text_to_path.get_text_width_height_descent(text, font, ismath=False)[0]
+    # The viewer's font draws these a full em wide, whatever ours has in their place.
+    wide = sum(unicodedata.east_asian_width(char) in "WF" for char in text)
+    return max(float(points), FONT_SIZE * (wide + (len(text) - wide) * 0.6) if wide else 0) / 72
+
+
+def add_axes(figure: Figure, left: float, top: float, width: float, height: float) -> Axes:
+    """In inches from the top left. Unlike a layout engine, this never moves between saves."""
+    across, down = figure.get_size_inches()
+    box = (left / across, 1 - (top + height) / down, width / across, height / down)
+    return figure.add_axes(box)
+
+
+def write(figure: Figure, left: float, top: float, text: str, **style: Any) -> None:
+    """Text centred on a height, in inches from the top left."""
+    across, down = figure.get_size_inches()
+    figure.text(left / across, 1 - top / down, text, va="center", **style)
 
 
 def figure_format(path: str | os.PathLike[str]) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import TYPE_CHECKING
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
 
 MOST_ITEMS, MOST_EDGES = 300, 3000
 # In inches.
-_BOX_HEIGHT, _PADDING, _MARGIN, _PAGE_WIDTH = 0.25, 0.2, 0.15, 6.5
+_BOX_HEIGHT, _PADDING, _MARGIN, _PAGE_WIDTH, _LINE = 0.25, 0.2, 0.15, 6.5, 0.18
 
 
 @dataclass(frozen=True)
@@ -31,8 +32,11 @@ class _Placed:
     size: Floats
 
 
-def plot_hasse(order: PartialOrder) -> Figure:
-    """Arrows lead from better to worse: downwards, or to the right if that is narrower."""
+def plot_hasse(order: PartialOrder, notes: Sequence[str] = ()) -> Figure:
+    """Arrows lead from better to worse: downwards, or to the right if that is narrower.
+
+    `notes` are lines of text to write below.
+    """
     from matplotlib.collections import LineCollection, PolyCollection
     from matplotlib.patches import Rectangle
 
@@ -43,15 +47,20 @@ def plot_hasse(order: PartialOrder) -> Figure:
             f"a picture holds 1 to {MOST_ITEMS} items and at most {MOST_EDGES:,} edges; "
             "for a larger order, use the DOT output"
         )
-    names = [drawing.label(item) for item in order.items]
-    with drawing.styled():
-        boxes = np.array([(drawing.text_width(name) + _PADDING, _BOX_HEIGHT) for name in names])
+    names = drawing.labels(order.items)
+    boxes = np.array([(drawing.text_width(name) + _PADDING, _BOX_HEIGHT) for name in names])
     placed = _place(edges, boxes, along=1)
     if placed.size[0] > _PAGE_WIDTH:
         placed = min(placed, _place(edges, boxes, along=0), key=lambda own: own.size[0])
+    width, height = placed.size
+    across = max([width, *(drawing.text_width(note) + 2 * _MARGIN for note in notes)])
 
-    with drawing.new_figure(placed.size[0], placed.size[1], layout="none") as figure:
-        axes = figure.add_axes((0, 0, 1, 1), xlim=(0, placed.size[0]), ylim=(placed.size[1], 0))
+    with drawing.new_figure(across, height + _LINE * len(notes), layout="none") as figure:
+        for number, note in enumerate(notes):
+            top = height + _LINE * (number + 0.2)
+            drawing.write(figure, _MARGIN, top, note, size=8, color=drawing.MUTED)
+        axes = drawing.add_axes(figure, (across - width) / 2, 0, width, height)
+        axes.set(xlim=(0, width), ylim=(height, 0))
         axes.set_axis_off()
         axes.add_collection(LineCollection(placed.routes, colors=drawing.MUTED, linewidths=0.7))
         heads = list(map(_arrow_head, placed.routes))

@@ -31,16 +31,20 @@ def lay_out(edges: Sequence[tuple[int, int]], sizes: Sequence[float], gap: float
         level[node] = max((level[upper] + 1 for upper in parents[node]), default=0)
 
     routes = []
+    # The long edges of one item share a trunk, and so still tell where they come from.
+    trunks = [[node] for node in range(len(sizes))]
     for upper, lower in edges:
-        passed = range(level[upper] + 1, level[lower])
-        routes.append([upper, *range(len(level), len(level) + len(passed)), lower])
-        level += passed
+        trunk, steps = trunks[upper], level[lower] - level[upper]
+        while len(trunk) < steps:
+            level.append(level[trunk[-1]] + 1)
+            trunk.append(len(level) - 1)
+        routes.append([*trunk[:steps], lower])
     room = [size + gap for size in sizes] + [gap / 2] * (len(level) - len(sizes))
     rows: list[list[int]] = [[] for _ in range(max(level, default=-1) + 1)]
     neighbours: list[list[int]] = [[] for _ in level]
     for node, own in enumerate(level):
         rows[own].append(node)
-    for upper, lower in (step for route in routes for step in pairwise(route)):
+    for upper, lower in dict.fromkeys(step for route in routes for step in pairwise(route)):
         neighbours[upper].append(lower)
         neighbours[lower].append(upper)
 
@@ -51,13 +55,13 @@ def lay_out(edges: Sequence[tuple[int, int]], sizes: Sequence[float], gap: float
                 n: fmean([across[other] for other in neighbours[n]] or [across[n]]) for n in row
             }
             row.sort(key=wanted.__getitem__)
-            spots = _spread([wanted[n] for n in row], [room[n] for n in row])
+            spots = spread([wanted[n] for n in row], [room[n] for n in row])
             for node, spot in zip(row, spots, strict=True):
                 across[node] = spot
     return Layout(level, across, routes)
 
 
-def _spread(wanted: list[float], room: list[float]) -> list[float]:
+def spread(wanted: list[float], room: list[float]) -> list[float]:
     """The nearest positions that do not overlap: neighbours that would are moved as one."""
     packed = [end - size / 2 for end, size in zip(accumulate(room), room, strict=True)]
     groups: list[list[float]] = []

@@ -163,3 +163,9 @@ def bar_legend(campaign: Campaign) -> dict[str, str]:
 
 def has_outer_bounds(campaign: Campaign) -> bool:
     return not all(campaign.scores(name).exact for name in campaign.systems)
+
+
+ORDER_KEY = (
+    "A system is ahead of those that its arrows lead to, directly or not.",
+    "Systems that no such path joins are not separated, wherever they stand.",
+)

@@ -1,0 +1,38 @@
+"""The figures of a score and of a campaign. matplotlib loads only when one is drawn."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from roughevalkit.campaigns.campaign import Campaign
+from roughevalkit.ranking.hasse_plot import plot_hasse
+from roughevalkit.render.campaign_words import ORDER_KEY
+from roughevalkit.render.plots.leaderboard import plot_leaderboard
+from roughevalkit.render.plots.panels import plot_panels
+from roughevalkit.render.plots.plane import fits_one_plane, plot_plane
+from roughevalkit.render.plots.triangle import Triangle, system_triangles
+from roughevalkit.scoring.result import Result
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+__all__ = ["campaign_figures", "plot_triangle"]
+
+
+def plot_triangle(result: Result) -> Figure:
+    """One system's potential performance space, in a panel for each layer."""
+    triangles = {name: Triangle.of(scores) for name, scores in result.layers.items()}
+    return plot_panels(triangles, "Potential performance space", with_others=False)
+
+
+def campaign_figures(campaign: Campaign) -> dict[str, Figure]:
+    """The `leaderboard`, the Hasse diagram of the confident `order`, and the `pps` triangles."""
+    triangles = system_triangles(campaign)
+    title = f"Potential performance space of {campaign.settings.layer}"
+    return {
+        "leaderboard": plot_leaderboard(campaign),
+        "order": plot_hasse(campaign.confident, ORDER_KEY),
+        "pps": plot_plane(triangles, title)
+        if fits_one_plane(triangles)
+        else plot_panels(triangles, title, with_others=True),
+    }

@@ -1,0 +1,41 @@
+"""What a leaderboard draws for each system, in a figure or in HTML."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from roughevalkit.campaigns.campaign import Campaign
+from roughevalkit.render.plots.scale import Scale
+
+
+@dataclass(frozen=True)
+class Bar:
+    name: str
+    exact: bool
+    bounds: tuple[float, float]
+    """The smaller one first: for an error, that is the best."""
+    expected: float
+    score: float
+    """The one by which systems are listed, and which the sampling interval is about."""
+    sampling: tuple[float, float]
+
+
+def bars(campaign: Campaign) -> list[Bar]:
+    found = []
+    for name, details in campaign.details.items():
+        own, listed_by = campaign.range(name), campaign.settings.score
+        found.append(
+            Bar(
+                name,
+                campaign.scores(name).exact,
+                (min(own.worst, own.best), max(own.worst, own.best)),
+                own.expected,
+                details.pooled if listed_by == "pooled" else getattr(own, listed_by),
+                details.intervals[listed_by],
+            )
+        )
+    return found
+
+
+def scale_of(shown: list[Bar]) -> Scale:
+    return Scale.around((x for bar in shown for x in (*bar.bounds, bar.score, *bar.sampling)), 7)

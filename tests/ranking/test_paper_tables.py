@@ -15,12 +15,14 @@ def off_the_paper(name, **shifts):
     return Measured(**figures, bagged_cr=0, undefined=0)
 
 
-def test_the_command_reproduces_a_set_of_each_table(shared, capsys):
-    assert paper_tables.main(["labor", "iris"]) == 0
-    assert "2 of 2 sets are within tolerance" in capsys.readouterr().out
+def test_the_command_reproduces_the_smallest_set(shared, capsys):
+    assert paper_tables.main(["labor"]) == 0
+    assert "1 of 1 sets are within tolerance" in capsys.readouterr().out
 
 
-@pytest.mark.parametrize(("load", "name"), [(instance_task, "heart-statlog"), (label_task, "wine")])
+@pytest.mark.parametrize(
+    ("load", "name"), [(instance_task, "heart-statlog"), (label_task, "iris"), (label_task, "wine")]
+)
 def test_one_repetition_is_within_tolerance(shared, load, name):
     ours = measure(load(shared / "data" / "ranking", name), repeats=1)
     assert paper_tables.misses(name, ours) == []

@@ -29,8 +29,8 @@ def leaderboard(campaign: Campaign) -> Table:
         cells = [values[key] for key in figures] + [scores.decision.value, scores.alpha_tp.value]
         shown = list(map(percent, cells if ambiguous else [values["expected"]]))
         rows.append([name + " *" * (not scores.exact), *shown, words.interval(campaign, name)])
-    title = f"{words.measure_name(campaign)} of {campaign.settings.layer}, in percent"
-    if not all(campaign.scores(name).exact for name in campaign.systems):
+    title = words.leaderboard_title(campaign)
+    if words.has_outer_bounds(campaign):
         title += " (*: outer bounds, and an estimate)"
     return _numbers(["system", *headers, "sampling interval"], rows, title)
 
@@ -40,19 +40,39 @@ def support_cell(campaign: Campaign, better: str, worse: str) -> str:
     return f"{math.floor(1000 * campaign.support(better, worse) + 1e-9) / 10:g}"
 
 
+def implied_pairs(campaign: Campaign) -> set[tuple[str, str]]:
+    return {(duel.first, duel.second) for duel in campaign.duels if duel.verdict == "implied"}
+
+
 def support(campaign: Campaign) -> Table:
     names = list(campaign.systems)
+
+    implied = implied_pairs(campaign)
 
     def cell(row: str, column: str) -> str:
         if row == column:
             return _ABSENT
-        return support_cell(campaign, row, column) + "*" * campaign.confident.precedes(row, column)
+        mark = "+" if (row, column) in implied else "*" * campaign.confident.precedes(row, column)
+        return support_cell(campaign, row, column) + mark
 
     rows = [
         [f"{n} {row}", *(cell(row, other) for other in names)] for n, row in enumerate(names, 1)
     ]
-    title = "Percent of the resamples that put the row ahead of the column (*: it is ahead)"
+    marks = "*: it is ahead" + "; +: only through other systems" * bool(implied)
+    title = f"Percent of the resamples that put the row ahead of the column ({marks})"
     return _numbers(["system", *map(str, range(1, len(names) + 1))], rows, title)
+
+
+def decisions(campaign: Campaign) -> Table:
+    """The corners of the PPS triangles, and the share of decided items, which ignores grain."""
+    rows = []
+    for name in campaign.systems:
+        own = campaign.scores(name)
+        shares = [own.decision.value, own.decided_share, own.decision.precision]
+        shares += [own.precision.worst, own.precision.best]
+        rows.append([name + " *" * (not own.exact), *map(percent, shares)])
+    headers = ["D", "decided share", "precision of decisions", "worst precision", "best precision"]
+    return _numbers(["system", *headers], rows, "Decision and precision, in percent")
 
 
 def nested(campaign: Campaign) -> Table:
@@ -60,7 +80,7 @@ def nested(campaign: Campaign) -> Table:
         [pair.inner, pair.outer, percent(pair.more_decided), str(pair.right_lost)]
         for pair in campaign.nested
     ]
-    headers = ["inner bounds", "outer bounds", "more decided, in points", "right answers lost, net"]
+    headers = ["narrower", "wider", "more decided, in points", "right answers lost, net"]
     return _numbers(headers, rows, "Bounds that nest", keys=2)
 
 
@@ -89,6 +109,8 @@ def _breakdown(
             if any(x.ambiguous for own in parts.values() for x in own.values())
             else ""
         )
+        if not all(x.exact for own in parts.values() for x in own.values()):
+            kind += " (*: outer bounds)"
         yield _numbers(
             ["system", *columns], rows, f"{words.measure_name(campaign)}{of} by {by}{kind}"
         )

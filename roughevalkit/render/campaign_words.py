@@ -35,16 +35,17 @@ def and_list(names: Sequence[str]) -> str:
 
 def headline(campaign: Campaign) -> str:
     names, order = list(campaign.systems), campaign.confident
-    on = f"{measure_name(campaign)} of the layer {campaign.settings.layer}"
+    by = f"by {measure_name(campaign)} on the {campaign.settings.layer} layer"
     if len(names) == 1:
-        return f"{names[0]} is the only system scored, on {on}."
+        return f"{names[0]} is the only system scored, {by}."
     tops = [name for name in names if not any(order.precedes(other, name) for other in names)]
     if len(tops) == 1:
-        return f"{tops[0]} is ahead of every other system, on {on}."
+        scored = " that could be scored" * bool(campaign.failures)
+        return f"{tops[0]} is ahead of every other system{scored}, {by}."
     if len(tops) == len(names):
-        return f"No system is ahead of another, on {on}."
+        return f"No system is ahead of another, {by}."
     unbeaten = f"{', '.join(tops[:-1])} or {tops[-1]}"
-    return f"There is no single winner on {on}: no system is ahead of {unbeaten}."
+    return f"There is no single winner {by}: no system is ahead of {unbeaten}."
 
 
 def tally(campaign: Campaign) -> list[str]:
@@ -61,25 +62,33 @@ def tally(campaign: Campaign) -> list[str]:
 
 
 def standing(campaign: Campaign, name: str) -> str:
-    """What follows a system's name: whom it is ahead of, and who below it is not separated."""
-    names = list(campaign.systems)
-    own = [duel for duel in campaign.duels if duel.first == name]
-    beaten = [duel.second for duel in own if duel.verdict not in REASONS]
-    parts = [f"is ahead of {_some(beaten, names)}"] if beaten else []
-    for verdict, reason in REASONS.items():
-        if others := [duel.second for duel in own if duel.verdict == verdict]:
-            parts.append(f"cannot be separated from {_some(others, names)} ({reason})")
-    return "; ".join(parts or ["is ahead of no system"]) + "."
+    """What follows a system's name: whom it is ahead of, and from whom it is not separated."""
+    beaten = ahead_of(campaign, name)
+    parts = [f"is ahead of {beaten or 'no system'}"]
+    for reason, others in not_separated(campaign, name).items():
+        parts.append(f"cannot be separated from {others} ({reason})")
+    return "; ".join(parts) + "."
 
 
-def _some(chosen: list[str], leaderboard: list[str]) -> str:
+def ahead_of(campaign: Campaign, name: str) -> str:
     """A long run at the foot of the leaderboard is named by its first system."""
+    names = list(campaign.systems)
+    beaten = [other for other in names if campaign.confident.precedes(name, other)]
     run = 0
-    while run < len(chosen) and chosen[-1 - run] == leaderboard[-1 - run]:
+    while run < len(beaten) and beaten[-1 - run] == names[-1 - run]:
         run += 1
     if run <= _MOST_NAMES:
-        return and_list(chosen)
-    return and_list([*chosen[: len(chosen) - run + 1], f"the {run - 1} listed below it"])
+        return and_list(beaten)
+    return and_list([*beaten[:-run], f"all {run} systems from {beaten[-run]} down"])
+
+
+def not_separated(campaign: Campaign, name: str) -> dict[str, str]:
+    """The other systems by reason, listed above or below: each line must be true on its own."""
+    found: dict[str, list[str]] = {reason: [] for reason in REASONS.values()}
+    for duel in campaign.duels:
+        if duel.verdict in REASONS and name in (duel.first, duel.second):
+            found[REASONS[duel.verdict]].append(duel.second if duel.first == name else duel.first)
+    return {reason: and_list(others) for reason, others in found.items() if others}
 
 
 def method(campaign: Campaign) -> str:
@@ -92,13 +101,13 @@ def method(campaign: Campaign) -> str:
         )
     text = (
         f"A system is ahead of another when {test} in at least {share(campaign.threshold)} of "
-        f"{settings.resamples:,} resamples of the reference's {campaign.sentences:,} sentences."
+        f"{settings.resamples:,} resamples of the reference's {sentences(campaign)}."
     )
     if campaign.threshold > settings.confidence:
         text += f" The {share(settings.confidence)} asked for would have given a cycle."
     return text + (
-        " That level holds for each direct edge, with no correction for the many comparisons. "
-        "A pair that follows only through other systems can have less support."
+        " That level holds for each pair compared directly, with no correction for the many "
+        "comparisons. A pair that follows only through other systems can have less support."
     )
 
 
@@ -118,21 +127,36 @@ AMBIGUITY_NOTE = (
     "that are right or rival a right one."
 )
 NESTING_NOTE = (
-    "Bounds that nest never separate, even where one system is the other with some readings "
-    "removed. What tells them apart is how much more the inner one decides, and how many right "
-    "answers that costs it. --order-by expected, top or pooled compares them by a single score."
+    "When one system's bounds lie within another's, bounds cannot separate the two, even if the "
+    "narrower is the wider with some readings removed. What tells them apart is how much more the "
+    "narrower decides, and how many right answers that costs it. The option --order-by (expected, "
+    "top or pooled) compares them by a single score."
 )
 AGREEMENT_NOTE = (
-    "CR, from -1 to 1, is how often the confident order agrees on the pairs that both orders "
-    "separate. CP is the share of the other order's pairs that the confident order separates."
+    "CR (correctness) is taken over the pairs that both orders separate: 1 if they agree on all, "
+    "-1 if on none. CP (completeness) is the share of the other order's pairs that the "
+    "confident order separates."
 )
+
+
+OUTER_NOTE = (
+    "* Some choices are too entangled to try every resolution. These are outer bounds, between "
+    "which the true worst and best lie, and the expected score is an estimate."
+)
+SCORE_NOTES = {
+    "top": "Top takes the heaviest alternative of each choice.",
+    "pooled": "Pooled counts the items of all alternatives at once.",
+}
 
 
 def certain_note(campaign: Campaign) -> str:
-    pairs = counted(campaign.certain.pair_count, "pair")
+    pairs = f"{campaign.certain.pair_count} of {counted(len(campaign.duels), 'pair')}"
+    test = "one system has the better score"
+    if is_ambiguous(campaign):
+        test = "one system's worst value beats the other's best, however the choices are resolved"
     return (
-        f"On this corpus alone, with no resampling, {pairs} of {len(campaign.duels)} cannot be "
-        "reversed by any resolution. That is the certain order."
+        f"On this corpus alone, with no resampling, {pairs} can be ordered: {test}. "
+        "That is the certain order. It may not hold on other sentences."
     )
 
 
@@ -169,3 +193,7 @@ ORDER_KEY = (
     "A system is ahead of those that its arrows lead to, directly or not.",
     "Systems that no such path joins are not separated, wherever they stand.",
 )
+
+
+def sentences(campaign: Campaign) -> str:
+    return f"{campaign.sentences:,} sentence" + "s" * (campaign.sentences != 1)

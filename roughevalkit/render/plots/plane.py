@@ -33,11 +33,15 @@ def fits_one_plane(triangles: Mapping[str, Triangle]) -> bool:
 
 
 def plot_plane(triangles: Mapping[str, Triangle], title: str | None = None) -> Figure:
-    """With no title there is no key either: the page has a caption."""
+    """With no title it is for a page, whose caption and table give the key and the bounds."""
     everyone = list(triangles.values())
     names = drawing.labels(triangles, longest=28)
-    texts = [f"{name} ({own.bounds})" for name, own in zip(names, everyone, strict=True)]
-    width = 2.6 if any(own.is_open for own in everyone) else 1.4
+    any_open = any(own.is_open for own in everyone)
+    texts = [
+        f"{name} ({own.bounds})" if title or not (any_open and own.corners) else name
+        for name, own in zip(names, everyone, strict=True)
+    ]
+    width = 2.4 if any_open else 1.4
     height = max(2.7, _ROW * (len(everyone) + 1))
     notes = key(everyone) if title else []
     heading = drawing.label(title or "", 55)

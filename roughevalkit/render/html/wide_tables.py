@@ -1,0 +1,46 @@
+"""Paper cannot scroll, so a wide table is turned upright, or cut into parts that fit a page."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from typing import TypeVar
+
+from roughevalkit.render.blocks import Table
+
+# In characters of the printed size, beside the first column.
+_PAGE_ROOM, _PADDING, _LONGEST_HEADER = 88, 2, 14
+_Column = TypeVar("_Column")
+
+
+def upright(table: Table, corner: str) -> Table:
+    """A table of numbers with no more columns than rows. `corner` names its present columns."""
+    if len(table.headers) - 1 <= max(len(table.rows), _most_columns(table)):
+        return table
+    headers, *rows = map(list, zip(table.headers, *table.rows, strict=True))
+    return Table([corner, *headers[1:]], rows, set(range(1, len(headers))), table.title)
+
+
+def parts(table: Table) -> list[Table]:
+    """Tables of numbers that each repeat the first column."""
+    return [
+        Table(
+            [table.headers[n] for n in (0, *columns)],
+            [[row[n] for n in (0, *columns)] for row in table.rows],
+            set(range(1, len(columns) + 1)),
+            table.title + " (continued)" * bool(number),
+        )
+        for number, columns in enumerate(runs(range(1, len(table.headers)), _most_columns(table)))
+    ]
+
+
+def runs(columns: Sequence[_Column], most: int) -> list[Sequence[_Column]]:
+    """As few as can be, and of about one length."""
+    length = math.ceil(len(columns) / math.ceil(len(columns) / most))
+    return [columns[start : start + length] for start in range(0, len(columns), length)]
+
+
+def _most_columns(table: Table) -> int:
+    cells = [len(cell) for row in table.rows for cell in row[1:]]
+    headers = [min(len(header), _LONGEST_HEADER) for header in table.headers[1:]]
+    return _PAGE_ROOM // (max(cells + headers) + _PADDING)

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from roughevalkit.arrays import pack
 from roughevalkit.errors import InputError
+from roughevalkit.ranking.inputs import is_pandas
 from roughevalkit.ranking.order import PartialOrder
 from roughevalkit.ranking.relations import Intervals, Relation, row_blocks, untied_pairs
 
@@ -120,6 +121,13 @@ def _on_the_same_items(predicted: Any, truth: Any) -> tuple[PartialOrder, Partia
         return own, wanted
     if isinstance(own._items, range) and isinstance(wanted._items, range):
         raise InputError(f"{len(own._items)} predicted items for {len(wanted._items)} true ones")
+    for series, named, other in ((predicted, own, wanted), (truth, wanted, own)):
+        by_position = isinstance(other._items, range)
+        if by_position and is_pandas(series, "Series") and named.items != other.items:
+            raise InputError(
+                "a Series names its items by its index, and the other side has only positions; "
+                "give both the same index, or pass the Series's to_numpy()"
+            )
     shared = len(own._position.keys() & wanted._items)
     lacking, extra = len(wanted._items) - shared, len(own._items) - shared
     if lacking and extra and not shared:

@@ -2,6 +2,7 @@ import math
 from itertools import permutations
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -105,6 +106,7 @@ def test_items_that_are_not_predicted_count_as_abstentions():
     [
         (lambda: agreement([1, 2], [1, 2, 3]), "2 predicted items for 3"),
         (lambda: agreement({"a": 1, "b": 2}, [1, 2]), "no item in common"),
+        (lambda: agreement([3, 2, 1], pd.Series([3, 2, 1], index=[2, 1, 0])), "its index"),
         (lambda: mean_agreement([[1, 2]], [[1, 2], [1, 2]]), "query 1"),
         (lambda: auc([1, 2, 3], [1, 2, 3]), "two classes"),
     ],

@@ -90,7 +90,7 @@ def labels(texts: Iterable[object], longest: int = 40) -> list[str]:
     alike: dict[str, list[str]] = {}
     for name in whole:
         alike.setdefault(label(name, longest), []).append(name)
-    shown = {}
+    shown: dict[str, str] = {}
     for short, names in alike.items():
         differing = (n for n, chars in enumerate(zip_longest(*names)) if len(set(chars)) > 1)
         start = max(0, next(differing, 0) - longest // 4)

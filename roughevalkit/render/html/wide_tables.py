@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from itertools import accumulate
 from typing import TypeVar
 
 from roughevalkit.render.blocks import Table
@@ -41,6 +42,10 @@ def runs(columns: Sequence[_Column], most: int) -> list[Sequence[_Column]]:
 
 
 def _most_columns(table: Table) -> int:
-    cells = [len(cell) for row in table.rows for cell in row[1:]]
-    headers = [min(len(header), _LONGEST_HEADER) for header in table.headers[1:]]
-    return _PAGE_ROOM // (max(cells + headers) + _PADDING)
+    """As many as fit, even if they are the widest ones."""
+    _, *columns = zip(table.headers, *table.rows, strict=True)
+    widths = [
+        max(min(len(header), _LONGEST_HEADER), *map(len, cells)) + _PADDING
+        for header, *cells in columns
+    ]
+    return sum(total <= _PAGE_ROOM for total in accumulate(sorted(widths, reverse=True)))

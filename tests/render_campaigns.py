@@ -1,6 +1,7 @@
 """Small campaigns for the tests of the figures and of the HTML report."""
 
 import random
+from functools import cache
 
 import pandas as pd
 
@@ -26,6 +27,7 @@ def campaign_of(systems, words=40, **options):
     return roughevalkit.campaign(frames, tagged(words), resamples=50, **options)
 
 
+@cache
 def crowd(ambiguous):
     """25 systems, many of them tied, of which the first few hedge."""
     draw = random.Random(0)

@@ -60,7 +60,7 @@ def test_each_layer_has_a_panel_on_the_same_axes(layers):
 
 @pytest.mark.parametrize(("ambiguous", "panels"), [(0, 1), (3, 1), (12, 25)])
 def test_the_names_of_25_systems_do_not_collide(ambiguous, panels):
-    figures = campaign_figures(crowd(ambiguous))
+    figures = campaign_figures(crowd(ambiguous=ambiguous))
     assert list(figures) == ["leaderboard", "order", "pps"]
     assert len(figures["pps"].axes) == panels
     for figure in figures.values():

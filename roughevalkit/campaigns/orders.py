@@ -65,4 +65,5 @@ def nestings(scores: Mapping[str, Scores], merit: Floats) -> tuple[Nesting, ...]
         if bounds[outer][0] <= bounds[inner][0]
         and bounds[inner][1] <= bounds[outer][1]
         and bounds[inner] != bounds[outer]
+        and scores[inner].counts.hypothesis
     )

@@ -34,14 +34,16 @@ def joined(parts: list[Ints]) -> Ints:
 
 def pack(*columns: NDArray[Any]) -> Ints:
     """One non-negative key per row, which orders and equates rows as the columns do."""
-    key = filled(len(columns[0]), 0)
-    if not len(key):
-        return key
-    size = 1
-    for column in columns:
+    key, size = None, 1
+    for column in columns if len(columns[0]) else ():
+        if not column.strides[0]:
+            continue
         low = int(column.min())
         width = int(column.max()) - low + 1
         if width == 1:
+            continue
+        if key is None:
+            key, size = np.subtract(column, low, dtype=np.int64), width
             continue
         if size * width > _LARGEST_KEY:
             key, first = dense(key)
@@ -50,16 +52,22 @@ def pack(*columns: NDArray[Any]) -> Ints:
             column, first = dense(column - low)
             low, width = 0, len(first)
         key *= width
-        key -= low
+        if low:
+            key -= low
         key += column
         size *= width
-    return key
+    return filled(len(columns[0]), 0) if key is None else key
 
 
 def dense(key: Ints) -> tuple[Ints, Ints]:
     """Number the distinct non-negative keys in order. Also gives each number's first row."""
     if not len(key):
         return filled(0, 0), filled(0, 0)
+    if (key[1:] >= key[:-1]).all():
+        first = np.flatnonzero(changes(key))
+        if len(first) == len(key):
+            return first, first.copy()
+        return owners(np.diff(first, append=len(key))), first
     slots = int(key.max()) + 1
     if slots <= _TABLE_SLOTS_PER_ROW * len(key):
         table = filled(slots, len(key))
@@ -159,11 +167,18 @@ def add_up_steadily(groups: NDArray[Any], values: Floats, size: int) -> Floats:
     Each value is split in two fixed-point parts, and sums of those round nothing.
     """
     if values.ndim == 2:
-        return np.stack([add_up_steadily(groups, column, size) for column in values.T], axis=1)
-    coarse = np.rint(values * 2.0**22) / 2.0**22
-    fine = np.rint((values - coarse) * 2.0**60)
-    # Wrapping cannot happen below 2**26 rows in a group.
-    return np.bincount(groups, coarse, size) + add_up(groups, fine, size) / 2.0**60
+        return np.stack([add_up_steadily(groups, column, size) for column in values.T]).T
+    if not values.any():
+        return np.zeros(size)
+    rest = values * 2.0**22
+    coarse = np.rint(rest)
+    rest -= coarse
+    sums: Floats = np.bincount(groups, coarse, size) / 2.0**22
+    if rest.any():
+        rest *= 2.0**38
+        # Wrapping cannot happen below 2**26 rows in a group.
+        sums += add_up(groups, np.rint(rest, out=rest), size) / 2.0**60
+    return sums
 
 
 def smallest(groups: NDArray[Any], values: NDArray[Any], size: int) -> NDArray[Any]:

@@ -23,6 +23,10 @@ class Coder(dict[str, int]):
     def codes(self, texts: Iterable[str]) -> Ints:
         return np.fromiter(map(self.__getitem__, texts), dtype=np.int64)
 
+    def recode(self, column: Codes) -> Ints:
+        codes = self.codes(column.values)
+        return column.codes if np.array_equal(codes, np.arange(len(codes))) else codes[column.codes]
+
     def column(self, codes: Any) -> Codes:
         return Codes(ints(codes), list(self))
 
@@ -45,11 +49,19 @@ class Codes:
 
     @classmethod
     def concat(cls, columns: Sequence[Codes]) -> Codes:
-        values = columns[0].values
-        if all(column.values is values for column in columns):
-            return cls(joined([column.codes for column in columns]), values)
-        coder = Coder()
-        return coder.column(joined([coder.codes(c.values)[c.codes] for c in columns]))
+        parts = cls.shared(columns)
+        return cls(joined([part.codes for part in parts]), parts[0].values)
+
+    @classmethod
+    def shared(cls, columns: Sequence[Codes]) -> list[Codes]:
+        """The columns with one list of values. The first keeps its codes."""
+        first, *others = columns
+        if all(column.values is first.values for column in others):
+            return list(columns)
+        coder = Coder(zip(first.values, range(len(first.values)), strict=True))
+        codes = [first.codes, *(coder.recode(column) for column in others)]
+        values = list(coder)
+        return [cls(own, values) for own in codes]
 
     def __len__(self) -> int:
         return len(self.codes)
@@ -65,6 +77,8 @@ class Codes:
         changed = list(map(change, self.values))
         if changed == self.values:
             return self
+        if len(set(changed)) == len(changed):
+            return Codes(self.codes, changed)
         coder = Coder()
         return coder.column(coder.codes(changed)[self.codes])
 

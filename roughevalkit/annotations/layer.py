@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from roughevalkit.annotations.codes import Codes
-from roughevalkit.annotations.spans import Spans
+from roughevalkit.annotations.spans import UNPLACED, Spans
 from roughevalkit.arrays import Floats, Ints, Mask, filled, joined
 
 CERTAIN = -1
@@ -37,7 +38,7 @@ class Alternatives:
     def __len__(self) -> int:
         return len(self.choice)
 
-    @property
+    @cached_property
     def choices(self) -> int:
         return int(self.choice.max(initial=-1)) + 1
 
@@ -93,7 +94,7 @@ class Layer:
     def __len__(self) -> int:
         return len(self.sentence)
 
-    def take(self, rows: NDArray[Any]) -> Layer:
+    def take(self, rows: NDArray[Any] | slice) -> Layer:
         return replace(
             self,
             sentence=self.sentence[rows],
@@ -109,6 +110,10 @@ class Layer:
             weight=None if self.weight is None else self.weight[rows],
             row=self.rows_as_read()[rows],
         )
+
+    @cached_property
+    def has_positions(self) -> bool:
+        return bool((self.spans[0].start != UNPLACED).any())
 
     def rows_as_read(self) -> Ints:
         return np.arange(len(self)) if self.row is None else self.row

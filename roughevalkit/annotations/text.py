@@ -23,12 +23,14 @@ class Sentences:
     ids: Sequence[str]
     """Blank where the file gives none."""
     lines: Ints
+    before: int = 0
+    """In a part of a file, the number of earlier sentences."""
 
     def __len__(self) -> int:
         return len(self.lines)
 
     def name(self, sentence: int) -> str:
-        return self.ids[sentence] or str(sentence + 1)
+        return self.ids[sentence] or str(self.before + sentence + 1)
 
 
 @dataclass(frozen=True, eq=False)

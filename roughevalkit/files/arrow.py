@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
+from numpy.typing import NDArray
 
 from roughevalkit.annotations import Codes
 
@@ -16,6 +17,9 @@ def dictionary_codes(column: Any) -> Codes:
         column = column.combine_chunks()
     if not len(column):
         return Codes.of([])
-    indices = column.indices
-    codes = np.frombuffer(indices.buffers()[1], np.int32, len(indices), 4 * indices.offset)
-    return Codes(codes.astype(np.int64), column.dictionary.to_pylist())
+    return Codes(indices(column).astype(np.int64), column.dictionary.to_pylist())
+
+
+def indices(column: Any) -> NDArray[np.int32]:
+    own = column.indices
+    return np.frombuffer(own.buffers()[1], np.int32, len(own), 4 * own.offset)

@@ -11,11 +11,12 @@ from numpy.typing import NDArray
 
 from roughevalkit.annotations import Codes
 from roughevalkit.arrays import Ints, joined
-from roughevalkit.files.arrow import dictionary_codes
+from roughevalkit.files.arrow import indices
 from roughevalkit.files.source import check_line_lengths
 
 # Small enough to stay in the processor's cache.
 _CHUNK = 1 << 18
+_ROWS = 1 << 13
 
 
 class Lines:
@@ -31,12 +32,13 @@ class Lines:
     def __len__(self) -> int:
         return len(self.end)
 
-    def find(self, letter: str) -> Ints:
+    def find(self, letter: str, start: int = 0, end: int | None = None) -> Ints:
         """Every position of an ASCII character."""
+        end = len(self.bytes) if end is None else end
         return joined(
             [
-                start + np.flatnonzero(self.bytes[start : start + _CHUNK] == ord(letter))
-                for start in range(0, len(self.bytes), _CHUNK)
+                at + np.flatnonzero(self.bytes[at : min(at + _CHUNK, end)] == ord(letter))
+                for at in range(start, end, _CHUNK)
             ]
         )
 
@@ -45,14 +47,29 @@ class Lines:
 
     def fields(self, start: Ints, end: Ints) -> Codes:
         """The text between positions, which must be in order and must not overlap."""
-        if not len(start):
-            return Codes.of([])
+        return encode([self.strings(start[rows], end[rows]) for rows in stretches(len(start))])
+
+    def strings(self, start: Ints, end: Ints) -> Any:
+        """The same as an Arrow array, for at least one field."""
         # Every other string of this array is a field, and the rest is what lies between them.
         edges = np.stack([start, end], axis=1).astype(np.int64, copy=False)
         buffers = [None, pa.py_buffer(edges), pa.py_buffer(self.data)]
         alternating = pa.Array.from_buffers(pa.large_string(), edges.size - 1, buffers)
         even = pa.py_buffer(np.arange(0, edges.size, 2, dtype=np.int64))
         wanted = pa.Array.from_buffers(pa.int64(), len(start), [None, even])
-        return dictionary_codes(
-            pc.dictionary_encode(pc.take(alternating, wanted, boundscheck=False))
-        )
+        return pc.take(alternating, wanted, boundscheck=False)
+
+
+def stretches(rows: int) -> list[slice]:
+    """Runs of rows whose bytes stay in the processor's cache."""
+    return [slice(start, start + _ROWS) for start in range(0, rows, _ROWS)]
+
+
+def encode(strings: list[Any]) -> Codes:
+    if not strings:
+        return Codes.of([])
+    chunks = pc.dictionary_encode(pa.chunked_array(strings)).chunks
+    return Codes(
+        np.concatenate(list(map(indices, chunks)), dtype=np.int64),
+        chunks[-1].dictionary.to_pylist(),
+    )

@@ -36,12 +36,15 @@ def read_marks(marks: Marks, source: str, log: Log) -> tuple[Ints, Alternatives]
     log.each("error", source, "weight must be above 0", marks.line[marks.weight <= 0])
 
     rows = np.flatnonzero(~unnamed_choice | marks.optional)
-    own = np.where(unnamed_choice[rows], -1 - rows, marks.choice.codes[rows])
-    choice, first_of_choice = number_rows(marks.sentence[rows], own)
-    own = np.where(
-        unnamed[rows], len(marks.alternative.values) + rows, marks.alternative.codes[rows]
-    )
-    number, first = number_rows(choice, own)
+    some = rows if len(rows) < len(marks.line) else slice(None)
+    own = np.where(unnamed_choice[some], -1 - rows, marks.choice.codes[some])
+    choice, first_of_choice = number_rows(marks.sentence[some], own)
+    number = first = np.arange(len(rows))
+    if not unnamed.all():
+        own = np.where(
+            unnamed[rows], len(marks.alternative.values) + rows, marks.alternative.codes[rows]
+        )
+        number, first = number_rows(choice, own)
     alternative = filled(len(marks.line), CERTAIN)
     alternative[rows] = number
 

@@ -12,7 +12,8 @@ from roughevalkit.arrays import joined
 from roughevalkit.errors import OptionError
 from roughevalkit.options import Options
 from roughevalkit.problems import Log
-from roughevalkit.scoring.align import align
+from roughevalkit.scoring.align import Aligned, align
+from roughevalkit.scoring.blocks import blocks
 from roughevalkit.scoring.compete import compete
 from roughevalkit.scoring.engine.outcomes import Outcomes
 from roughevalkit.scoring.layers import ARGUMENT_KINDS, LayerComparison
@@ -78,6 +79,17 @@ class Comparison:
         return cls(layers, log, left_out)
 
 
+def _align(
+    hyps: Sequence[Contents], refs: Sequence[Contents], options: Options, into: Comparison
+) -> Aligned:
+    hyps, refs, log = _with_additions(hyps), _with_additions(refs), into.log
+    for file in (*hyps, *refs):
+        log.absorb(file.log)
+    aligned = align(compete(hyps, refs, options.compete, log), refs, options, log)
+    into.left_out.update(aligned.left_out)
+    return aligned
+
+
 def each_layer(
     hyps: Sequence[Contents],
     refs: Sequence[Contents],
@@ -85,15 +97,11 @@ def each_layer(
     into: Comparison,
     wanted: Sequence[str] = (),
 ) -> Iterator[LayerComparison]:
-    """The layers that the files share, or those of them that are `wanted`."""
-    hyps, refs, log = _with_additions(hyps), _with_additions(refs), into.log
-    for file in (*hyps, *refs):
-        log.absorb(file.log)
-    aligned = align(compete(hyps, refs, options.compete, log), refs, options, log)
-    into.left_out.update(aligned.left_out)
+    """The layers that the files share, or those of them that are `wanted`, each as a whole."""
+    aligned = _align(hyps, refs, options, into)
     for name in aligned.names:
         if name in wanted or not wanted:
-            yield LayerComparison(aligned, name, options, log)
+            yield LayerComparison(aligned, name, aligned.voices(name), options, into.log)
 
 
 def _with_additions(files: Sequence[Contents]) -> Sequence[Contents]:
@@ -120,8 +128,13 @@ def compare(
     hyps: Sequence[Contents], refs: Sequence[Contents], options: Options, arguments: bool = False
 ) -> Comparison:
     result = Comparison({})
-    for layer in each_layer(hyps, refs, options, result):
-        result.layers[layer.name] = outcomes_of(layer, layer.by_sentence().outcomes, arguments)
-        # Otherwise two layers would be in memory while the next is built.
-        del layer
+    aligned = _align(hyps, refs, options, result)
+    for name in aligned.names:
+        parts = (
+            LayerComparison(own, name, sides, options, result.log)
+            for own, sides in blocks(aligned, name)
+        )
+        result.layers[name] = LayerOutcomes.add(
+            [outcomes_of(part, part.by_sentence().outcomes, arguments) for part in parts]
+        )
     return result

@@ -29,9 +29,16 @@ ARGUMENT_KINDS = ("with a word", "chunks only")
 class LayerComparison:
     """Numbers the distinct items of all files, and reduces each side to those numbers."""
 
-    def __init__(self, aligned: Aligned, name: str, options: Options, log: Log) -> None:
+    def __init__(
+        self,
+        aligned: Aligned,
+        name: str,
+        sides: tuple[list[Voice], list[Voice]],
+        options: Options,
+        log: Log,
+    ) -> None:
         self.name, self.aligned, self.options, self._log = name, aligned, options, log
-        self.hyp_voices, self.ref_voices = aligned.voices(name)
+        self.hyp_voices, self.ref_voices = sides
         voices = [*self.ref_voices, *self.hyp_voices]
         self._rows = stack([voice.layer for voice in voices])
         item, self._example = number_rows(*self._rows.identity())
@@ -59,8 +66,7 @@ class LayerComparison:
     @property
     def extent(self) -> Spans:
         """By item, where it stands."""
-        own, of_words = self._rows.spans[0].take(self._example), self.aligned.word_extents
-        return of_words.take(own.start) if self._rows.by_word and of_words is not None else own
+        return self.aligned.extent(self._rows).take(self._example)
 
     def unlabelled_graph(self, hyp: Ints, ref: Ints) -> Graph:
         """Which of some items would match if their labels were dropped."""

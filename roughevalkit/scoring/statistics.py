@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import numpy as np
 
-from roughevalkit.annotations import UNPLACED
 from roughevalkit.arrays import Ints, Mask, joined, marked
 from roughevalkit.scoring.engine.side import Side
 from roughevalkit.scoring.layers import LayerComparison
@@ -43,7 +42,7 @@ def _no_right_reading(layer: LayerComparison) -> Ratio:
 
 def _has_no_positions(layer: LayerComparison) -> bool:
     own = (v.contents.layers.get(layer.name) for v in (*layer.hyp_voices, *layer.ref_voices))
-    return all((found.spans[0].start == UNPLACED).all() for found in own if found is not None)
+    return not any(found.has_positions for found in own if found is not None)
 
 
 def _label_sets(layer: LayerComparison) -> dict[str, Ratio]:

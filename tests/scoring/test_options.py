@@ -115,6 +115,9 @@ def test_a_repeat_counts_once_only_in_one_place(choice, alternative, items, warn
 
 def test_every_setting_shows_in_the_signature():
     changes = {
+        "column": 2,
+        "strict": "IOB2",
+        "separator": "/",
         "input_format": "table", "encoding": "cp1252", "ignore_case": True,
         "label_map": {"A": "B"}, "match": "fuzzy", "unlabelled": True,
         "ref_alternatives": "uncertain", "arguments": "chunk", "alpha": 0.3, "universe": 9,

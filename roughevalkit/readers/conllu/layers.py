@@ -144,7 +144,9 @@ def _words(rows: Rows, lists: Lists) -> tuple[Words, Ints]:
     form = rows.cells["form"]
     # The official scorer drops the spaces of a word only if it is a token too.
     spelling = form.map(keys.without_spaces)
-    if spelling is not form:
+    if spelling is not form and any(
+        x != keys.without_spaces(x) for x in form.take(rows.shares_token).used()
+    ):
         both = Codes.concat([spelling, form])
         spelling = both.take(np.arange(len(rows)) + len(rows) * rows.shares_token)
     kept: Ints | slice = slice(None)

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from roughevalkit.annotations import Codes, Sentences, Text
-from roughevalkit.arrays import Ints, Mask, changes, count, ints, marked, offsets, ranges
+from roughevalkit.arrays import Ints, Mask, changes, count, filled, ints, marked, offsets, ranges
 from roughevalkit.errors import InputError
-from roughevalkit.files.lines import Lines
+from roughevalkit.files.lines import Lines, encode, stretches
 from roughevalkit.problems import Log, quote
 from roughevalkit.readers.comments import read_comments
 from roughevalkit.readers.conllu.keys import characters
@@ -140,27 +141,40 @@ def read_rows(source: str, data: bytes, log: Log) -> Rows:
     )
 
 
-def _cells(source: str, lines: Lines, row: Ints, log: Log) -> dict[str, Codes]:
-    tabs = lines.find("\t")
-    before = np.searchsorted(tabs, np.append(lines.start, len(lines.data)))
-    first, found = before[row], np.diff(before)[row]
-    odd = np.flatnonzero(found != _TABS)
+def _cells(source: str, lines: Lines, rows: Ints, log: Log) -> dict[str, Codes]:
+    strings: dict[str, list[Any]] = {name: [] for name in _NAMES}
+    for stretch in stretches(len(rows)):
+        row = rows[stretch]
+        start, end = lines.start[row], lines.end[row]
+        tabs = lines.find("\t", int(start[0]), int(end[-1]))
+        first, found = np.arange(len(row)) * _TABS, filled(len(row), _TABS)
+        if (
+            len(tabs) != _TABS * len(row)
+            or (tabs[first] < start).any()
+            or (tabs[first + _TABS - 1] > end).any()
+        ):
+            first = np.searchsorted(tabs, start)
+            found = np.searchsorted(tabs, end) - first
+        if _are_whole(source, lines, row, found, log):
+            for number, name in enumerate(_NAMES):
+                end = tabs[first + number]
+                strings[name].append(lines.strings(start, end))
+                start = end + 1
+    log.stop_on_error()
+    return {name: encode(strings.pop(name)) for name in _NAMES}
+
+
+def _are_whole(source: str, lines: Lines, row: Ints, tabs: Ints, log: Log) -> bool:
     # Editors and spreadsheets leave tabs at the end of a line.
-    odd = ints([n for n in odd.tolist() if not _is_padded(lines, row[n], found[n])])
+    odd = ints([n for n in np.flatnonzero(tabs != _TABS) if not _is_padded(lines, row[n], tabs[n])])
     log.each(
         "error",
         source,
         "CoNLL-U has 10, separated by tabs; write _ for an empty one",
         row[odd] + 1,
-        lambda n: f"{found[odd[n]] + 1} column" + "s" * bool(found[odd[n]]),
+        lambda n: f"{tabs[odd[n]] + 1} column" + "s" * bool(tabs[odd[n]]),
     )
-    log.stop_on_error()
-    cells, start = {}, lines.start[row]
-    for number, name in enumerate(_NAMES):
-        end = tabs[first + number]
-        cells[name] = lines.fields(start, end)
-        start = end + 1
-    return cells
+    return not len(odd)
 
 
 def _is_padded(lines: Lines, row: int, tabs: int) -> bool:

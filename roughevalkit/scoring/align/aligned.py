@@ -32,3 +32,8 @@ class Aligned:
     """The layers that some file lacks."""
     word_extents: Spans | None = None
     """By the number of an aligned word, the words of the reference where it stands."""
+
+    def extent(self, layer: Layer) -> Spans:
+        """Where each item stands."""
+        own = layer.spans[0]
+        return self.word_extents.take(own.start) if layer.by_word and self.word_extents else own

@@ -77,6 +77,18 @@ class Contest:
 
     def keeping(self, clusters: Mask, choices: Mask) -> Contest:
         """Some clusters and choices. No kept row may belong to a dropped choice."""
+        if choices.all() and not clusters.any():
+            none = filled(0, 0)
+            return replace(
+                self,
+                item=none,
+                cluster=none,
+                is_ref=none > 0,
+                optional=none > 0,
+                alternative=none,
+                tangled=none > 0,
+                cluster_group=none,
+            )
         rows = clusters[self.cluster]
         kept = choices[self.choice]
         # The appended entry is the one that CERTAIN, -1, looks up.
@@ -148,7 +160,8 @@ class Contest:
 
 
 def outcome_columns(tp: Ints, hyp: Ints, ref: Ints) -> Ints:
-    return np.stack([tp, hyp, ref], axis=1)
+    """Stored column by column, as they are mostly read."""
+    return np.stack([tp, hyp, ref]).T
 
 
 def errors_then_misses(counts: Ints) -> Ints:

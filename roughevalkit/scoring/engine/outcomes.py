@@ -23,6 +23,9 @@ from roughevalkit.arrays import (
 )
 from roughevalkit.scoring.engine.contest import Components
 
+# Sets of this many outcomes fit in the bits of one number.
+_FEW_OUTCOMES = 62
+
 
 @dataclass(frozen=True, eq=False)
 class Outcomes:
@@ -52,11 +55,18 @@ class Outcomes:
     def of(cls, fixed: Ints, parts: Components, tallies: Ints) -> Outcomes:
         rows = len(fixed)
         outcome, example = number_rows(*parts.counts.T)
-        component = owners(parts.sizes)
-        _, distinct = number_rows(component, outcome)
-        sizes = count(component[distinct], len(parts.sizes))
-        shape, first = number_sequences(outcome[distinct], sizes)
-        members = outcome[distinct[ranges(offsets(sizes)[first], sizes[first])]]
+        if 0 < len(example) <= _FEW_OUTCOMES:
+            sets = np.bitwise_or.reduceat(1 << outcome, offsets(parts.sizes)[:-1])
+            shape, first = number_rows(sets)
+            owner, members = np.nonzero(sets[first, None] >> np.arange(len(example)) & 1)
+            shape_sizes = count(owner, 0)
+        else:
+            component = owners(parts.sizes)
+            _, distinct = number_rows(component, outcome)
+            sizes = count(component[distinct], len(parts.sizes))
+            shape, first = number_sequences(outcome[distinct], sizes)
+            members = outcome[distinct[ranges(offsets(sizes)[first], sizes[first])]]
+            shape_sizes = sizes[first]
         entry, first_entry = number_rows(parts.group, shape)
         return cls(
             fixed,
@@ -64,7 +74,7 @@ class Outcomes:
             add_up_steadily(parts.group, parts.top, rows),
             count(parts.group[~parts.exact], rows),
             tallies,
-            sizes[first],
+            shape_sizes,
             parts.counts[example[members]],
             parts.group[first_entry],
             shape[first_entry],

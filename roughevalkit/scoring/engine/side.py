@@ -20,6 +20,7 @@ from roughevalkit.arrays import (
     marked,
     number_rows,
     number_sequences,
+    owners,
     rank_in_group,
     sort_rows,
 )
@@ -88,6 +89,8 @@ class Side:
         """
         if not len(self.item):
             return Side.certain(self.decided)
+        if self.sizes.max() == 1:
+            return self._simplified_singles()
         order = sort_rows(self.alternative, self.item)
         item, alternative = self.item[order], self.alternative[order]
         content, _ = number_sequences(item, self.sizes)
@@ -113,6 +116,27 @@ class Side:
             weight[is_open],
             self.origin[first[is_open]],
         )
+
+    def _simplified_singles(self) -> Side:
+        """The common case, in which no alternative has two items, needs far less work."""
+        content = filled(len(self.choice), -1)
+        content[self.alternative] = self.item
+        fused, first = number_rows(self.choice, content)
+        weight = _scaled(self.weight, self.choice, self.choices)
+        weight = (
+            weight[first]
+            if len(first) == len(fused)
+            else add_up_steadily(fused, weight, len(first))
+        )
+        content, choice, decided = content[first], self.choice[first], self.decided
+        options = count(choice, self.choices)
+        if options.min() < 2:
+            is_open = options[choice] > 1
+            decided = joined([decided, content[~is_open & (content >= 0)]])
+            content, weight, first = content[is_open], weight[is_open], first[is_open]
+            choice = owners(options[options > 1])
+        alternative = np.flatnonzero(content >= 0)
+        return Side(decided, content[alternative], alternative, choice, weight, self.origin[first])
 
     def split_by(self, part: Ints) -> Side:
         """Restrict every choice to each part of the items in turn, as a per-label row does."""
@@ -165,6 +189,8 @@ def _members(choice: Ints, alternative: Ints, item: Ints) -> tuple[Ints, Ints]:
 
 def _scaled(weight: Floats, choice: Ints, choices: int) -> Floats:
     """Bring each choice's heaviest weight near 1 by a power of two, which rounds nothing."""
+    if len(weight) and weight.min() >= 1 / 16 and weight.max() <= 1:
+        return weight
     _, exponent = np.frexp(largest(choice, weight, choices))
     scaled: Floats = np.ldexp(weight, -exponent[choice])
     return scaled

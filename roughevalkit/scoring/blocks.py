@@ -1,0 +1,120 @@
+"""Cuts a large layer into runs of sentences that can be scored apart.
+
+The arrays of one block stay in the processor's cache and are reused for the next, which keeps
+time linear and memory low.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+
+from roughevalkit.annotations import CERTAIN, Alternatives, Codes, Layer, Sentences
+from roughevalkit.arrays import Index, Ints, Mask, count, dense, filled, offsets
+from roughevalkit.scoring.align.aligned import Aligned, Voice
+
+ROWS_PER_BLOCK = 100_000
+# Some work is done once per distinct label in every block.
+_ROWS_PER_LABEL = 30
+
+_Sides = tuple[list[Voice], list[Voice]]
+
+
+def blocks(aligned: Aligned, name: str) -> Iterator[tuple[Aligned, _Sides]]:
+    """Each block's sentences, and the hypotheses and the references in them."""
+    hyps, refs = aligned.voices(name)
+    voices = [*hyps, *refs]
+    cuts = _cuts(aligned, voices)
+    if len(cuts) <= 2:
+        yield aligned, (hyps, refs)
+        return
+    parts = [_parts(layer, cuts) for layer in _with_shared_codes([v.layer for v in voices])]
+    for (start, end), *layers in zip(pairwise(cuts.tolist()), *parts, strict=True):
+        own = [replace(voice, layer=layer) for voice, layer in zip(voices, layers, strict=True)]
+        sentences = aligned.sentences
+        part = Sentences(sentences.ids[start:end], sentences.lines[start:end], start)
+        yield replace(aligned, sentences=part), (own[: len(hyps)], own[len(hyps) :])
+
+
+def _cuts(aligned: Aligned, voices: Sequence[Voice]) -> Ints:
+    """The first sentence of each block, and then the number of sentences."""
+    layers, sentences = [voice.layer for voice in voices], len(aligned.sentences)
+    labels = max(len(layer.label.values) for layer in layers)
+    size = max(ROWS_PER_BLOCK, _ROWS_PER_LABEL * labels)
+    # Relations look at another layer's chunks, and analysers' statistics at whole files.
+    is_whole = layers[0].is_word or voices[0].contents.unknown is not None
+    if is_whole or sum(map(len, layers)) < 2 * size:
+        return filled(0, 0)
+    rows_before = offsets(np.sum([count(layer.sentence, sentences) for layer in layers], axis=0))
+    free = np.flatnonzero(_can_cut_before(aligned, layers))
+    _, first = np.unique(rows_before[free] // size, return_index=True)
+    return np.append(free[first], sentences)
+
+
+def _can_cut_before(aligned: Aligned, layers: Sequence[Layer]) -> Mask:
+    """By sentence: whether no span and no choice reaches from an earlier one to it or past it."""
+    sentences = len(aligned.sentences)
+    start, end = filled(sentences, np.iinfo(np.int64).max), filled(sentences, 0)
+    reach = np.arange(sentences)
+    for layer in layers:
+        extent = aligned.extent(layer)
+        np.minimum.at(start, layer.sentence, extent.start)
+        np.maximum.at(end, layer.sentence, extent.end)
+        if len(layer.alternatives):
+            choice, home = _homes(layer)
+            away = np.flatnonzero((choice != CERTAIN) & (home[choice] != layer.sentence))
+            ends = home[choice[away]], layer.sentence[away]
+            np.maximum.at(reach, np.minimum(*ends), np.maximum(*ends))
+    apart = np.maximum.accumulate(end)[:-1] <= np.minimum.accumulate(start[::-1])[::-1][1:]
+    return np.append(True, apart & (np.maximum.accumulate(reach)[:-1] < np.arange(1, sentences)))
+
+
+def _homes(layer: Layer) -> tuple[Ints, Ints]:
+    """Each row's choice, and for each choice the sentence of one of its rows, or -1 with none."""
+    choice = np.append(layer.alternatives.choice, CERTAIN)[layer.alternative]
+    home = filled(layer.alternatives.choices + 1, -1)
+    home[choice] = layer.sentence
+    return choice, home
+
+
+def _with_shared_codes(layers: Sequence[Layer]) -> list[Layer]:
+    """Done once here, the blocks need not compare their lists of values."""
+    labels = Codes.shared([layer.label for layer in layers])
+    attributes, details = (
+        {name: Codes.shared([own[name] for own in columns]) for name in columns[0]}
+        for columns in ([x.attributes for x in layers], [x.label_details for x in layers])
+    )
+    return [
+        replace(
+            layer,
+            label=labels[n],
+            attributes={name: columns[n] for name, columns in attributes.items()},
+            label_details={name: columns[n] for name, columns in details.items()},
+            row=layer.rows_as_read(),
+        )
+        for n, layer in enumerate(layers)
+    ]
+
+
+def _parts(layer: Layer, cuts: Ints) -> Iterator[Layer]:
+    if (layer.sentence[1:] < layer.sentence[:-1]).any():
+        layer = layer.take(np.argsort(layer.sentence, kind="stable"))
+    rows = np.searchsorted(layer.sentence, cuts).tolist()
+    known = layer.alternatives
+    by_choice = Index(known.choice, known.choices)
+    number = filled(len(known) + 1, CERTAIN)
+    for first, (start, end) in zip(cuts.tolist(), pairwise(rows), strict=False):
+        part = layer.take(slice(start, end))
+        part = replace(part, sentence=part.sentence - first)
+        if len(known):
+            used = known.choice[part.alternative[part.alternative != CERTAIN]]
+            choice, alternative = by_choice.join(
+                used[dense(used - used.min(initial=len(known)))[1]]
+            )
+            number[alternative] = np.arange(len(alternative))
+            own = Alternatives(choice, known.weight[alternative])
+            part = replace(part, alternative=number[part.alternative], alternatives=own)
+        yield part

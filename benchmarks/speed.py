@@ -1,0 +1,203 @@
+"""Times each reader beside its peer, as whole processes on one core, and checks the counts.
+
+ROUGHEVALKIT_SHARED=FOLDER python benchmarks/speed.py [WORK...] [--no-tenfold]
+"""
+
+from __future__ import annotations
+
+import argparse
+import json
+import os
+import re
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import large_inputs
+from processes import Measured, measure, program
+
+MILLION = 1_000_000
+BARE_PARSE = """
+import sys
+from lxml import etree
+for path in sys.argv[1:]:
+    for _, element in etree.iterparse(path):
+        element.clear()
+"""
+UDEVAL = [program("udeval"), "--counts", "--no-enhanced"]
+
+
+class Row(NamedTuple):
+    work: str
+    ours: str
+    peer: str
+    ratio: str
+    target: str
+    met: bool
+
+
+class Bench:
+    def __init__(self, data: Path, folder: Path, tenfold: bool, repeats: int) -> None:
+        self._data, self._folder, self._tenfold, self.repeats = data, folder, tenfold, repeats
+
+    def build(self, builder: Callable[..., Any], *arguments: Any) -> Any:
+        """In another process, since a child's peak memory starts from that of its parent."""
+        with ProcessPoolExecutor(1) as pool:
+            return pool.submit(builder, self._data, self._folder, *arguments).result()
+
+    def score(self, *files: Path) -> Measured:
+        command = [program("roughevalkit"), "score", *files, "--by", "label", "--format", "json"]
+        return measure(command, self.repeats)
+
+    def ten_times(self, work: str, small: Measured, files: Callable[[int], Any]) -> Iterator[Row]:
+        if not self._tenfold:
+            return
+        large = self.score(*files(10 * MILLION))
+        for name, own in counts(large).items():
+            base = counts(small)[name]
+            if any(a * base[2] != b * own[2] for a, b in zip(own, base, strict=True)):
+                sys.exit(f"{work}: the counts of {name} do not grow in proportion")
+        growth = large.seconds / small.seconds
+        yield Row(
+            f"{work}, ten times", str(large), "", f"{growth:.1f} times the time", "12", growth <= 12
+        )
+
+
+def counts(run: Measured) -> dict[str, tuple[int, ...]]:
+    layers = json.loads(run.output)["layers"]
+    return {name: tuple(layer["counts"].values()) for name, layer in layers.items()}
+
+
+def check(work: str, ours: object, peers: object) -> None:
+    if ours != peers:
+        sys.exit(f"{work}: the counts differ: {ours} against {peers}")
+
+
+def official_counts(run: Measured) -> dict[str, tuple[int, ...]]:
+    rows = [line.split("|") for line in run.output.splitlines()[2:]]
+    return {row[0].strip().lower(): (int(row[1]), int(row[3]), int(row[2])) for row in rows}
+
+
+def conllu(bench: Bench) -> Iterator[Row]:
+    files = partial(bench.build, large_inputs.treebanks)
+    hyp, ref = files(MILLION)
+    ours, peer = bench.score(hyp, ref), measure([*UDEVAL, ref, hyp])
+    check("CoNLL-U", counts(ours), official_counts(peer))
+    speed, memory = peer.seconds / ours.seconds, ours.megabytes / peer.megabytes
+    ratio = f"{speed:.1f} times faster, in {memory:.2f} of the memory"
+    yield Row(
+        "CoNLL-U", str(ours), f"`udeval`: {peer}", ratio, "10; 0.5", speed >= 10 and memory <= 0.5
+    )
+    yield from bench.ten_times("CoNLL-U", ours, files)
+
+
+def bio(bench: Bench) -> Iterator[Row]:
+    both = bench.build(large_inputs.entities, MILLION)
+    ours, peer = (
+        bench.score(both),
+        measure([sys.executable, "-m", "conlleval", both], bench.repeats),
+    )
+    due, found, right = map(int, re.findall(r"\d+", peer.output)[1:4])
+    check("BIO", counts(ours), {"span": (right, found, due)})
+    speed = peer.seconds / ours.seconds
+    ratio = f"{speed:.1f} times faster, in {ours.megabytes / peer.megabytes:.1f} times the memory"
+    yield Row("BIO", str(ours), f"`conlleval`: {peer}", ratio, "1.5", speed >= 1.5)
+    yield from bench.ten_times("BIO", ours, lambda size: [bench.build(large_inputs.entities, size)])
+
+
+def xml(bench: Bench, name: str) -> Iterator[Row]:
+    def build(size: int) -> Any:
+        return bench.build(large_inputs.xml_pair, size, name == "PASSAGE")
+
+    files, right = build(MILLION)
+    ours, peer = (
+        bench.score(*files),
+        measure([sys.executable, "-c", BARE_PARSE, *files], bench.repeats),
+    )
+    check(name, counts(ours), right)
+    cost = ours.seconds / peer.seconds
+    ratio = f"{cost:.1f} times the time, and {ours.megabytes / peer.megabytes:.1f} the memory"
+    yield Row(name, str(ours), f"bare `iterparse`: {peer}", ratio, "5", cost <= 5)
+    yield from bench.ten_times(name, ours, lambda size: build(size)[0])
+
+
+def table(bench: Bench) -> Iterator[Row]:
+    (choices, certain, ref), right = bench.build(large_inputs.tables, MILLION)
+    ours, peer = bench.score(choices, ref), bench.score(certain, ref)
+    check("table", counts(ours), counts(peer))
+    best = json.loads(ours.output)["layers"]["item"]["f"]["best"]
+    check("table", best, right / counts(ours)["item"][2])
+    cost = ours.seconds / peer.seconds
+    ratio = f"{cost:.1f} times the time, and {ours.megabytes / peer.megabytes:.1f} the memory"
+    yield Row("Three-way choices", str(ours), f"certain rows: {peer}", ratio, "3", cost <= 3)
+    yield from bench.ten_times(
+        "Three-way choices", ours, lambda size: bench.build(large_inputs.tables, size)[0][::2]
+    )
+
+
+def campaign(bench: Bench) -> Iterator[Row]:
+    systems, ref = bench.build(large_inputs.submissions, 25)
+    command = [program("roughevalkit"), "campaign", "--ref", ref, *systems, "--format"]
+    ours = measure([*command, "html"], bench.repeats)
+    peers = [measure([*UDEVAL, ref, system]) for system in systems]
+    results = json.loads(measure([*command, "json"]).output)["systems"]
+    for system, run in zip(systems, peers, strict=True):
+        check(
+            "campaign",
+            counts(Measured(0, 0, json.dumps(results[system.stem]))),
+            official_counts(run),
+        )
+    peer = Measured(sum(run.seconds for run in peers), max(run.megabytes for run in peers), "")
+    speed = peer.seconds / ours.seconds
+    ratio = f"{speed:.1f} times faster, in {ours.megabytes / peer.megabytes:.1f} times the memory"
+    yield Row("Campaign report", str(ours), f"`udeval`, 25 times: {peer}", ratio, "1", speed > 1)
+
+
+def start_up(bench: Bench) -> Iterator[Row]:
+    for flag in ("--help", "--version"):
+        script = (
+            "import sys\nfrom roughevalkit.cli import main\n"
+            f"main([{flag!r}], standalone_mode=False)\nprint(*sys.modules)"
+        )
+        run = measure([sys.executable, "-c", script], bench.repeats)
+        heavy = {"pandas", "scipy", "matplotlib"} & set(run.output.splitlines()[-1].split())
+        ratio = f"imports {', '.join(sorted(heavy)) or 'no pandas, scipy or matplotlib'}"
+        yield Row(f"`{flag}`", str(run), "", ratio, "none", not heavy)
+
+
+WORKS: dict[str, Callable[[Bench], Iterator[Row]]] = {
+    "conllu": conllu,
+    "bio": bio,
+    "easy": partial(xml, name="EASy"),
+    "passage": partial(xml, name="PASSAGE"),
+    "table": table,
+    "campaign": campaign,
+    "start": start_up,
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("works", nargs="*", metavar="WORK", help=f"some of {', '.join(WORKS)}")
+    parser.add_argument("--no-tenfold", action="store_true", help="skip the ten million words")
+    parser.add_argument("--repeats", type=int, default=2, help="runs, of which the quickest counts")
+    given = parser.parse_args()
+    if "ROUGHEVALKIT_SHARED" not in os.environ or not set(given.works) <= set(WORKS):
+        parser.error(f"set ROUGHEVALKIT_SHARED to the public data, and name some of {list(WORKS)}")
+    data = Path(os.environ["ROUGHEVALKIT_SHARED"], "data")
+    print("| Work | roughevalkit | Peer | Ratio | Target | Met |\n" + "| --- " * 6 + "|")
+    all_met = True
+    for work in given.works or WORKS:
+        with tempfile.TemporaryDirectory() as folder:
+            for row in WORKS[work](Bench(data, Path(folder), not given.no_tenfold, given.repeats)):
+                print("|", " | ".join(row[:-1]), "| yes |" if row.met else "| NO |", flush=True)
+                all_met &= row.met
+    sys.exit(not all_met)
+
+
+if __name__ == "__main__":
+    main()

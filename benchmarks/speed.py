@@ -49,14 +49,14 @@ class Bench:
         with ProcessPoolExecutor(1) as pool:
             return pool.submit(builder, self._data, self._folder, *arguments).result()
 
-    def score(self, *files: Path) -> Measured:
+    def score(self, *files: Path, once: bool = False) -> Measured:
         command = [program("roughevalkit"), "score", *files, "--by", "label", "--format", "json"]
-        return measure(command, self.repeats)
+        return measure(command, 1 if once else self.repeats)
 
     def ten_times(self, work: str, small: Measured, files: Callable[[int], Any]) -> Iterator[Row]:
         if not self._tenfold:
             return
-        large = self.score(*files(10 * MILLION))
+        large = self.score(*files(10 * MILLION), once=True)
         for name, own in counts(large).items():
             base = counts(small)[name]
             if any(a * base[2] != b * own[2] for a, b in zip(own, base, strict=True)):

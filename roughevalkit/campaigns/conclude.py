@@ -122,4 +122,4 @@ def _warnings(
     if outer := [name for name in details if not layers[name].exact]:
         yield f"{listing(outer)}: the bounds are outer ones, and may hide that a system is ahead"
     if sentences < _FEW_SENTENCES:
-        yield f"with under {_FEW_SENTENCES} sentences, resampling says little; support may be too high"
+        yield f"with under {_FEW_SENTENCES} sentences, resampling may overstate support"

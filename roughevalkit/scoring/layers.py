@@ -16,6 +16,7 @@ from roughevalkit.problems import Log, quote
 from roughevalkit.scoring.align.aligned import Aligned, Voice
 from roughevalkit.scoring.engine.contest import Components
 from roughevalkit.scoring.engine.graph import Graph
+from roughevalkit.scoring.engine.maybes import count_maybes
 from roughevalkit.scoring.engine.outcomes import Outcomes
 from roughevalkit.scoring.engine.run import Run, run
 from roughevalkit.scoring.engine.side import Side
@@ -188,8 +189,14 @@ class LayerComparison:
         return self._by_part(graph, part, len(ARGUMENT_KINDS))
 
     def _by_part(self, graph: Graph, part: Ints, parts: int) -> Outcomes:
-        hyp, ref = self.hyp.split_by(part), self.ref.split_by(part)
-        return self._run(graph, hyp, ref, part, parts).outcomes
+        hyp, found = self.hyp, []
+        if hyp.choices:
+            maybes, hyp = count_maybes(graph, hyp, self.ref, part, parts)
+            found.append(maybes)
+        found.append(
+            self._run(graph, hyp.split_by(part), self.ref.split_by(part), part, parts).outcomes
+        )
+        return Outcomes.concat(found).regroup(np.tile(np.arange(parts), len(found)), parts)
 
     def warn_of_case(self) -> None:
         """Report the misses that --ignore-case would turn into matches."""

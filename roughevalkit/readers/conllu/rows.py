@@ -80,6 +80,8 @@ def read_rows(source: str, data: bytes, log: Log) -> Rows:
     kind = parsed[0][cells["id"].codes]
     refuse(kind == _BAD, "write a word's number, a range as 3-4, or an empty node as 3.1")
     log.stop_on_error()
+    on_words = kind == _WORD
+    of_words = {name: cells.pop(name).take(on_words) for name in _NAMES[2:]}
     if (kind == _EMPTY_NODE).any():
         kept = kind != _EMPTY_NODE
         row, kind, cells = row[kept], kind[kept], {n: c.take(kept) for n, c in cells.items()}
@@ -137,7 +139,7 @@ def read_rows(source: str, data: bytes, log: Log) -> Rows:
         token=(np.cumsum(is_token) - 1)[words],
         shares_token=shares_token,
         line=row[words] + 1,
-        cells={name: cells[name].take(words) for name in _NAMES[1:]},
+        cells={"form": cells["form"].take(words), **of_words},
     )
 
 

@@ -91,6 +91,7 @@ class Document:
             load_dtd=False,
             no_network=True,
             resolve_entities=_INTERNAL_ONLY,
+            remove_blank_text=True,
             remove_comments=True,
             remove_pis=True,
             collect_ids=False,

@@ -23,7 +23,8 @@ from roughevalkit.readers.xml.scheme import (
 EMPTY = -1
 """An argument is a word's number, EMPTY, or `-2 - n` for chunk n."""
 
-_HREF = "{http://www.w3.org/1999/xlink}href"
+# lxml looks up a name in bytes faster than one that it has to encode.
+_HREF = b"{http://www.w3.org/1999/xlink}href"
 _MARKS = frozenset({"choice", "alternative", "weight", "optional"})
 _IGNORED = frozenset({"MSTAG", "M", "NE"})
 _COORD_ROLES = frozenset(RELATION_ROLES["COORD"])
@@ -110,52 +111,60 @@ class Walk:
         self._token_ids: dict[str | None, int] = {}
         self._waiting_words: list[tuple[int, str, int]] = []
         self._waiting_chunks: list[tuple[int, str | None, str | None, int]] = []
-        self._waiting_relations: list[tuple[Any, int]] = []
+        self._waiting_relations: list[tuple[Any, list[Any], int]] = []
         self._children(sentence)
         last = self.element
         self._resolve_words()
         self._resolve_chunks()
         seen: set[str] = set()
-        for relation, number in self._waiting_relations:
-            self._relation(relation, number, seen)
+        for relation, roles, number in self._waiting_relations:
+            self._relation(relation, roles, number, seen)
         self._waiting_relations.clear()
         self.element = last
         if (chunks, relations) == (len(self.chunks), len(self.relations)):
             self._warn("sentence has no annotation", element)
 
     def _children(self, parent: Any) -> None:
+        """The inner loop of reading, which keeps what it needs in local names."""
         names, ids, tokens, words = self._names, self._ids, self.tokens, self.words
         for child in parent:
-            self.element += 1
+            self.element = element = self.element + 1
             name = names[child.tag]
             if name == "F" or name == "W":
-                word = len(words) >> 1
-                if ids.setdefault(child.get("id"), word) != word:
+                word, token = len(words) >> 1, len(tokens)
+                if ids.setdefault(child.get(b"id"), word) != word:
                     self._repeated(child.get("id"))
-                token = len(tokens)
-                words.append(token)
-                words.append(token)
-                if name == "W":
-                    self._waiting_words.append((word, child.get("tokens", ""), self.element))
+                if name == "F":
+                    tokens.append(self.forms[self._form(child) if len(child) else child.text or ""])
+                else:
+                    listed = child.get(b"tokens", "")
+                    if (token := self._token_ids.get(listed, EMPTY)) == EMPTY:
+                        self._waiting_words.append((word, listed, element))
                     if len(child):
                         self._skip(child)
-                else:
-                    tokens.append(self.forms[self._form(child) if len(child) else child.text or ""])
+                words.append(token)
+                words.append(token)
+            elif name == "T":
+                token = len(tokens)
+                if self._token_ids.setdefault(child.get(b"id"), token) != token:
+                    self._repeated(child.get("id"))
+                tokens.append(self.forms[self._form(child) if len(child) else child.text or ""])
             elif name == "Groupe" or name == "G":
                 self._chunk(child)
             elif name == "relation" or name == "R":
-                self._waiting_relations.append((child, self.element))
-                self._skip(child)
-            elif name == "T":
-                if self._token_ids.setdefault(child.get("id"), len(tokens)) != len(tokens):
-                    self._repeated(child.get("id"))
-                tokens.append(self.forms[self._form(child) if len(child) else child.text or ""])
+                # Listing the roles here spares lxml making their Python objects twice.
+                roles = child[:]
+                self._waiting_relations.append((child, roles, element))
+                if any(map(len, roles)):
+                    self._skip(child)
+                else:
+                    self.element += len(roles)
             elif name in _WRAPPERS:
                 self._children(child)
             elif name in _IGNORED:
                 self._skip(child)
             else:
-                self._warn("unknown element is ignored, but not what it holds", self.element, name)
+                self._warn("unknown element is ignored, but not what it holds", element, name)
                 self._children(child)
 
     def _form(self, token: Any) -> str:
@@ -187,10 +196,10 @@ class Walk:
     def _chunk(self, chunk: Any) -> None:
         chunks, element = self.chunks, self.element
         place = len(chunks)
-        if self._ids.setdefault(chunk.get("id"), -2 - place // 4) != -2 - place // 4:
+        if self._ids.setdefault(chunk.get(b"id"), -2 - place // 4) != -2 - place // 4:
             self._repeated(chunk.get("id"))
         first = len(self.words) >> 1
-        chunks.extend((self.types[chunk.get("type", "")], element, first, 0))
+        chunks.fromlist([self.types[chunk.get(b"type", "")], element, first, 0])
         self._children(chunk)
         chunks[place + 3] = last = (len(self.words) >> 1) - 1
         keys = chunk.keys()
@@ -226,8 +235,8 @@ class Walk:
                 self._refuse(message, element, f"{start or '?'} to {end or '?'}")
             self.chunks[place + 2], self.chunks[place + 3] = first, last
 
-    def _relation(self, relation: Any, element: int, seen: set[str]) -> None:
-        written, name = relation.get("type", ""), relation.get("id")
+    def _relation(self, relation: Any, roles: list[Any], element: int, seen: set[str]) -> None:
+        written, name = relation.get(b"type", ""), relation.get(b"id")
         if name in seen:
             self._warn("relation id is used twice", element, name)
         elif name is not None:
@@ -237,12 +246,13 @@ class Walk:
         arguments: list[int | None] = [None] * MOST_ROLES
         others: list[tuple[str, int]] = []
         target = None
-        for position, child in enumerate(relation, element + 1):
+        first_key, other_key = (b"ref", _HREF) if self._token_ids else (_HREF, b"ref")
+        for position, child in enumerate(roles, element + 1):
             role = self._names[child.tag]
             if role == "s-o":
                 target = self._target(child, position, scheme, target)
             elif role != "a-propager":
-                name = child.get(_HREF) or child.get("ref")
+                name = child.get(first_key) or child.get(other_key)
                 argument = self._ids.get(name)
                 if argument is None:
                     argument = self._unusual_argument(child, position, role in _COORD_ROLES)
@@ -262,8 +272,10 @@ class Walk:
         keys = relation.keys()
         if not self._plain.issuperset(keys) and self._has_marks(keys, element):
             self._mark("relation", len(self.relations) // 6, element, relation)
-        self.relations.extend((self.types[written], element, self.targets[target or ""]))
-        self.relations.extend([EMPTY if argument is None else argument for argument in arguments])
+        row = [self.types[written], element, self.targets[target or ""]]
+        for argument in arguments:
+            row.append(EMPTY if argument is None else argument)
+        self.relations.fromlist(row)
 
     def _target(self, node: Any, element: int, scheme: _Scheme, earlier: str | None) -> str | None:
         target: str = node.get("valeur", "").strip()

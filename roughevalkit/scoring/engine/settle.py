@@ -36,17 +36,20 @@ def settle(contest: Contest) -> tuple[Ints, Contest]:
     spare_optional = optional - optional_used
 
     rows = np.flatnonzero(c.is_open)
-    cluster, alternative = c.cluster[rows], c.alternative[rows]
-    some_choice = filled(c.clusters, 0)
-    some_choice[cluster] = c.choice[alternative]
-    one_choice = count(cluster[c.choice[alternative] != some_choice[cluster]], c.clusters) == 0
+    one_choice = demand < 2
+    if not one_choice.all():
+        cluster, choice = c.cluster[rows], c.choice[c.alternative[rows]]
+        some_choice = filled(c.clusters, 0)
+        some_choice[cluster] = choice
+        one_choice = count(cluster[choice != some_choice[cluster]], c.clusters) == 0
     same_for_all = (spare >= demand) | (
         (spare == 0) & ((spare_optional == 0) | (spare_optional >= demand))
     )
     one_sided = (open_ref == 0) | ((open_hyp == 0) & ((optional == 0) | (hyp == 0)))
     settled = (demand == 0) | (~c.tangled & one_sided & (one_choice | same_for_all))
 
-    rows = rows[settled[cluster]]
+    if not settled.all():
+        rows = rows[settled[c.cluster[rows]]]
     cluster, alternative, is_ref = c.cluster[rows], c.alternative[rows], c.is_ref[rows]
     rank = filled(len(rows), 0)
     crowded = demand[cluster] > 1
@@ -59,8 +62,9 @@ def settle(contest: Contest) -> tuple[Ints, Contest]:
             for mask in (takes_spare | takes_optional, ~is_ref, is_ref | takes_optional)
         )
     )
-    home = c.cluster_group[settled]
+    counted = np.flatnonzero(settled & (hyp + ref > 0))
+    home = c.cluster_group[counted]
     fixed = outcome_columns(
-        *(add_up(home, n[settled], c.groups) for n in (matched, hyp, ref + optional_used))
+        *(add_up(home, n[counted], c.groups) for n in (matched, hyp, ref + optional_used))
     )
     return fixed, replace(c, gain=gain).keeping(~settled, np.ones(c.choices, dtype=bool))

@@ -26,7 +26,7 @@ from roughevalkit.arrays import (
 )
 
 # Sums of decimal weights that should tie, such as 0.1 + 0.2 and 0.3, differ in their last bits.
-_TIE = 1e-12
+TIE = 1e-12
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,6 +63,9 @@ class Side:
     def pooled(self) -> tuple[Ints, Ints]:
         """The items of each choice's undecided class, and that choice."""
         choice = self.choice[self.alternative]
+        if self.sizes.max(initial=0) < 2:
+            # Once simplified, alternatives of one item each have no item in common.
+            return self.item, choice
         _, first = _members(choice, self.alternative, self.item)
         return self.item[first], choice[first]
 
@@ -78,7 +81,7 @@ class Side:
     def top_chances(self) -> Floats:
         """The chances when only each choice's heaviest alternatives are kept."""
         heaviest = largest(self.choice, self.weight, self.choices)[self.choice]
-        is_top = self.weight >= heaviest * (1 - _TIE)
+        is_top = self.weight >= heaviest * (1 - TIE)
         shares: Floats = is_top / count(self.choice[is_top], self.choices)[self.choice]
         return shares
 

@@ -89,7 +89,8 @@ def _solve(contest: Contest, allowance: _Allowance) -> tuple[Ints, Components]:
 
     starts = offsets(found.sizes)[:-1]
     key = pack(*found.counts.T)
-    steady = found.exact & (np.minimum.reduceat(key, starts) == np.maximum.reduceat(key, starts))
+    varies = np.cumsum(changes(key))
+    steady = found.exact & (varies[starts] == varies[starts + found.sizes - 1])
     if not steady.any():
         return fixed, found
     fixed += add_up(found.group[steady], found.counts[starts[steady]], c.groups)

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+import re
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -34,6 +35,22 @@ class _Kind:
 
     total: int = 0
     places: list[tuple[int | None, str]] = field(default_factory=list)
+    spread: _Spread | None = None
+    """In place of the above, where the source is a folder."""
+
+
+@dataclass(frozen=True)
+class _Spread:
+    """The occurrences of one warning in the files of a folder."""
+
+    files: int
+    total: int
+    first: tuple[tuple[str, str, _Kind], ...]
+    """The source, the wording and the occurrences of the first few files."""
+
+    def __add__(self, other: _Spread) -> _Spread:
+        first = (*self.first, *other.first)[:PLACES_SHOWN]
+        return _Spread(self.files + other.files, self.total + other.total, first)
 
 
 class Log:
@@ -42,6 +59,14 @@ class Log:
     def __init__(self, keep_all: bool = False) -> None:
         self._keep_all = keep_all
         self._kinds: dict[tuple[Severity, str, str], _Kind] = {}
+        self._folders: Mapping[str, Mapping[str, str]] = {}
+
+    def count_by_folder(self, compared: Iterable[Mapping[str, str]]) -> None:
+        """From now on, absorbed warnings of one kind are counted across a folder's files.
+
+        Each mapping leads from the files that are compared together to their folders.
+        """
+        self._folders = {file: together for together in compared for file in together}
 
     def warn(self, source: str, kind: str, line: int | None = None, found: str = "") -> None:
         self._add("warning", source, kind, line, found)
@@ -75,8 +100,20 @@ class Log:
 
     def absorb(self, other: Log) -> None:
         """Take over another log. A file that is read twice is reported once."""
-        for key, record in other._kinds.items():
-            self._kinds.setdefault(key, _Kind(record.total, list(record.places)))
+        self._folders = self._folders or other._folders
+        for (severity, source, kind), record in other._kinds.items():
+            own = _Kind(record.total, list(record.places))
+            if record.spread:
+                self._count(source, kind, record.spread)
+            elif severity == "warning" and (folders := self._folders.get(source)):
+                spread = _Spread(1, own.total, ((source, kind, own),))
+                self._count(folders[source], _with_folders(kind, folders), spread)
+            else:
+                self._kinds.setdefault((severity, source, kind), own)
+
+    def _count(self, folder: str, kind: str, more: _Spread) -> None:
+        record = self._kinds.setdefault(("warning", folder, kind), _Kind())
+        record.spread = record.spread + more if record.spread else more
 
     def problems(self) -> list[Problem]:
         found = [
@@ -98,7 +135,7 @@ class Log:
         raise InputError(first.message + more, first.source, first.line)
 
     def warnings(self) -> list[str]:
-        """One line for each kind of warning in each file."""
+        """One line for each kind of warning in each file, or in each folder."""
         return [
             _summary(source, kind, record)
             for (severity, source, kind), record in self._kinds.items()
@@ -111,6 +148,8 @@ class LoggedError(InputError):
 
 
 def _summary(source: str, kind: str, record: _Kind) -> str:
+    if record.spread:
+        return _folder_summary(source, kind, record.spread)
     places = [
         " ".join(filter(None, [f"line {line}" if line else "", found]))
         for line, found in record.places[:PLACES_SHOWN]
@@ -121,6 +160,28 @@ def _summary(source: str, kind: str, record: _Kind) -> str:
     if record.total > 1:
         where = f"{record.total} times: {where}" if where else f"{record.total} times"
     return f"{source}: {kind} ({where})" if where else f"{source}: {kind}"
+
+
+def _with_folders(kind: str, folders: Mapping[str, str]) -> str:
+    """A warning may name the file on the other side, and is still of one kind."""
+    named = sorted((file for file in folders if file in kind), key=len, reverse=True)
+    if not named:
+        return kind
+    pattern = rf"(?<!\S)({'|'.join(map(re.escape, named))})(?![^\s,;:])"
+    return re.sub(pattern, lambda file: folders[file[0]], kind)
+
+
+def _folder_summary(folder: str, kind: str, spread: _Spread) -> str:
+    if spread.files == 1:
+        return _summary(*spread.first[0])
+    places = [
+        f"{place(source, line)} {found}".rstrip()
+        for source, _, record in spread.first
+        for line, found in record.places[:1]
+    ]
+    more = "; ..." if spread.total > len(places) else ""
+    times = f"{spread.total} times in " if spread.total > spread.files else ""
+    return f"{folder}: {kind} ({times}{spread.files} files: {'; '.join(places)}{more})"
 
 
 def quote(text: str) -> str:

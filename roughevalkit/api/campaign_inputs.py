@@ -4,20 +4,33 @@ from __future__ import annotations
 
 import hashlib
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any
 
-from roughevalkit.annotations import Annotations, Contents
+from roughevalkit.annotations import Annotations
 from roughevalkit.api.pairing import Pair, pair_up
 from roughevalkit.api.reading import Input, load
 from roughevalkit.api.scoring import signature
 from roughevalkit.campaigns.campaign import File
 from roughevalkit.campaigns.entries import Entry, enter
 from roughevalkit.campaigns.settings import Settings
-from roughevalkit.errors import InputError
+from roughevalkit.errors import InputError, RoughEvalError
 from roughevalkit.files.source import Source
 from roughevalkit.options import Options
 from roughevalkit.problems import Log
+
+
+@dataclass(frozen=True, eq=False)
+class Submission:
+    """All that scoring one system takes, with no path left to open."""
+
+    file: File
+    pairs: Sequence[Pair]
+    subcorpus: Mapping[str, str]
+    options: Options
+    signature: str
+    log: Log
 
 
 class Reference:
@@ -45,7 +58,14 @@ class Reference:
             parts = {name: name for name in main}
         self._subcorpus = parts if len(parts) > 1 else {}
 
-    def score(self, hyp: Input, settings: Settings) -> tuple[File, Entry]:
+    def submission(self, hyp: Input) -> Submission | RoughEvalError:
+        """An error is a value here, since it spoils one system only."""
+        try:
+            return self._submission(hyp)
+        except RoughEvalError as fault:
+            return fault
+
+    def _submission(self, hyp: Input) -> Submission:
         log, options = Log(), self._options
         digests: dict[str, str | None] = {}
         pairs = [Pair("", [hyp], [])]
@@ -54,17 +74,32 @@ class Reference:
                 _opened(hyp)
                 raise InputError("is no folder, but the reference is one", _file(hyp, {}).source)
             pairs = pair_up([hyp], self._refs, options, log)
-
-        def files() -> Iterator[tuple[str, list[Contents], list[Contents]]]:
-            for pair in pairs:
-                source = pair.hyps[0]
-                if source is not None:
-                    source, digests[pair.name] = _opened(source)
-                yield pair.name, *Pair(pair.name, [source], self._read[pair.name]).load(options)
-
+        opened = []
+        for pair in pairs:
+            source = pair.hyps[0]
+            if source is not None:
+                source, digests[pair.name] = _opened(source)
+            if isinstance(source, Annotations):
+                # Under other options its file is read again, which a worker cannot do.
+                contents = load(source, options, name="hypothesis DataFrame")
+                source = Annotations(contents, None, {**source._reading, **options.reading()})
+            opened.append(Pair(pair.name, [source], self._read[pair.name]))
         own_signature = signature(options, [hyp], self._refs)
-        entry = enter(files(), self._subcorpus, options, settings, own_signature, log)
-        return _file(hyp, digests), entry
+        return Submission(_file(hyp, digests), opened, self._subcorpus, options, own_signature, log)
+
+
+def score_submission(
+    given: Submission | RoughEvalError, settings: Settings
+) -> tuple[File, Entry] | RoughEvalError:
+    if isinstance(given, RoughEvalError):
+        return given
+    options = given.options
+    files = ((pair.name, *pair.load(options)) for pair in given.pairs)
+    try:
+        entry = enter(files, given.subcorpus, options, settings, given.signature, given.log)
+    except RoughEvalError as fault:
+        return fault
+    return given.file, entry
 
 
 def _is_folder(given: object) -> bool:

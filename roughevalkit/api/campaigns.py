@@ -5,13 +5,16 @@ from __future__ import annotations
 import json
 import os
 from collections.abc import Mapping, Sequence
+from concurrent.futures import Executor
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from roughevalkit.api.campaign_inputs import Reference
+from roughevalkit.api.campaign_inputs import Reference, score_submission
 from roughevalkit.api.pairing import several
 from roughevalkit.api.reading import Input, make_options, with_shared_labels
+from roughevalkit.api.workers import Workers
 from roughevalkit.campaigns.campaign import Campaign
 from roughevalkit.campaigns.conclude import Progress, conclude
 from roughevalkit.campaigns.settings import Settings, choose_layer
@@ -35,15 +38,18 @@ def campaign(
     resamples: int = 1000,
     seed: int = 0,
     given_order: PartialOrder | StrPath | None = None,
+    executor: Executor | None = None,
+    jobs: int | None = None,
     progress: Progress | None = None,
     **options: Any,
 ) -> Campaign:
     """Score many systems against one reference, and say which are really ahead.
 
     `systems` maps names to inputs, or lists paths, which are named by their stems. One that
-    cannot be scored is listed in `failures`. The other options are those of `score`.
+    cannot be scored is listed in `failures`. The other options are those of `score`; `executor`
+    and `jobs` share out the systems.
     """
-    named = _named(systems)
+    named, workers = _named(systems), Workers(executor, jobs)
     refs = [ref, *several(alt_ref)]
     scoring = with_shared_labels(make_options(Options, options), [*named.values(), *refs])
     scoring.file_weights(1, len(refs))
@@ -67,13 +73,15 @@ def campaign(
     tell = progress or (lambda *_: None)
 
     entries, faults = {}, {}
-    for done, (name, hyp) in enumerate(named.items()):
-        tell("scoring", done, len(named))
-        try:
-            entries[name] = reference.score(hyp, settings)
-        except RoughEvalError as fault:
-            faults[name] = fault
-    tell("scoring", len(named), len(named))
+    tell("scoring", 0, len(named))
+    submissions = map(reference.submission, named.values())
+    with workers.results(partial(score_submission, settings=settings), submissions) as results:
+        for done, (name, result) in enumerate(zip(named, results, strict=True), 1):
+            if isinstance(result, RoughEvalError):
+                faults[name] = result
+            else:
+                entries[name] = result
+            tell("scoring", done, len(named))
     if not entries:
         raise _total_failure(faults)
     failures = {name: str(fault) for name, fault in faults.items()}

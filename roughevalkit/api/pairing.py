@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -12,6 +12,7 @@ from roughevalkit.annotations import Annotations, Contents
 from roughevalkit.annotations.codes import nfc
 from roughevalkit.api.reading import Input, load, load_both, with_shared_labels
 from roughevalkit.errors import InputError, OptionError
+from roughevalkit.files.source import Source
 from roughevalkit.options import Options
 from roughevalkit.problems import Log, quote
 
@@ -24,15 +25,23 @@ class Pair:
     """The inputs that are compared together: the main one of each side first."""
 
     name: str
-    hyps: Sequence[Input | None]
+    hyps: Sequence[Input | Source | None]
     """None for a file that a folder lacks."""
-    refs: Sequence[Input | None]
+    refs: Sequence[Input | Source | None]
     """None for the reference that is a column of the main hypothesis file."""
+
+    def opened(self) -> Pair:
+        """With the files' bytes in place of their paths, for a worker that has no such files."""
+        hyps, refs = (
+            [Source.open(x) if isinstance(x, str | os.PathLike) else x for x in side]
+            for side in (self.hyps, self.refs)
+        )
+        return Pair(self.name, hyps, refs)
 
     def load(self, options: Options) -> tuple[list[Contents], list[Contents]]:
         options = with_shared_labels(options, [*self.hyps, *self.refs])
 
-        def contents(source: Input, side: str, number: int) -> Contents:
+        def contents(source: Input | Source, side: str, number: int) -> Contents:
             return load(source, options, name=f"{side} DataFrame" + f" {number + 1}" * bool(number))
 
         hyps: list[Contents | None] = []
@@ -78,7 +87,10 @@ def _pairs(hyps: Sequence[Input], refs: Sequence[Input], options: Options, log: 
         return [Pair(_name(refs[0]), hyps, refs)]
 
     wanted, *others = map(files_in, folders)
-    matched = [_match(wanted, files, folders[0], log) for files in others]
+    strays = Log()
+    matched = [_match(wanted, files, folders[0], strays) for files in others]
+    log.count_by_folder(_compared_together(folders, [wanted, *others], [wanted, *matched]))
+    log.absorb(strays)
     for folder, found in zip(folders[1:], matched, strict=True):
         if not found:
             raise InputError(
@@ -107,6 +119,17 @@ def _pairs(hyps: Sequence[Input], refs: Sequence[Input], options: Options, log: 
             own = [found.get(name) for found in found_hyps]
             pairs.append(Pair(name, own, [path, *(found[name] for found in found_refs)]))
     return pairs
+
+
+def _compared_together(
+    folders: Sequence[Path], listed: Sequence[dict[str, Path]], matched: Sequence[dict[str, Path]]
+) -> Iterator[dict[str, str]]:
+    """Maps from files to their folders: one for each unpaired file, and one for each pair."""
+    for folder, files, found in zip(folders, listed, matched, strict=True):
+        yield from ({str(path): str(folder)} for path in set(files.values()) - set(found.values()))
+    for name in matched[0]:
+        sides = zip(folders, matched, strict=True)
+        yield {str(found[name]): str(folder) for folder, found in sides if name in found}
 
 
 def _name(source: Input) -> str:

@@ -10,8 +10,15 @@ import click
 from click.core import ParameterSource
 
 from roughevalkit.campaigns import ORDER_BY
+from roughevalkit.cli.cluster import workers
 from roughevalkit.cli.failures import FAILED
-from roughevalkit.cli.options import FORMATS, INPUT, comparing_options, output_options_for
+from roughevalkit.cli.options import (
+    FORMATS,
+    INPUT,
+    comparing_options,
+    output_options_for,
+    worker_options,
+)
 from roughevalkit.cli.output import emit, say, show_warnings
 from roughevalkit.cli.progress import progress_bars
 from roughevalkit.drawing import FIGURE_FORMATS
@@ -83,6 +90,7 @@ if TYPE_CHECKING:
 )
 @output_options_for([*FORMATS, "html"])
 @comparing_options
+@worker_options
 def campaign(
     saved: str | None,
     by: tuple[str, ...],
@@ -116,7 +124,13 @@ def campaign(
         raise SystemExit(FAILED)
 
 
-def _run(systems: tuple[str, ...], ref: str | None, **options: Any) -> Campaign:
+def _run(
+    systems: tuple[str, ...],
+    ref: str | None,
+    jobs: int | None,
+    scheduler: str | None,
+    **options: Any,
+) -> Campaign:
     from roughevalkit.api import campaigns
 
     if ref is None or not systems:
@@ -126,8 +140,9 @@ def _run(systems: tuple[str, ...], ref: str | None, **options: Any) -> Campaign:
         name, sign, path = system.partition("=")
         is_named = sign and not os.path.exists(system)
         named.append((name, path) if is_named else (campaigns.stem(system), system))
-    with progress_bars() as progress:
-        return campaigns.campaign(campaigns.by_name(named), ref, progress=progress, **options)
+    inputs = campaigns.by_name(named)
+    with workers(scheduler, jobs) as sharing, progress_bars() as progress:
+        return campaigns.campaign(inputs, ref, progress=progress, **sharing, **options)
 
 
 def _reopen(saved: str, options: dict[str, Any]) -> Campaign:

@@ -140,6 +140,14 @@ scoring_options = _together(
     comparing_options,
 )
 
+worker_options = _together(
+    click.option("--jobs", type=int, metavar="N", help="Share the work among N processes."),
+    click.option(
+        "--scheduler", metavar="ADDRESS", help="Share the work among a Dask cluster's workers."
+    ),
+)
+"""What `cluster.workers` takes."""
+
 ranking_options = _together(
     click.option(
         "--threshold",

@@ -8,9 +8,9 @@ from collections.abc import Callable, Iterator
 
 
 @contextlib.contextmanager
-def progress_bars() -> Iterator[Callable[[str, int, int], None] | None]:
+def progress_bars(wanted: bool = True) -> Iterator[Callable[[str, int, int], None] | None]:
     """Gives what to call with a stage's name, the steps done and their number."""
-    if sys.stderr is None or not sys.stderr.isatty():
+    if not wanted or sys.stderr is None or not sys.stderr.isatty():
         yield None
         return
     from rich.console import Console

@@ -2,12 +2,21 @@
 
 from __future__ import annotations
 
+import os
 from typing import Any
 
 import click
 
-from roughevalkit.cli.options import INPUT, output_options, plot_option, scoring_options
+from roughevalkit.cli.cluster import workers
+from roughevalkit.cli.options import (
+    INPUT,
+    output_options,
+    plot_option,
+    scoring_options,
+    worker_options,
+)
 from roughevalkit.cli.output import emit, show_warnings
+from roughevalkit.cli.progress import progress_bars
 from roughevalkit.render.formats import RENDERERS
 from roughevalkit.render.records import to_csv, to_json
 
@@ -21,9 +30,13 @@ from roughevalkit.render.records import to_csv, to_json
     multiple=True,
     help="Add rows by label, by file, or by the kind of a relation's arguments. Repeatable.",
 )
+@click.option(
+    "--layer", "layers", multiple=True, metavar="NAME", help="Only this layer. Repeatable."
+)
 @plot_option("Draw each layer's triangle of decision and precision.")
 @output_options
 @scoring_options
+@worker_options
 def score(
     hyp: str,
     ref: str | None,
@@ -31,6 +44,8 @@ def score(
     plot: str | None,
     output_format: str,
     output: str | None,
+    jobs: int | None,
+    scheduler: str | None,
     **options: Any,
 ) -> None:
     """Score the hypothesis HYP against the reference REF.
@@ -47,7 +62,8 @@ def score(
     import roughevalkit
     from roughevalkit.render.scores import absent_breakdowns, score_blocks, score_records
 
-    result = roughevalkit.score(hyp, ref, by=by, **options)
+    with workers(scheduler, jobs) as sharing, progress_bars(os.path.isdir(hyp)) as progress:
+        result = roughevalkit.score(hyp, ref, by=by, progress=progress, **sharing, **options)
     show_warnings(result.warnings)
     if output_format in RENDERERS:
         text = RENDERERS[output_format](score_blocks(result, by))

@@ -65,6 +65,8 @@ class Comparison:
     log: Log = field(default_factory=Log)
     left_out: set[str] = field(default_factory=set)
     """Layers that some file lacks. A score over the other files alone would mislead."""
+    unwanted: list[str] = field(default_factory=list)
+    """Layers that could have been scored, but were not asked for."""
 
     @classmethod
     def add(cls, parts: Sequence[Comparison]) -> Comparison:
@@ -76,7 +78,8 @@ class Comparison:
                 by_name.setdefault(name, []).append(layer)
         left_out = set().union(*(part.left_out for part in parts))
         layers = {n: LayerOutcomes.add(found) for n, found in by_name.items() if n not in left_out}
-        return cls(layers, log, left_out)
+        unwanted = {n: None for part in parts for n in part.unwanted if n not in left_out}
+        return cls(layers, log, left_out, list(unwanted))
 
 
 def _align(
@@ -125,11 +128,18 @@ def outcomes_of(layer: LayerComparison, by_sentence: Outcomes, arguments: bool) 
 
 
 def compare(
-    hyps: Sequence[Contents], refs: Sequence[Contents], options: Options, arguments: bool = False
+    hyps: Sequence[Contents],
+    refs: Sequence[Contents],
+    options: Options,
+    arguments: bool = False,
+    wanted: Sequence[str] = (),
 ) -> Comparison:
     result = Comparison({})
     aligned = _align(hyps, refs, options, result)
     for name in aligned.names:
+        if wanted and name not in wanted:
+            result.unwanted.append(name)
+            continue
         parts = (
             LayerComparison(own, name, sides, options, result.log)
             for own, sides in blocks(aligned, name)

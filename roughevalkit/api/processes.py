@@ -1,0 +1,103 @@
+"""The worker processes behind `jobs=N`.
+
+Each is a fresh interpreter with a pipe each way. Unlike with `ProcessPoolExecutor`, the caller's
+script needs no `__main__` guard, and a worker can be killed at any moment with no hang or noise.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import pickle
+import subprocess
+import sys
+import threading
+from collections.abc import Callable
+from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
+from typing import IO, Any, cast
+
+_START = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
+_BROKEN_PIPE = (OSError, EOFError, pickle.UnpicklingError)
+
+
+class Processes(Executor):
+    """A thread waits on each process. They start as the work needs them."""
+
+    def __init__(self, size: int) -> None:
+        self._threads = ThreadPoolExecutor(size)
+        self._workers: dict[int, _Worker] = {}
+        self._lock = threading.Lock()
+        self._is_shut = False
+
+    def submit(self, fn: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Future[Any]:
+        return self._threads.submit(lambda: self._own_worker().call((fn, args, kwargs)))
+
+    def _own_worker(self) -> _Worker:
+        thread = threading.get_ident()
+        with self._lock:
+            if self._is_shut:
+                raise BrokenExecutor("the processes have been ended")
+            if thread not in self._workers:
+                self._workers[thread] = _Worker()
+            return self._workers[thread]
+
+    def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
+        """Ends the workers at once: by now, nobody wants what they still work on."""
+        with self._lock:
+            self._is_shut = True
+            for worker in self._workers.values():
+                worker.process.kill()
+        self._threads.shutdown(cancel_futures=True)
+        for worker in self._workers.values():
+            worker.close()
+
+
+class _Worker:
+    def __init__(self) -> None:
+        # Outside the terminal's group, it never sees Ctrl-C, not even while it starts.
+        self.process = subprocess.Popen(
+            [sys.executable, "-c", _START, *map(str, sys.path)],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+        )
+        self._requests = cast(IO[bytes], self.process.stdin)
+        self._answers = cast(IO[bytes], self.process.stdout)
+
+    def call(self, request: object) -> Any:
+        try:
+            pickle.dump(request, self._requests)
+            self._requests.flush()
+            value, fault = pickle.load(self._answers)
+        except _BROKEN_PIPE:
+            self.process.kill()
+            raise BrokenExecutor(f"it ended with status {self.process.wait()}") from None
+        if fault is not None:
+            raise fault
+        return value
+
+    def close(self) -> None:
+        self.process.wait()
+        for pipe in (self._requests, self._answers):
+            with contextlib.suppress(OSError):
+                pipe.close()
+
+
+def serve() -> None:
+    """A worker's whole life. A closed pipe ends it, so it does not outlive a killed caller."""
+    answers = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
+    # A stray print must not land among the answers.
+    with open(os.devnull, "wb") as nowhere:
+        os.dup2(nowhere.fileno(), sys.stdout.fileno())
+    with contextlib.suppress(*_BROKEN_PIPE), answers:
+        while True:
+            pickle.dump(_answer(*pickle.load(sys.stdin.buffer)), answers)
+            answers.flush()
+
+
+def _answer(fn: Callable[..., Any], args: Any, kwargs: Any) -> tuple[Any, Exception | None]:
+    try:
+        return fn(*args, **kwargs), None
+    except Exception as fault:
+        return None, fault

@@ -50,14 +50,14 @@ class Lines:
         return encode([self.strings(start[rows], end[rows]) for rows in stretches(len(start))])
 
     def strings(self, start: Ints, end: Ints) -> Any:
-        """The same as an Arrow array, for at least one field."""
+        """The same as an Arrow dictionary array, for at least one field."""
         # Every other string of this array is a field, and the rest is what lies between them.
         edges = np.stack([start, end], axis=1).astype(np.int64, copy=False)
         buffers = [None, pa.py_buffer(edges), pa.py_buffer(self.data)]
         alternating = pa.Array.from_buffers(pa.large_string(), edges.size - 1, buffers)
         even = pa.py_buffer(np.arange(0, edges.size, 2, dtype=np.int64))
         wanted = pa.Array.from_buffers(pa.int64(), len(start), [None, even])
-        return pc.take(alternating, wanted, boundscheck=False)
+        return pc.dictionary_encode(pc.take(alternating, wanted, boundscheck=False))
 
 
 def stretches(rows: int) -> list[slice]:
@@ -65,11 +65,12 @@ def stretches(rows: int) -> list[slice]:
     return [slice(start, start + _ROWS) for start in range(0, rows, _ROWS)]
 
 
-def encode(strings: list[Any]) -> Codes:
+def encode(strings: list[Any], kind: type[np.signedinteger[Any]] = np.int64) -> Codes:
+    """Join what `Lines.strings` gave. Codes that are only compared can be of a shorter kind."""
     if not strings:
         return Codes.of([])
-    chunks = pc.dictionary_encode(pa.chunked_array(strings)).chunks
+    chunks = pa.chunked_array(strings).unify_dictionaries().chunks
     return Codes(
-        np.concatenate(list(map(indices, chunks)), dtype=np.int64),
+        np.concatenate(list(map(indices, chunks)), dtype=kind),
         chunks[-1].dictionary.to_pylist(),
     )

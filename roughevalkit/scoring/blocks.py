@@ -18,7 +18,7 @@ from roughevalkit.scoring.align.aligned import Aligned, Voice
 
 ROWS_PER_BLOCK = 100_000
 # Some work is done once per distinct label in every block.
-_ROWS_PER_LABEL = 30
+_ROWS_PER_LABEL = 4
 
 _Sides = tuple[list[Voice], list[Voice]]
 

@@ -163,7 +163,7 @@ def _cells(source: str, lines: Lines, rows: Ints, log: Log) -> dict[str, Codes]:
                 strings[name].append(lines.strings(start, end))
                 start = end + 1
     log.stop_on_error()
-    return {name: encode(strings.pop(name)) for name in _NAMES}
+    return {name: encode(strings.pop(name), np.int32) for name in _NAMES}
 
 
 def _are_whole(source: str, lines: Lines, row: Ints, tabs: Ints, log: Log) -> bool:

@@ -14,6 +14,12 @@ from roughevalkit.problems import Log, quote
 
 # A brace alone may be a tag of punctuation.
 _JSON = re.compile(r'\s*\{\s*["}]')
+_CELLS = {
+    "\t": re.compile(r"[^\t]++"),
+    **{sign: re.compile(rf' *+"(?:[^"]|"")*+" *+(?={sign}|$)|[^{sign}]++') for sign in ",;"},
+}
+_EMPTY_ROW = re.compile(r'(?:[\s,;]|"")*+')
+_BLANK_LAST_CELL = re.compile(r"(?:\S[,;]|\t) *+$")
 
 _Renaming = tuple[str, str, int | None]
 
@@ -29,17 +35,36 @@ def read_label_map(path: StrPath, encoding: str | None) -> dict[str, str]:
 
 
 def _line_pairs(source: str, text: str) -> Iterator[_Renaming]:
+    rows = []
     for number, line in enumerate(text.split("\n"), 1):
-        splits = (line.split("\t"), line.split(","), line.split(";"), line.split())
-        cells = [[unquote(cell.strip()) for cell in split] for split in splits]
-        pair = next((found for found in cells if len(found) == 2 and all(found)), None)
         # `# SYM` renames the tag `#`, so a comment has more than one word.
-        if not line.strip() or (line.startswith("# ") and len(line.split()) > 2):
+        if line.startswith("# ") and len(line.split()) > 2:
             continue
-        if pair is None:
+        if readings := _readings(line):
+            rows.append((number, line, readings))
+        elif not _EMPTY_ROW.fullmatch(line):
             message = f"{quote(line)}: write an old label, a tab or a comma, and the new label"
             raise InputError(message, source, number)
-        yield pair[0], pair[1], number
+    shared = next((sign for sign in _CELLS if all(sign in own for *_, own in rows)), "\t")
+    for number, line, readings in rows:
+        if shared not in readings and len(set(readings.values())) > 1:
+            message = f"{quote(line)} can be split in two ways; put a tab between the labels"
+            raise InputError(message, source, number)
+        yield *readings.get(shared, next(iter(readings.values()))), number
+
+
+def _readings(line: str) -> dict[str, tuple[str, str]]:
+    """The two labels of a line, for each separator that gives two."""
+    found = {}
+    for sign, pattern in _CELLS.items():
+        cells = [unquote(cell.strip()).strip() for cell in pattern.findall(line) if cell.strip()]
+        if len(cells) == 2 and all(cells):
+            found[sign] = cells[0], cells[1]
+    words = line.split()
+    # `old label,` is a row whose second cell is blank.
+    if len(words) == 2 and all(map(unquote, words)) and not _BLANK_LAST_CELL.search(line):
+        found[" "] = unquote(words[0]), unquote(words[1])
+    return found
 
 
 def _json_pairs(source: str, text: str) -> Iterator[_Renaming]:
@@ -49,6 +74,9 @@ def _json_pairs(source: str, text: str) -> Iterator[_Renaming]:
         reason, line = getattr(fault, "msg", "nested too deeply"), getattr(fault, "lineno", 1)
         raise InputError(f"is broken JSON ({reason}); correct it", source, line) from None
     for old, new in pairs:
-        if not isinstance(new, str) or not new:
+        if not isinstance(new, str) or not new.strip():
             raise InputError(f"{quote(old)} is not given a label; write one in quotes", source)
-        yield old, new, None
+        if not old.strip():
+            raise InputError(f"a blank label is renamed to {quote(new)}; fill it in", source)
+        # Escapes may spell a label in another way than its twin.
+        yield nfc(old).strip(), nfc(new).strip(), None

@@ -7,6 +7,7 @@ from dataclasses import asdict, dataclass, field, fields
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
+from roughevalkit.campaigns.checks import first_fault
 from roughevalkit.campaigns.settings import Settings
 from roughevalkit.errors import InputError, RoughEvalError
 from roughevalkit.ranking import Agreement, PartialOrder
@@ -157,8 +158,8 @@ class Campaign:
         try:
             if data["schema"] != SCHEMA:
                 raise InputError(f"campaign has schema {data['schema']!r}; upgrade roughevalkit")
-            names, order = data["leaderboard"], data["order"]
-            return cls(
+            names, order, given = data["leaderboard"], data["order"], data["given_order"]
+            found = cls(
                 signature=data["signature"],
                 settings=_parse(Settings, data),
                 references=tuple(_parse(File, file) for file in data["references"]),
@@ -173,12 +174,15 @@ class Campaign:
                 duels=tuple(_parse(Duel, duel) for duel in data["duels"]),
                 nested=tuple(_parse(Nesting, pair) for pair in data["nested"]),
                 subcorpora={n: _parse(Agreement, x) for n, x in data["subcorpora"].items()},
-                given_order=data["given_order"] and _parse(Agreement, data["given_order"]),
+                given_order=None if given is None else _parse(Agreement, given),
             )
         except RoughEvalError as fault:
             raise InputError(getattr(fault, "message", str(fault))) from None
         except (KeyError, TypeError, AttributeError, ValueError) as fault:
             raise InputError(f"not a saved result of `campaign`: {fault!r}") from None
+        if damage := first_fault(found):
+            raise InputError(f"saved campaign is damaged: {damage}; run the campaign again")
+        return found
 
 
 def leaderboard_row(campaign: Campaign, name: str) -> dict[str, Any]:

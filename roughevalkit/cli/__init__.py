@@ -1,14 +1,17 @@
 """The command line. A command imports the library inside its function, so that help is quick."""
 
-import click
+from roughevalkit.cli.interrupts import ending_on_ctrl_c
 
-from roughevalkit.cli.campaign import campaign
-from roughevalkit.cli.explain import explain
-from roughevalkit.cli.failures import CleanGroup
-from roughevalkit.cli.rank import rank
-from roughevalkit.cli.score import score
-from roughevalkit.cli.validate import validate
-from roughevalkit.version import __version__
+with ending_on_ctrl_c():
+    import click
+
+    from roughevalkit.cli.campaign import campaign
+    from roughevalkit.cli.explain import explain
+    from roughevalkit.cli.failures import CleanGroup
+    from roughevalkit.cli.rank import rank
+    from roughevalkit.cli.score import score
+    from roughevalkit.cli.validate import validate
+    from roughevalkit.version import __version__
 
 
 @click.group(

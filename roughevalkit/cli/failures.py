@@ -9,13 +9,13 @@ from typing import Any, NoReturn
 
 import click
 
+from roughevalkit.cli.interrupts import ending_on_ctrl_c
 from roughevalkit.cli.output import abandon_stdout, say
 from roughevalkit.errors import OptionError, RoughEvalError
 
 FAILED = 1
 WRONG_USAGE = 2
-# As a shell reports a program that SIGINT or SIGPIPE has ended.
-INTERRUPTED = 130
+# As a shell reports a program that SIGPIPE has ended.
 CLOSED_PIPE = 141
 
 
@@ -33,7 +33,8 @@ class CleanGroup(click.Group):
     @contextlib.contextmanager
     def _ending_cleanly(self, ctx: click.Context) -> Iterator[None]:
         try:
-            yield
+            with ending_on_ctrl_c():
+                yield
         except click.exceptions.NoArgsIsHelpError:
             raise
         except click.UsageError as fault:
@@ -44,8 +45,6 @@ class CleanGroup(click.Group):
             _fail(WRONG_USAGE, _with_flag(str(fault), command))
         except RoughEvalError as fault:
             _fail(FAILED, str(fault))
-        except KeyboardInterrupt:
-            _fail(INTERRUPTED, "interrupted")
         except MemoryError:
             _fail(FAILED, "out of memory; split the corpus into folders of smaller files")
         except BrokenPipeError:

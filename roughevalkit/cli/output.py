@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import io
 import os
 import sys
 from collections.abc import Iterable
@@ -55,8 +56,14 @@ def abandon_stdout() -> None:
 
 def _write(stream: TextIO, text: str) -> None:
     encoding = stream.encoding or "utf-8"
-    stream.write(text.encode(encoding, "backslashreplace").decode(encoding))
-    stream.flush()
+    text = text.encode(encoding, "backslashreplace").decode(encoding)
+    if isinstance(getattr(stream, "buffer", None), io.FileIO):
+        # Under PYTHONUNBUFFERED, Python takes a write that a full disk cut short for a whole one.
+        with open(stream.fileno(), "w", encoding=encoding, closefd=False) as buffered:
+            buffered.write(text)
+    else:
+        stream.write(text)
+        stream.flush()
 
 
 def _abandon(stream: TextIO) -> None:

@@ -12,6 +12,9 @@ MOST_ALTERNATIVES = 100_000
 MOST_EXPANDED_ITEMS = 20_000_000
 """Items made by writing out combinations that a file only implies."""
 
+LONGEST_TOKEN_CHAIN = 20_000
+"""Words under multiword tokens that overlap one another. Pairing them takes quadratic time."""
+
 LARGEST_POSITION = 2**31 - 1
 
 LARGEST_EXPANSION = 300

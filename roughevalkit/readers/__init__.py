@@ -10,10 +10,12 @@ from typing import NamedTuple
 from roughevalkit.annotations import Contents
 from roughevalkit.errors import InputError, OptionError
 from roughevalkit.files.source import Source
+from roughevalkit.limits import LONGEST_LINE
 from roughevalkit.options import ReadOptions
 from roughevalkit.problems import Log, quote
 
 _HEAD = 1 << 16
+_HEAD_LINES = 20
 # A form with a reading under it. A token of a columns file has nothing indented after it.
 _COHORT = re.compile(rb'(?m)^"<(?=.*>").*+\n++;?[ \t]++"')
 # A unit with a tag or a star, and no word beside it as in a row of columns or of a table.
@@ -78,8 +80,16 @@ def read_both_sides(source: Source, options: ReadOptions, log: Log) -> tuple[Con
     return sides
 
 
+def _head(data: bytes) -> bytes:
+    """Enough to tell the format by, even after the `# text` of a file that is one sentence."""
+    size = _HEAD
+    while size < min(len(data), LONGEST_LINE) and data.count(b"\n", 0, size) < _HEAD_LINES:
+        size += _HEAD + size // 8
+    return data[:size]
+
+
 def _recognise(source: str, data: bytes, options: ReadOptions) -> _Format:
-    head = data[:_HEAD]
+    head = _head(data)
     for known in _FORMATS:
         if options.input_format in known.names if options.input_format else known.sign(head):
             return known

@@ -11,8 +11,17 @@ from dataclasses import dataclass
 import numpy as np
 
 from roughevalkit.arrays import Ints, Mask, filled, offsets, ranges
+from roughevalkit.limits import LONGEST_TOKEN_CHAIN
 
 UNPAIRED = -1
+
+
+class ChainTooLongError(Exception):
+    """Multiword tokens overlap for too many words, from the character `start` of the text."""
+
+    def __init__(self, start: int) -> None:
+        super().__init__(start)
+        self.start = start
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,6 +116,8 @@ class _Walk:
         while at < own.size and ref_at < ref.size and self._twins[at] != ref_at:
             if own.shares_token[at] or ref.shares_token[ref_at]:
                 words, ref_words = self._stretch(at, ref_at)
+                if max(len(words), len(ref_words)) > LONGEST_TOKEN_CHAIN:
+                    raise ChainTooLongError(ref.start[ref_at])
                 for word in range(at, words.stop):
                     partner[word] = UNPAIRED
                 forms = own.form[words.start : words.stop].tolist()

@@ -22,8 +22,10 @@ from roughevalkit.arrays import (
     number_sequences,
     offsets,
 )
+from roughevalkit.errors import InputError
+from roughevalkit.limits import LONGEST_TOKEN_CHAIN
 from roughevalkit.scoring.align.placement import Placement
-from roughevalkit.scoring.align.word_pairs import UNPAIRED, Cutting, pair_words
+from roughevalkit.scoring.align.word_pairs import UNPAIRED, ChainTooLongError, Cutting, pair_words
 
 
 class WordNumbers:
@@ -46,7 +48,16 @@ class WordNumbers:
         for number, (words, placement) in enumerate(zip(self._words, placements, strict=True)):
             spans, position = placement.move(Spans(words.start, words.end), astray[number])
             own = Cutting(spans.start, spans.end, words.shares_token, forms[number])
-            partner = _partners(own, words, spans.start == position, ref, is_ref=not number)
+            try:
+                partner = _partners(own, words, spans.start == position, ref, is_ref=not number)
+            except ChainTooLongError as chain:
+                sentence = first.sentence[np.searchsorted(ref.start, chain.start)]
+                raise InputError(
+                    f"multiword tokens overlap those of {files[number].source} in a chain of over "
+                    f"{LONGEST_TOKEN_CHAIN:,} words, which is the limit; check their ranges",
+                    files[0].source,
+                    int(files[0].sentences.lines[sentence]),
+                ) from None
             partners.append(partner)
             strays.append(_strays(own, words, position, np.flatnonzero(partner == UNPAIRED)))
             self._placed.append(position >= 0)

@@ -7,7 +7,7 @@ import os
 import pickle
 import uuid
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
 from dataclasses import dataclass
 from numbers import Integral
@@ -23,6 +23,7 @@ Done = TypeVar("Done")
 _UNFINISHED_PER_JOB = 2
 # Results are small, so many can wait behind a slow task while the workers go on.
 _WAITING_PER_JOB = 64
+_SECONDS_BETWEEN_CHECKS = 1
 
 
 @dataclass(frozen=True)
@@ -71,11 +72,11 @@ def _in_order(
         waiting.append(future)
         unfinished = [own for own in (*unfinished, future) if not own.done()]
         if len(unfinished) >= _UNFINISHED_PER_JOB * jobs:
-            wait(unfinished, return_when=FIRST_COMPLETED)
+            _wait_for_one(unfinished, executor)
         while waiting and (waiting[0].done() or len(waiting) >= _WAITING_PER_JOB * jobs):
-            yield _result(waiting.popleft())
+            yield _result(waiting.popleft(), executor)
     while waiting:
-        yield _result(waiting.popleft())
+        yield _result(waiting.popleft(), executor)
 
 
 def _submitted(
@@ -112,7 +113,16 @@ def perform(version: str, parcel: bytes, _ticket: str) -> bytes:
         return pickle.dumps((None, fault))
 
 
-def _result(future: Future[bytes]) -> Any:
+def _wait_for_one(futures: Sequence[Future[bytes]], executor: Executor) -> None:
+    while not any(future.done() for future in futures):
+        # If the scheduler goes while a result is fetched, Dask never settles that future.
+        if getattr(getattr(executor, "_client", None), "status", None) == "closed":
+            raise RoughEvalError("the connection to the Dask scheduler is lost; check that it runs")
+        wait(futures, _SECONDS_BETWEEN_CHECKS, FIRST_COMPLETED)
+
+
+def _result(future: Future[bytes], executor: Executor) -> Any:
+    _wait_for_one([future], executor)
     try:
         answer = future.result()
     except (RoughEvalError, MemoryError):

@@ -13,7 +13,6 @@ from roughevalkit.cli.output import show_warnings
 from roughevalkit.errors import OptionError, RoughEvalError
 
 CONNECT_SECONDS = 5
-_DASK_LOGGERS = ("distributed", "tornado", "asyncio")
 
 
 @contextlib.contextmanager
@@ -40,8 +39,8 @@ def _import_dask() -> Any:
 
 def _connect(distributed: Any, address: str) -> Any:
     try:
-        if not address.strip():
-            raise ValueError("it is empty")
+        # A client that is given a malformed address hangs, and then prints a traceback.
+        distributed.comm.get_address_host_port(address)
         return distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except ValueError as fault:
         raise OptionError(
@@ -57,13 +56,11 @@ def _connect(distributed: Any, address: str) -> Any:
 @contextlib.contextmanager
 def _dask_silenced() -> Iterator[None]:
     """Dask logs with a traceback what we report in one line, and warns of every large file."""
-    levels = {logger: logger.level for logger in map(logging.getLogger, _DASK_LOGGERS)}
-    for logger in levels:
-        logger.setLevel(logging.CRITICAL + 1)
+    before = logging.root.manager.disable
+    logging.disable()
     try:
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Sending large graph")
             yield
     finally:
-        for logger, level in levels.items():
-            logger.setLevel(level)
+        logging.disable(before)

@@ -75,6 +75,14 @@ def test_an_address_where_nothing_listens(run, folders, monkeypatch):
     assert ran.stderr.startswith(f"error: no Dask scheduler answers at {address};")
 
 
+@pytest.mark.parametrize("address", ["", "127.0.0.1", "foo://127.0.0.1"])
+def test_a_malformed_address_is_wrong_usage(run, folders, address):
+    pytest.importorskip("distributed")
+    ran = run("score", *folders, "--scheduler", address)
+    assert ran.exit_code == 2
+    assert "give an address such as" in ran.stderr
+
+
 def test_a_missing_dask_is_named(run, folders, monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     ran = run("score", *folders, "--scheduler", "")

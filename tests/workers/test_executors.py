@@ -9,6 +9,7 @@ import sys
 import time
 from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -64,6 +65,17 @@ def test_few_tasks_are_in_flight_and_their_order_is_kept(monkeypatch):
     with Workers(LastFirst(), 3).results(str, range(100)) as results:
         assert list(results) == list(map(str, range(100)))
     assert max(sizes) == 6
+
+
+def test_a_lost_scheduler_is_not_waited_for(folders):
+    class Orphaned(Executor):
+        _client = SimpleNamespace(status="closed")
+
+        def submit(self, *_):
+            return Future()
+
+    with pytest.raises(RoughEvalError, match="scheduler is lost"):
+        score(*folders, executor=Orphaned())
 
 
 def test_a_campaign_is_shared_by_system(run, folders, write):

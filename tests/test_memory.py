@@ -128,3 +128,9 @@ def test_options():
         score_sets(hyp=["a"], ref=["a"], strict="IOB2")
     with pytest.raises(OptionError, match="distinct"):
         score_sets(hyp=[1], ref=[1], classes=[1, 1.0])
+
+
+def test_series_in_two_orders_are_refused():
+    hyp, ref = pd.Series([{"a"}, {"b"}], index=[1, 0]), pd.Series(["b", "a"])
+    with pytest.raises(InputError, match="two orders"):
+        score_sets(hyp=hyp, ref=ref)

@@ -44,6 +44,8 @@ class Contents:
     """For an analyser's output, the tokens that have no analysis."""
     inventory: Mapping[str, int] = field(default_factory=dict)
     """Counts of what the format is made of, such as units and readings."""
+    is_absent: bool = False
+    """Stands for a file that a folder lacks, which has its own warning."""
     additions: tuple[Contents, ...] = ()
     """In the resolution of several files, the others: their items count as this one's."""
 
@@ -58,6 +60,7 @@ class Contents:
             self.text and Text.of(Codes.of([]), filled(1, 0)),
             words=self.words and Words.none(),
             unknown=None if self.unknown is None else Spans.nowhere(0),
+            is_absent=True,
         )
 
 

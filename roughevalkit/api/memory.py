@@ -9,7 +9,7 @@ from roughevalkit.annotations import Contents
 from roughevalkit.api.label_sets import set_contents
 from roughevalkit.api.reading import make_options
 from roughevalkit.api.tag_lists import tag_contents
-from roughevalkit.errors import OptionError
+from roughevalkit.errors import InputError, OptionError
 from roughevalkit.options import Options
 from roughevalkit.scoring.comparison import compare
 from roughevalkit.scoring.result import Result
@@ -26,6 +26,7 @@ def score_tags(*, hyp: Any, ref: Any, **options: Any) -> Result:
     The options are those of `score`, such as `strict="IOB2"`.
     """
     settings = _settings(options, _FOR_FILES, "score_tags")
+    _check_indexes(hyp, ref)
     return _score(*tag_contents(hyp, ref, settings), settings)
 
 
@@ -38,6 +39,7 @@ def score_sets(
     whose columns `classes` names. A true label may be a set of acceptable ones.
     """
     settings = _settings(options, _FOR_FILES + _FOR_TAGS, "score_sets")
+    _check_indexes(hyp, ref)
     return _score(*set_contents(hyp, ref, classes, settings), settings)
 
 
@@ -47,6 +49,17 @@ def _settings(options: Mapping[str, Any], senseless: Sequence[str], function: st
         if getattr(settings, name) is not None:
             raise OptionError(f"{name} has no meaning for {function}; leave it out")
     return settings
+
+
+def _check_indexes(hyp: Any, ref: Any) -> None:
+    """Examples are paired by position, which pandas users would not expect of a shuffled side."""
+    indexes = [side.index for side in (hyp, ref) if hasattr(side, "iloc")]
+    if len(indexes) == 2 and not indexes[0].equals(indexes[1]):
+        own, other = map(set, indexes)
+        if own == other and len(hyp) == len(ref):
+            raise InputError(
+                "hyp and ref have one index in two orders; sort them alike, or give lists"
+            )
 
 
 def _score(hyp: Contents, ref: Contents, settings: Options) -> Result:

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 SCHEMA = 1
-Verdict = Literal["ahead", "implied", "ambiguity", "data", "equal"]
+Verdict = Literal["ahead", "implied", "ambiguity", "data", "equal", "coverage"]
 _Record = TypeVar("_Record")
 
 
@@ -65,7 +65,8 @@ class Duel:
     """The shares of the resamples that put the first ahead, and the second."""
     verdict: Verdict
     """`ahead`: the support reaches the threshold. `implied`: ahead only through other systems.
-    Not separated: by `ambiguity`, for too little `data`, or because the scores are `equal`."""
+    Not separated: by `ambiguity`, for too little `data`, because the scores are `equal`, or
+    because their `coverage` differs under `missing="skip"`."""
 
 
 @dataclass(frozen=True)

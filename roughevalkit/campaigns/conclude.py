@@ -45,6 +45,10 @@ def conclude(
     names = sorted(entries, key=lambda name: (-sign * round(figures[name][listed_by], 12), name))
     merit = sign * np.array([figures[name] for name in names])
 
+    # A system that skips sentences is scored on another corpus, perhaps an easier one.
+    corpora = [entries[name][1].covered if options.missing == "skip" else None for name in names]
+    paired = np.array([[one == other for other in corpora] for one in corpora])
+
     systems = by_sentence([entries[name][1] for name in names], sizes)
     batches, votes = [], np.zeros((len(names), len(names)), dtype=np.int64)
     for batch in resample(systems, measure, settings.resamples, settings.seed):
@@ -54,7 +58,7 @@ def conclude(
     tail = (1 - settings.confidence) / 2
     intervals = np.quantile(np.concatenate(batches, axis=1), [tail, 1 - tail], axis=1)
 
-    preferences = Preferences.from_matrix(votes, names, voters=settings.resamples)
+    preferences = Preferences.from_matrix(votes * paired, names, voters=settings.resamples)
     threshold = max(preferences.threshold, settings.confidence)
     confident = preferences.order(threshold)
     details = {}
@@ -63,7 +67,7 @@ def conclude(
         details[name] = Details(
             source=file.source,
             sha256=file.sha256,
-            coverage=ratio(entry.sentences_covered, sum(sizes.values())),
+            coverage=ratio(sum(own.count(1) for _, own in entry.covered), sum(sizes.values())),
             grain=entry.grain,
             pooled=figures[name][-1],
             intervals=dict(zip(FIGURES, map(tuple, intervals[:, number].T.tolist()), strict=True)),
@@ -79,10 +83,12 @@ def conclude(
         systems=results,
         details=details,
         failures=failures,
-        certain=PartialOrder.from_matrix(orders.beats(merit, "bounds"), names),
+        certain=PartialOrder.from_matrix(orders.beats(merit, "bounds") & paired, names),
         confident=confident,
         threshold=threshold,
-        duels=orders.duels(names, merit, settings.order_by, preferences, threshold, confident),
+        duels=orders.duels(
+            names, merit, paired, settings.order_by, preferences, threshold, confident
+        ),
         nested=orders.nestings({name: layers[name] for name in names}, merit),
         subcorpora=_subcorpora(results, confident, settings, sign),
     )

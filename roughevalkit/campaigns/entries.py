@@ -40,7 +40,8 @@ class SentenceOutcomes:
 class Entry:
     result: Result
     files: Mapping[str, SentenceOutcomes]
-    sentences_covered: int
+    covered: frozenset[tuple[str, bytes]]
+    """For each file of which the system has something, a byte per sentence: 1 if it has it."""
     grain: float | None
     widest: tuple[WideChoice, ...]
 
@@ -56,14 +57,14 @@ def enter(
     """`subcorpus` names the one that each file belongs to, if there are several."""
     comparisons: dict[str, list[Comparison]] = {}
     runs: list[tuple[str, LayerComparison, Run]] = []
-    rows, covered = {}, 0
+    rows, covered = {}, set()
     for name, hyps, refs in files:
         comparison = Comparison({})
-        heard = 0
         for layer in each_layer(hyps, refs, options, comparison):
             run = layer.by_sentence()
             comparison.layers[layer.name] = outcomes_of(layer, run.outcomes, arguments=False)
-            heard = layer.aligned.covered
+            if layer.aligned.covered.any():
+                covered.add((name, layer.aligned.covered.tobytes()))
             if layer.name == settings.layer:
                 extra = layer.aligned.sentences.ids[len(refs[0].sentences) :]
                 rows[name] = SentenceOutcomes(run.outcomes, extra)
@@ -71,7 +72,6 @@ def enter(
         if settings.layer in comparison.left_out:
             message = f"has no layer {settings.layer!r}; rank by another with --layer"
             raise InputError(message, hyps[0].source)
-        covered += heard
         comparisons.setdefault(subcorpus.get(name, ""), []).append(comparison)
     if not runs:
         raise InputError(f"none of its files is scored on the layer {settings.layer!r}")
@@ -89,7 +89,7 @@ def enter(
     return Entry(
         summarise(whole, parts if subcorpus else {}, options, signature),
         rows,
-        covered,
+        frozenset(covered),
         ratio(int(sizes.sum()), int(np.count_nonzero(sizes))),
         tuple(widest),
     )

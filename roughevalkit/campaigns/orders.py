@@ -29,6 +29,7 @@ def beats(merit: Floats, order_by: str) -> Mask:
 def duels(
     names: Sequence[str],
     merit: Floats,
+    paired: Mask,
     order_by: str,
     votes: Preferences,
     threshold: float,
@@ -43,6 +44,8 @@ def duels(
         verdict: Verdict = "ambiguity" if is_open[a] or is_open[b] else "equal"
         if order.precedes(names[a], names[b]):
             verdict = "ahead" if direct[a, b] else "implied"
+        elif not paired[a, b]:
+            verdict = "coverage"
         elif apart[a, b] or apart[b, a]:
             verdict = "data"
         one, other = names[a], names[b]
@@ -66,4 +69,5 @@ def nestings(scores: Mapping[str, Scores], merit: Floats) -> tuple[Nesting, ...]
         and bounds[inner][1] <= bounds[outer][1]
         and bounds[inner] != bounds[outer]
         and scores[inner].counts.hypothesis
+        and scores[outer].decision.decided < scores[outer].decision.classes
     )

@@ -230,7 +230,8 @@ def _quoted_records(source: str, text: str, header: Header) -> list[_Record]:
     reader = csv.reader(stream, delimiter=header.delimiter, skipinitialspace=True, strict=True)
     line = header.line + 1
     records = []
-    usual_limit = csv.field_size_limit(LONGEST_LINE)
+    # The limit is the whole process's, so restoring it could cut short another thread's cell.
+    csv.field_size_limit(max(csv.field_size_limit(), LONGEST_LINE))
     try:
         for cells in reader:
             records.append((line, cells))
@@ -241,8 +242,6 @@ def _quoted_records(source: str, text: str, header: Header) -> list[_Record]:
             source,
             line,
         ) from None
-    finally:
-        csv.field_size_limit(usual_limit)
     return records
 
 

@@ -80,7 +80,7 @@ def nested(campaign: Campaign) -> Table:
         [pair.inner, pair.outer, percent(pair.more_decided), str(pair.right_lost)]
         for pair in campaign.nested
     ]
-    headers = ["narrower", "wider", "more decided, in points", "right answers lost, net"]
+    headers = ["narrower", "wider", "gain in the share of items decided", "right answers lost, net"]
     return _numbers(headers, rows, "Bounds that nest", keys=2)
 
 

@@ -8,11 +8,17 @@ from collections.abc import Sequence
 from roughevalkit.campaigns.campaign import Campaign
 from roughevalkit.render.figures import counted, percent
 
-REASONS = {"ambiguity": "ambiguity", "data": "too little data", "equal": "equal scores"}
+REASONS = {
+    "ambiguity": "ambiguity",
+    "data": "too little data",
+    "equal": "equal scores",
+    "coverage": "different coverage",
+}
 _EXPLAINED = {
     "ambiguity": "their bounds overlap, so it depends on how the open choices are resolved",
     "data": "one leads on this corpus, but not in enough of the resamples",
     "equal": "neither leads on this corpus",
+    "coverage": "--missing skip scores them on different sentences",
 }
 _MOST_NAMES = 4
 

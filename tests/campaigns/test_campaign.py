@@ -294,3 +294,11 @@ def test_the_wnut_17_taggers(shared):
     ]
     assert found.confident.precedes("uh_ritual", "drexel_cci")
     assert verdicts(found)["sjtu_adapt", "arcada"] == "data"
+
+
+def test_systems_that_skip_different_sentences_are_not_compared():
+    whole = tagged(range(100))
+    systems = {"whole": whole, "easy half": whole[:100], "poor": tagged(range(9))}
+    found = campaign(systems, GOLD, missing="skip")
+    assert list(found.confident.pairs()) == list(found.certain.pairs()) == [("whole", "poor")]
+    assert verdicts(found)["easy half", "whole"] == "coverage"

@@ -3,8 +3,10 @@ import subprocess
 import sys
 
 import pytest
+from click.testing import CliRunner
 
 import roughevalkit
+from roughevalkit.cli import main
 from roughevalkit.cli.options import RANKING_FORMATS
 from roughevalkit.readers.rankings import FORMATS
 
@@ -153,3 +155,11 @@ def test_help_needs_no_numpy_and_offers_every_format():
     ran = subprocess.run(command, capture_output=True, text=True, check=True, cwd="../..")
     assert "click" in ran.stderr and "numpy" not in ran.stderr
     assert RANKING_FORMATS == FORMATS
+
+
+def test_a_consensus_saved_as_csv_reads_back(write):
+    votes = write("votes.txt", "-a > +2 > @c\n")
+    saved = votes.with_name("order.csv")
+    CliRunner().invoke(main, ["rank", "consensus", str(votes), "-o", str(saved)])
+    result = roughevalkit.rank_score(votes, saved)
+    assert (result.cr, result.cp, list(result.warnings)) == (1, 1, [])

@@ -281,3 +281,9 @@ def test_classes_of_a_file_give_its_decision(write):
     for name, layer in roughevalkit.score(read, write("ref.conllu", REF)).layers.items():
         frame = read.information_system(name).table
         assert frame["class"].nunique() == layer.decision.classes
+
+
+def test_another_references_own_words_get_a_warning(score):
+    result = score(REF, UNSPLIT, alt_ref=[REF])
+    assert result.layers["las"].f.worst == 1
+    assert "ref1.conllu: word is not in the first analysis" in result.warnings[0]

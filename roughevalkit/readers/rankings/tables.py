@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from decimal import Decimal
 
 import numpy as np
@@ -16,6 +18,8 @@ from roughevalkit.ranking import PartialOrder
 from roughevalkit.readers.rankings.votes import PairVotes, RankingFile, Rankings, Vote, Votes
 
 _GROUPS = ("query", "ranker")
+_OF_A_CONSENSUS = {"support", "votes", "against", "edge"}
+_FORMULA_GUARD = re.compile(r"^'(?=\s*[-=+@－＝＋＠])")
 # A float holds this many digits of any number.
 _SAFE_DIGITS = 15
 
@@ -41,6 +45,8 @@ def table_rankings(table: Table, wanted: str | None, header_line: int | None) ->
     if not len(table):
         raise InputError("has no row; check that the file is whole", table.source, header_line)
     own = ("better", "worse") if kinds == ["pairs"] else ("item", "score", "rank")
+    if table.columns.keys() >= _OF_A_CONSENSUS:
+        table = _as_before_saving(table)
     for name, column in table.columns.items():
         if name in (*own, *_GROUPS):
             table.refuse(column.equals(""), f"{name} is blank; fill it in, or drop the row")
@@ -51,6 +57,16 @@ def table_rankings(table: Table, wanted: str | None, header_line: int | None) ->
     queries = _split(table, "query", np.arange(len(table)))
     found = {query: build(rows) for query, rows in queries}
     return RankingFile(table.source, found, names_voters="ranker" in table.columns)
+
+
+def _as_before_saving(table: Table) -> Table:
+    """Our own CSV has more columns, and a quote before each name that looks like a formula."""
+    columns = {
+        name: column.map(lambda cell: _FORMULA_GUARD.sub("", cell))
+        for name, column in table.columns.items()
+        if name not in _OF_A_CONSENSUS
+    }
+    return replace(table, columns=columns)
 
 
 def _stop_on_error(table: Table) -> None:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from roughevalkit.annotations import Contents, Layer, Sentences, Spans, Text
+from roughevalkit.arrays import Mask
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,8 +27,8 @@ class Aligned:
     names: Sequence[str]
     voices: Callable[[str], tuple[list[Voice], list[Voice]]]
     """The hypotheses and the references of a layer. Layers are built one by one, to save memory."""
-    covered: int
-    """The sentences of the reference that some hypothesis file has."""
+    covered: Mask
+    """By sentence of the reference: whether some hypothesis file has it."""
     left_out: Sequence[str] = ()
     """The layers that some file lacks."""
     word_extents: Spans | None = None

@@ -75,7 +75,7 @@ def align_tables(
             found.append(Voice(file, layer.keep(scored[layer.sentence]), weight, gaps))
         return found[len(refs) :], found[: len(refs)]
 
-    return Aligned(sentences, None, names, voices, int(in_hyps[: len(refs[0].sentences)].sum()))
+    return Aligned(sentences, None, names, voices, in_hyps[: len(refs[0].sentences)])
 
 
 def _layers(files: Sequence[Contents]) -> set[str]:

@@ -38,7 +38,8 @@ def align_texts(
         if number < len(refs) or skip:
             alone = number >= len(refs) and len(hyps) == 1
             fate = "is left out" if alone else "gets no vote from it"
-        _warn_of_lack(reference, placement.lacking, f"is not in {file.source}, and {fate}", log)
+        if not file.is_absent:
+            _warn_of_lack(reference, placement.lacking, f"is not in {file.source}, and {fate}", log)
     unheard_of = np.logical_and.reduce([p.lacking for p in placements[len(refs) :]])
     left_out = unheard_of & skip
     hyp_weights, ref_weights = options.file_weights(len(hyps), len(refs))
@@ -46,6 +47,14 @@ def align_texts(
     longest = max(int(own.token_bounds[-1]) for own in texts) + 1
     astray = [longest * (1 + (number < len(refs))) for number in range(len(files))]
     words = WordNumbers(files, placements, astray) if reference.words else None
+    for file, sentences in zip(refs, words.stray_sentences if words else (), strict=False):
+        log.each(
+            "warning",
+            file.source,
+            "word is not in the first analysis of the main reference, to which all files are "
+            "aligned; it matches only a word that is cut in the very same way",
+            file.sentences.lines[sentences],
+        )
 
     def voice(number: int, name: str) -> Voice:
         file, placement, is_ref = files[number], placements[number], number < len(refs)
@@ -73,7 +82,7 @@ def align_texts(
         text,
         names,
         voices,
-        int((~unheard_of).sum()),
+        ~unheard_of,
         lacked,
         words.extents if words else None,
     )

@@ -45,6 +45,8 @@ class WordNumbers:
         self._ref_sentence = first.sentence[: first.in_text]
 
         partners, strays, self._placed = [], [], []
+        self.stray_sentences: list[Ints] = []
+        """For each file, the sentence there of each word that has no partner."""
         for number, (words, placement) in enumerate(zip(self._words, placements, strict=True)):
             spans, position = placement.move(Spans(words.start, words.end), astray[number])
             own = Cutting(spans.start, spans.end, words.shares_token, forms[number])
@@ -61,6 +63,7 @@ class WordNumbers:
             partners.append(partner)
             strays.append(_strays(own, words, position, np.flatnonzero(partner == UNPAIRED)))
             self._placed.append(position >= 0)
+            self.stray_sentences.append(words.sentence[(partner == UNPAIRED) & (position >= 0)])
 
         table = np.concatenate(strays)
         stray, example = number_rows(*table.T)

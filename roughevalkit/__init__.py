@@ -11,7 +11,8 @@ if TYPE_CHECKING:
     from roughevalkit.annotations import Annotations
     from roughevalkit.api.campaigns import campaign
     from roughevalkit.api.memory import score_sets, score_tags
-    from roughevalkit.api.ranking import RankConsensus, RankScore, rank_consensus, rank_score
+    from roughevalkit.api.ranking import rank_consensus, rank_score
+    from roughevalkit.api.ranking_results import RankConsensus, RankScore
     from roughevalkit.api.reading import read, validate
     from roughevalkit.api.scoring import explain, score
     from roughevalkit.campaigns.campaign import Campaign
@@ -59,7 +60,8 @@ _HOMES = {
     "annotations": ("Annotations",),
     "api.campaigns": ("campaign",),
     "api.memory": ("score_sets", "score_tags"),
-    "api.ranking": ("RankConsensus", "RankScore", "rank_consensus", "rank_score"),
+    "api.ranking": ("rank_consensus", "rank_score"),
+    "api.ranking_results": ("RankConsensus", "RankScore"),
     "api.reading": ("read", "validate"),
     "api.scoring": ("explain", "score"),
     "campaigns.campaign": ("Campaign",),

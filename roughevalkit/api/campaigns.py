@@ -108,6 +108,8 @@ def load_campaign(path: StrPath) -> Campaign:
         raise InputError("is nested too deeply to be a saved campaign", source.name) from None
     except InputError as fault:
         raise InputError(fault.message, source.name, fault.line) from None
+    except ValueError:
+        raise InputError("holds a number too long for a saved campaign", source.name) from None
 
 
 def stem(path: StrPath) -> str:

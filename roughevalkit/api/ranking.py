@@ -2,23 +2,30 @@
 
 from __future__ import annotations
 
-import math
 import os
 import re
-from collections.abc import Hashable, Iterator, Mapping, Sequence
-from dataclasses import asdict, dataclass, field, replace
+from collections.abc import Hashable, Sequence
+from dataclasses import asdict
 from fractions import Fraction
-from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 
-from roughevalkit.arrays import Ints, Mask, ints
+from roughevalkit.api.ranking_results import (
+    ROUNDING,
+    Consensus,
+    Query,
+    QueryScore,
+    RankConsensus,
+    RankScore,
+    compare_orders,
+    votes_needed,
+)
 from roughevalkit.errors import InputError, OptionError
 from roughevalkit.files.source import StrPath
 from roughevalkit.options import ReadOptions
 from roughevalkit.problems import Log, listing, quote
-from roughevalkit.ranking import Agreement, MeanAgreement, PartialOrder, Preferences, agreement
+from roughevalkit.ranking import MeanAgreement, PartialOrder
 from roughevalkit.ranking.inputs import is_pandas
 from roughevalkit.ranking.order import UNRANKED
 from roughevalkit.readers.rankings import RankingFile, read_frame, read_rankings
@@ -30,185 +37,7 @@ if TYPE_CHECKING:
 
 Input: TypeAlias = "StrPath | pd.DataFrame"
 Threshold = float | Fraction | str | None
-Query = str | None
-"""None stands for the one order of a file with no `query` column."""
-
-SCHEMA = 1
 _SHARE = re.compile(r"\d{1,20}/0*[1-9]\d{0,20}|(\d{1,20}\.?|\.\d)\d{0,40}(e-?\d{1,2})?", re.ASCII)
-# The float nearest to 5/9 lies above it, and must still admit 5 votes of 9.
-_ROUNDING = Fraction(1, 10**12)
-
-
-class Support(NamedTuple):
-    """The votes on one ordered pair."""
-
-    better: Hashable
-    worse: Hashable
-    support: float
-    votes: int
-    against: int
-    edge: bool
-    """Whether no item lies between the two."""
-
-
-@dataclass(frozen=True, eq=False)
-class Consensus:
-    """The consensus of one query's votes."""
-
-    preferences: Preferences
-    voters: int
-    threshold: float
-    """The one that was asked for, or else α*."""
-    votes_needed: int
-
-    @property
-    def alpha_star(self) -> float:
-        return self.preferences.threshold
-
-    @property
-    def fewest_votes(self) -> int:
-        """α* as a number of votes."""
-        return round(self.alpha_star * self.voters)
-
-    @cached_property
-    def order(self) -> PartialOrder:
-        return self.preferences.order(self.votes_needed / self.voters)
-
-    def pairs(self) -> Iterator[Support]:
-        """Every ordered pair, the best items first."""
-        return self._supports(self.order.matrix())
-
-    def edges(self) -> Iterator[Support]:
-        """The pairs of the Hasse diagram."""
-        return self._supports(self._is_edge)
-
-    def opposed(self) -> Iterator[Support]:
-        """The ordered pairs with more votes against than for."""
-        return self._supports(self.order.matrix() & (self._votes < self._votes.T))
-
-    @cached_property
-    def _votes(self) -> Ints:
-        return ints(np.rint(self.preferences.matrix() * self.voters))
-
-    @cached_property
-    def _is_edge(self) -> Mask:
-        position = {item: n for n, item in enumerate(self.order.items)}
-        edges = np.zeros((len(position), len(position)), dtype=bool)
-        for better, worse in self.order.hasse():
-            edges[position[better], position[worse]] = True
-        return edges
-
-    def _supports(self, chosen: Mask) -> Iterator[Support]:
-        items, votes = self.order.items, self._votes
-        best_first = np.argsort(-self.order.matrix().sum(axis=1), kind="stable")
-        for a in best_first.tolist():
-            for b in best_first[chosen[a, best_first]].tolist():
-                counts = int(votes[a, b]), int(votes[b, a])
-                edge = bool(self._is_edge[a, b])
-                yield Support(items[a], items[b], counts[0] / self.voters, *counts, edge)
-
-
-@dataclass(frozen=True, eq=False)
-class RankConsensus:
-    queries: Mapping[Query, Consensus]
-    signature: str
-    warnings: Sequence[str]
-
-    @property
-    def only(self) -> Consensus:
-        """The consensus of a file with one query."""
-        if len(self.queries) > 1:
-            raise OptionError(f"there are {len(self.queries)} queries; take one from `queries`")
-        return next(iter(self.queries.values()))
-
-    def to_dict(self) -> dict[str, Any]:
-        """What `--format json` prints."""
-        rows = {query: _consensus_data(own) for query, own in self.queries.items()}
-        first = next(iter(rows.values()))
-        return {
-            **_heading(self.signature, self.warnings),
-            **(first if len(rows) == 1 else dict.fromkeys(first)),
-            "queries": [{"query": query, **row} for query, row in rows.items() if query],
-        }
-
-
-@dataclass(frozen=True, eq=False)
-class QueryScore:
-    agreement: Agreement
-    predicted: PartialOrder
-    truth: PartialOrder
-    consensus: Consensus | None = None
-    """Where the prediction comes from votes."""
-
-
-@dataclass(frozen=True, eq=False)
-class RankScore:
-    """With many queries, `cr` and `cp` are means and the counts are sums. Undefined is NaN."""
-
-    cr: float
-    cp: float
-    concordant: int
-    discordant: int
-    comparable: int
-    undefined_cr: int
-    undefined_cp: int
-    queries: Mapping[Query, QueryScore] = field(repr=False)
-    signature: str
-    warnings: Sequence[str]
-    unranked: str
-
-    @property
-    def is_consensus(self) -> bool:
-        return any(own.consensus for own in self.queries.values())
-
-    def tradeoff(self, most: int = 101) -> dict[float, MeanAgreement]:
-        """CR and CP at up to `most` thresholds. No query goes below its own α*."""
-        voted = [own.consensus for own in self.queries.values() if own.consensus]
-        if not voted:
-            raise OptionError("the prediction is one order, and only votes have a trade-off")
-        levels = {own.alpha_star for own in voted}
-        for own in voted:
-            levels.update(np.unique(own._votes[own._votes > own.fewest_votes]) / own.voters)
-        spread = np.linspace(0, len(levels) - 1, max(most, 1)).round().astype(int)
-        chosen = np.unique(np.sort(list(levels))[spread]).tolist()
-        curves = {query: self._curve(own, chosen) for query, own in self.queries.items()}
-        return {
-            level: MeanAgreement({query: curve[n] for query, curve in curves.items()})
-            for n, level in enumerate(chosen)
-        }
-
-    def _curve(self, query: QueryScore, levels: list[float]) -> list[Agreement]:
-        own, truth = query.consensus, query.truth
-        if own is None:
-            return [query.agreement] * len(levels)
-        needed = [max(_votes_needed(Fraction(x), own.voters), own.fewest_votes) for x in levels]
-        orders = ((n, own.preferences.order(n / own.voters)) for n in set(needed))
-        found = {n: _compare(order, truth, self.unranked) for n, order in orders}
-        return [found[n] for n in needed]
-
-    def to_dict(self) -> dict[str, Any]:
-        """What `--format json` prints."""
-        first, *others = self.queries.values()
-        return {
-            **_heading(self.signature, self.warnings),
-            **_measures(self.cr, self.cp),
-            "concordant": self.concordant,
-            "discordant": self.discordant,
-            "comparable": self.comparable,
-            "undefined_cr": self.undefined_cr,
-            "undefined_cp": self.undefined_cp,
-            **_vote_data(None if others else first.consensus),
-            "queries": [
-                {
-                    "query": query,
-                    **_measures(own.agreement.cr, own.agreement.cp),
-                    **asdict(own.agreement),
-                    **_vote_data(own.consensus),
-                }
-                for query, own in self.queries.items()
-                if query
-            ],
-        }
 
 
 def rank_consensus(
@@ -298,10 +127,10 @@ class _Run:
             votes = file.queries[query]
             preferences = votes.preferences(self.unranked, self.log)
             share = self.share or Fraction(preferences.threshold)
-            needed = _votes_needed(share, votes.voters)
+            needed = votes_needed(share, votes.voters)
             found[query] = Consensus(preferences, votes.voters, float(share), needed)
         query, strictest = max(found.items(), key=lambda pair: pair[1].alpha_star)
-        if strictest.threshold < strictest.alpha_star * (1 - _ROUNDING):
+        if strictest.threshold < strictest.alpha_star * (1 - ROUNDING):
             lowest = f"{strictest.fewest_votes}/{strictest.voters}"
             raise OptionError(
                 f"threshold is {self.typed}, below α* = {lowest}{_in_query(query)}, the lowest "
@@ -326,7 +155,7 @@ class _Run:
                 own = own.over(items, unranked="last")
             with blaming(truth.source):
                 wanted = wanted.over(items, unranked="last")
-        return QueryScore(_compare(own, wanted, self.unranked), own, wanted, voted)
+        return QueryScore(compare_orders(own, wanted, self.unranked), own, wanted, voted)
 
     def _warn_of_left_out(
         self, source: str, query: Query, order: PartialOrder, items: Sequence[Hashable]
@@ -345,26 +174,12 @@ class _Run:
         )
 
 
-def _compare(own: PartialOrder, truth: PartialOrder, unranked: str) -> Agreement:
-    if unranked == "last" or own.items == truth.items:
-        return agreement(own.over(truth.items, unranked), truth)
-    # On the shared items alone, a few pairs can meet a million scores with no table of all pairs.
-    listed = set(own.items)
-    shared = [item for item in truth.items if item in listed]
-    found = agreement(own.over(shared, unranked), truth.over(shared, unranked))
-    return replace(found, comparable=truth.pair_count)
-
-
 def _share(text: str) -> Fraction:
     if not _SHARE.fullmatch(text) or not 0 < Fraction(text) <= 1:
         raise OptionError(
             f"threshold is {quote(text)}; give a share above 0 and at most 1, as in 0.8 or 5/9"
         )
     return Fraction(text)
-
-
-def _votes_needed(share: Fraction, voters: int) -> int:
-    return math.ceil(share * voters * (1 - _ROUNDING))
 
 
 def _in_query(query: Query) -> str:
@@ -409,26 +224,3 @@ def _nothing_shared(
         f"{listing(map(str, due), 2)}); name them alike",
         pred.source,
     )
-
-
-def _heading(signature: str, warnings: Sequence[str]) -> dict[str, Any]:
-    return {"schema": SCHEMA, "signature": signature, "warnings": list(warnings)}
-
-
-def _measures(cr: float, cp: float) -> dict[str, float | None]:
-    return {"cr": None if math.isnan(cr) else cr, "cp": None if math.isnan(cp) else cp}
-
-
-def _vote_data(own: Consensus | None) -> dict[str, Any]:
-    names = ("threshold", "alpha_star", "voters", "votes_needed")
-    return {name: getattr(own, name) if own else None for name in names}
-
-
-def _consensus_data(own: Consensus) -> dict[str, Any]:
-    pairs = list(own.pairs())
-    return {
-        **_vote_data(own),
-        "items": list(own.order.items),
-        "pairs": [[pair.better, pair.worse] for pair in pairs],
-        "support": [pair._asdict() for pair in pairs],
-    }

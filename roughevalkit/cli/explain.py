@@ -9,7 +9,7 @@ import click
 from roughevalkit.cli.options import INPUT, output_options, scoring_options
 from roughevalkit.cli.output import emit, show_warnings
 from roughevalkit.render.formats import RENDERERS
-from roughevalkit.render.records import to_csv, to_json
+from roughevalkit.render.records import to_compact_json, to_csv
 from roughevalkit.scoring.measures import MEASURE_NAMES
 
 
@@ -83,7 +83,7 @@ def explain(
     if output_format in RENDERERS:
         text = RENDERERS[output_format](explanation_blocks(shown))
     elif output_format == "json":
-        text = to_json(shown.data())
+        text = to_compact_json(shown.data())
     else:
         text = to_csv(shown.items) or ",".join(found.items.columns) + "\n"
     emit(text, output)

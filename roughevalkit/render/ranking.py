@@ -8,7 +8,7 @@ from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 from roughevalkit import ranking
-from roughevalkit.api.ranking import Consensus, RankConsensus, RankScore, Support
+from roughevalkit.api.ranking_results import Consensus, RankConsensus, RankScore, Support
 from roughevalkit.errors import InputError, OptionError
 from roughevalkit.ranking import Agreement, PartialOrder
 from roughevalkit.ranking.curve_plots import two_classes

@@ -44,6 +44,11 @@ def to_json(data: object) -> str:
     return json.dumps(_finite(data), indent=2, allow_nan=False) + "\n"
 
 
+def to_compact_json(data: object) -> str:
+    """For millions of values, none of them NaN. Indenting would take several times as long."""
+    return json.dumps(data, allow_nan=False) + "\n"
+
+
 def _finite(value: object) -> object:
     if isinstance(value, float):
         return value if math.isfinite(value) else None

@@ -121,7 +121,9 @@ def test_wrong_usage(arguments):
     assert run(*arguments).exit_code == 2
 
 
-@pytest.mark.parametrize("content", ["{", "[]", '{"schema": 99}', '{"schema": 1}'])
+@pytest.mark.parametrize(
+    "content", ["{", "[]", pytest.param("1" * 5000, id="digits"), '{"schema": 99}', '{"schema": 1}']
+)
 def test_what_is_no_saved_campaign_is_refused(write, content):
     ran = run("--from", write("saved.json", content))
     assert ran.exit_code == 1

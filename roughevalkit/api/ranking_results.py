@@ -1,0 +1,235 @@
+"""What `rank_score` and `rank_consensus` give, as typed values and as JSON."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass, field, replace
+from fractions import Fraction
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from roughevalkit.arrays import Ints, Mask, ints
+from roughevalkit.errors import OptionError
+from roughevalkit.ranking import Agreement, MeanAgreement, PartialOrder, Preferences, agreement
+
+if TYPE_CHECKING:
+    pass
+
+Query = str | None
+"""None stands for the one order of a file with no `query` column."""
+
+SCHEMA = 1
+# The float nearest to 5/9 lies above it, and must still admit 5 votes of 9.
+ROUNDING = Fraction(1, 10**12)
+
+
+class Support(NamedTuple):
+    """The votes on one ordered pair."""
+
+    better: Hashable
+    worse: Hashable
+    support: float
+    votes: int
+    against: int
+    edge: bool
+    """Whether no item lies between the two."""
+
+
+@dataclass(frozen=True, eq=False)
+class Consensus:
+    """The consensus of one query's votes."""
+
+    preferences: Preferences
+    voters: int
+    threshold: float
+    """The one that was asked for, or else α*."""
+    votes_needed: int
+
+    @property
+    def alpha_star(self) -> float:
+        return self.preferences.threshold
+
+    @property
+    def fewest_votes(self) -> int:
+        """α* as a number of votes."""
+        return round(self.alpha_star * self.voters)
+
+    @cached_property
+    def order(self) -> PartialOrder:
+        return self.preferences.order(self.votes_needed / self.voters)
+
+    def pairs(self) -> Iterator[Support]:
+        """Every ordered pair, the best items first."""
+        return self._supports(self.order.matrix())
+
+    def edges(self) -> Iterator[Support]:
+        """The pairs of the Hasse diagram."""
+        return self._supports(self._is_edge)
+
+    def opposed(self) -> Iterator[Support]:
+        """The ordered pairs with more votes against than for."""
+        return self._supports(self.order.matrix() & (self._votes < self._votes.T))
+
+    @cached_property
+    def _votes(self) -> Ints:
+        return ints(np.rint(self.preferences.matrix() * self.voters))
+
+    @cached_property
+    def _is_edge(self) -> Mask:
+        position = {item: n for n, item in enumerate(self.order.items)}
+        edges = np.zeros((len(position), len(position)), dtype=bool)
+        for better, worse in self.order.hasse():
+            edges[position[better], position[worse]] = True
+        return edges
+
+    def _supports(self, chosen: Mask) -> Iterator[Support]:
+        items, votes = self.order.items, self._votes
+        best_first = np.argsort(-self.order.matrix().sum(axis=1), kind="stable")
+        for a in best_first.tolist():
+            for b in best_first[chosen[a, best_first]].tolist():
+                counts = int(votes[a, b]), int(votes[b, a])
+                edge = bool(self._is_edge[a, b])
+                yield Support(items[a], items[b], counts[0] / self.voters, *counts, edge)
+
+
+@dataclass(frozen=True, eq=False)
+class RankConsensus:
+    queries: Mapping[Query, Consensus]
+    signature: str
+    warnings: Sequence[str]
+
+    @property
+    def only(self) -> Consensus:
+        """The consensus of a file with one query."""
+        if len(self.queries) > 1:
+            raise OptionError(f"there are {len(self.queries)} queries; take one from `queries`")
+        return next(iter(self.queries.values()))
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `--format json` prints."""
+        rows = {query: _consensus_data(own) for query, own in self.queries.items()}
+        first = next(iter(rows.values()))
+        return {
+            **_heading(self.signature, self.warnings),
+            **(first if len(rows) == 1 else dict.fromkeys(first)),
+            "queries": [{"query": query, **row} for query, row in rows.items() if query],
+        }
+
+
+@dataclass(frozen=True, eq=False)
+class QueryScore:
+    agreement: Agreement
+    predicted: PartialOrder
+    truth: PartialOrder
+    consensus: Consensus | None = None
+    """Where the prediction comes from votes."""
+
+
+@dataclass(frozen=True, eq=False)
+class RankScore:
+    """With many queries, `cr` and `cp` are means and the counts are sums. Undefined is NaN."""
+
+    cr: float
+    cp: float
+    concordant: int
+    discordant: int
+    comparable: int
+    undefined_cr: int
+    undefined_cp: int
+    queries: Mapping[Query, QueryScore] = field(repr=False)
+    signature: str
+    warnings: Sequence[str]
+    unranked: str
+
+    @property
+    def is_consensus(self) -> bool:
+        return any(own.consensus for own in self.queries.values())
+
+    def tradeoff(self, most: int = 101) -> dict[float, MeanAgreement]:
+        """CR and CP at up to `most` thresholds. No query goes below its own α*."""
+        voted = [own.consensus for own in self.queries.values() if own.consensus]
+        if not voted:
+            raise OptionError("the prediction is one order, and only votes have a trade-off")
+        levels = {own.alpha_star for own in voted}
+        for own in voted:
+            levels.update(np.unique(own._votes[own._votes > own.fewest_votes]) / own.voters)
+        spread = np.linspace(0, len(levels) - 1, max(most, 1)).round().astype(int)
+        chosen = np.unique(np.sort(list(levels))[spread]).tolist()
+        curves = {query: self._curve(own, chosen) for query, own in self.queries.items()}
+        return {
+            level: MeanAgreement({query: curve[n] for query, curve in curves.items()})
+            for n, level in enumerate(chosen)
+        }
+
+    def _curve(self, query: QueryScore, levels: list[float]) -> list[Agreement]:
+        own, truth = query.consensus, query.truth
+        if own is None:
+            return [query.agreement] * len(levels)
+        needed = [max(votes_needed(Fraction(x), own.voters), own.fewest_votes) for x in levels]
+        orders = ((n, own.preferences.order(n / own.voters)) for n in set(needed))
+        found = {n: compare_orders(order, truth, self.unranked) for n, order in orders}
+        return [found[n] for n in needed]
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `--format json` prints."""
+        first, *others = self.queries.values()
+        return {
+            **_heading(self.signature, self.warnings),
+            **_measures(self.cr, self.cp),
+            "concordant": self.concordant,
+            "discordant": self.discordant,
+            "comparable": self.comparable,
+            "undefined_cr": self.undefined_cr,
+            "undefined_cp": self.undefined_cp,
+            **_vote_data(None if others else first.consensus),
+            "queries": [
+                {
+                    "query": query,
+                    **_measures(own.agreement.cr, own.agreement.cp),
+                    **asdict(own.agreement),
+                    **_vote_data(own.consensus),
+                }
+                for query, own in self.queries.items()
+                if query
+            ],
+        }
+
+
+def compare_orders(own: PartialOrder, truth: PartialOrder, unranked: str) -> Agreement:
+    if unranked == "last" or own.items == truth.items:
+        return agreement(own.over(truth.items, unranked), truth)
+    # On the shared items alone, a few pairs can meet a million scores with no table of all pairs.
+    listed = set(own.items)
+    shared = [item for item in truth.items if item in listed]
+    found = agreement(own.over(shared, unranked), truth.over(shared, unranked))
+    return replace(found, comparable=truth.pair_count)
+
+
+def votes_needed(share: Fraction, voters: int) -> int:
+    return math.ceil(share * voters * (1 - ROUNDING))
+
+
+def _heading(signature: str, warnings: Sequence[str]) -> dict[str, Any]:
+    return {"schema": SCHEMA, "signature": signature, "warnings": list(warnings)}
+
+
+def _measures(cr: float, cp: float) -> dict[str, float | None]:
+    return {"cr": None if math.isnan(cr) else cr, "cp": None if math.isnan(cp) else cp}
+
+
+def _vote_data(own: Consensus | None) -> dict[str, Any]:
+    names = ("threshold", "alpha_star", "voters", "votes_needed")
+    return {name: getattr(own, name) if own else None for name in names}
+
+
+def _consensus_data(own: Consensus) -> dict[str, Any]:
+    pairs = list(own.pairs())
+    return {
+        **_vote_data(own),
+        "items": list(own.order.items),
+        "pairs": [[pair.better, pair.worse] for pair in pairs],
+        "support": [pair._asdict() for pair in pairs],
+    }

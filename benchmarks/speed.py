@@ -46,25 +46,28 @@ class Bench:
 
     def build(self, builder: Callable[..., Any], *arguments: Any) -> Any:
         """In another process, since a child's peak memory starts from that of its parent."""
+        folder = Path(tempfile.mkdtemp(dir=self._folder))
         with ProcessPoolExecutor(1) as pool:
-            return pool.submit(builder, self._data, self._folder, *arguments).result()
+            return pool.submit(builder, self._data, folder, *arguments).result()
 
     def score(self, *files: Path, once: bool = False) -> Measured:
         command = [program("roughevalkit"), "score", *files, "--by", "label", "--format", "json"]
         return measure(command, 1 if once else self.repeats)
 
-    def ten_times(self, work: str, small: Measured, files: Callable[[int], Any]) -> Iterator[Row]:
+    def ten_times(self, work: str, files: Callable[[int], Any]) -> Iterator[Row]:
+        """A machine's speed drifts, so the long run stands between two short ones."""
         if not self._tenfold:
             return
-        large = self.score(*files(10 * MILLION), once=True)
+        few, many = files(MILLION), files(10 * MILLION)
+        before, large, after = (self.score(*own, once=True) for own in (few, many, few))
         for name, own in counts(large).items():
-            base = counts(small)[name]
+            base = counts(before)[name]
             if any(a * base[2] != b * own[2] for a, b in zip(own, base, strict=True)):
                 sys.exit(f"{work}: the counts of {name} do not grow in proportion")
-        growth = large.seconds / small.seconds
-        yield Row(
-            f"{work}, ten times", str(large), "", f"{growth:.1f} times the time", "12", growth <= 12
-        )
+        growth = 2 * large.seconds / (before.seconds + after.seconds)
+        peer = f"a million: {before.seconds:.1f} s before, {after.seconds:.1f} s after"
+        ratio = f"{growth:.1f} times the time"
+        yield Row(f"{work}, ten times", str(large), peer, ratio, "12", growth <= 12)
 
 
 def counts(run: Measured) -> dict[str, tuple[int, ...]]:
@@ -92,7 +95,7 @@ def conllu(bench: Bench) -> Iterator[Row]:
     yield Row(
         "CoNLL-U", str(ours), f"`udeval`: {peer}", ratio, "10; 0.5", speed >= 10 and memory <= 0.5
     )
-    yield from bench.ten_times("CoNLL-U", ours, files)
+    yield from bench.ten_times("CoNLL-U", files)
 
 
 def bio(bench: Bench) -> Iterator[Row]:
@@ -106,7 +109,7 @@ def bio(bench: Bench) -> Iterator[Row]:
     speed = peer.seconds / ours.seconds
     ratio = f"{speed:.1f} times faster, in {ours.megabytes / peer.megabytes:.1f} times the memory"
     yield Row("BIO", str(ours), f"`conlleval`: {peer}", ratio, "1.5", speed >= 1.5)
-    yield from bench.ten_times("BIO", ours, lambda size: [bench.build(large_inputs.entities, size)])
+    yield from bench.ten_times("BIO", lambda size: [bench.build(large_inputs.entities, size)])
 
 
 def xml(bench: Bench, name: str) -> Iterator[Row]:
@@ -122,7 +125,7 @@ def xml(bench: Bench, name: str) -> Iterator[Row]:
     cost = ours.seconds / peer.seconds
     ratio = f"{cost:.1f} times the time, and {ours.megabytes / peer.megabytes:.1f} the memory"
     yield Row(name, str(ours), f"bare `iterparse`: {peer}", ratio, "5", cost <= 5)
-    yield from bench.ten_times(name, ours, lambda size: build(size)[0])
+    yield from bench.ten_times(name, lambda size: build(size)[0])
 
 
 def table(bench: Bench) -> Iterator[Row]:
@@ -135,7 +138,7 @@ def table(bench: Bench) -> Iterator[Row]:
     ratio = f"{cost:.1f} times the time, and {ours.megabytes / peer.megabytes:.1f} the memory"
     yield Row("Three-way choices", str(ours), f"certain rows: {peer}", ratio, "3", cost <= 3)
     yield from bench.ten_times(
-        "Three-way choices", ours, lambda size: bench.build(large_inputs.tables, size)[0][::2]
+        "Three-way choices", lambda size: bench.build(large_inputs.tables, size)[0][::2]
     )
 
 

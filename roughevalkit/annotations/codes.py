@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from roughevalkit.arrays import Ints, Mask, count, filled, ints, joined
+from roughevalkit.arrays import Ints, Mask, count, ints, joined
 
 
 class Coder(dict[str, int]):
@@ -45,7 +45,7 @@ class Codes:
 
     @classmethod
     def constant(cls, text: str, size: int) -> Codes:
-        return cls(filled(size, 0), [text])
+        return cls(np.broadcast_to(np.int64(0), size), [text])
 
     @classmethod
     def concat(cls, columns: Sequence[Codes]) -> Codes:

@@ -108,12 +108,17 @@ class Layer:
             key=None if self.key is None else self.key[rows],
             is_word=tuple(mask[rows] for mask in self.is_word),
             weight=None if self.weight is None else self.weight[rows],
-            row=self.rows_as_read()[rows],
+            row=self._rows_as_read(rows),
         )
 
     @cached_property
     def has_positions(self) -> bool:
         return bool((self.spans[0].start != UNPLACED).any())
+
+    def _rows_as_read(self, rows: NDArray[Any] | slice) -> Ints:
+        if self.row is None and isinstance(rows, slice):
+            return np.arange(*rows.indices(len(self)))
+        return self.rows_as_read()[rows]
 
     def rows_as_read(self) -> Ints:
         return np.arange(len(self)) if self.row is None else self.row

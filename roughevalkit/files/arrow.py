@@ -11,15 +11,19 @@ from numpy.typing import NDArray
 from roughevalkit.annotations import Codes
 
 
-def dictionary_codes(column: Any) -> Codes:
-    """A dictionary-encoded array of strings, with no null."""
-    if isinstance(column, pa.ChunkedArray):
-        column = column.combine_chunks()
-    if not len(column):
+def dictionary_codes(chunks: list[Any], kind: type[np.signedinteger[Any]] = np.int64) -> Codes:
+    """Dictionary-encoded arrays of strings, with no null, end to end.
+
+    Codes that are only compared and looked up can be of a shorter `kind`.
+    """
+    chunks = [chunk for chunk in chunks if len(chunk)]
+    if not chunks:
         return Codes.of([])
-    return Codes(indices(column).astype(np.int64), column.dictionary.to_pylist())
+    chunks = pa.chunked_array(chunks).unify_dictionaries().chunks
+    codes = np.concatenate(list(map(_indices, chunks)), dtype=kind)
+    return Codes(codes, chunks[-1].dictionary.to_pylist())
 
 
-def indices(column: Any) -> NDArray[np.int32]:
-    own = column.indices
+def _indices(chunk: Any) -> NDArray[np.int32]:
+    own = chunk.indices
     return np.frombuffer(own.buffers()[1], np.int32, len(own), 4 * own.offset)

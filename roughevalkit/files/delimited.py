@@ -70,6 +70,11 @@ class Table:
 
     def numbers(self, name: str) -> Floats:
         """NaN for a blank cell. Any other cell that is no number is logged as an error."""
+        if name not in self.columns:
+            return np.broadcast_to(np.nan, len(self))
+        return self.numbers_by_code(name)[self.columns[name].codes]
+
+    def numbers_by_code(self, name: str) -> Floats:
         column = self.column(name)
         commas = [value for value in column.values if "," in value]
         sure_of_commas = self.delimiter == ";" or not all(may_be_thousands(v, ".") for v in commas)
@@ -77,8 +82,8 @@ class Table:
         # Those who separate cells with semicolons may write a thousand as 1.000.
         doubt_of_points = self.delimiter == ";" and all(may_be_thousands(v, ",") for v in points)
         decimal = "," if (commas and sure_of_commas) or doubt_of_points else "."
-        values = np.array([parse_number(value, decimal) for value in column.values])[column.codes]
-        wrong = np.isnan(values) & ~column.equals("")
+        values = np.array([parse_number(value, decimal) for value in column.values])
+        wrong = np.isnan(values)[column.codes] & ~column.equals("")
         if wrong.any():
             unclear = column.where(lambda value: may_be_thousands(value, decimal))
             self.refuse(unclear, "may be decimals or thousands; use no thousands separator", name)
@@ -165,7 +170,9 @@ def _read_regular(data: bytes, body: int, header: Header) -> tuple[list[Codes], 
     try:
         table = arrow_csv.read_csv(
             pa.BufferReader(memoryview(data)[body:]),
-            arrow_csv.ReadOptions(column_names=names, use_threads=False, block_size=1 << 28),
+            arrow_csv.ReadOptions(
+                column_names=names, use_threads=False, block_size=2 * LONGEST_LINE
+            ),
             arrow_csv.ParseOptions(
                 delimiter=header.delimiter, quote_char='"' if quoting else False
             ),
@@ -176,12 +183,16 @@ def _read_regular(data: bytes, body: int, header: Header) -> tuple[list[Codes], 
         )
     except pa.ArrowInvalid:
         return None
-    ends = np.flatnonzero(np.frombuffer(data, np.uint8, offset=body) == ord("\n"))
-    lengths = np.diff(ends, prepend=-1, append=len(data) - body)
-    lines = header.line + 1 + np.flatnonzero(lengths > 1)
+    lines = np.arange(header.line + 1, header.line + 1 + table.num_rows)
+    if data.count(b"\n", body, -1) + (len(data) > body) != table.num_rows:
+        ends = np.flatnonzero(np.frombuffer(data, np.uint8, offset=body) == ord("\n"))
+        lengths = np.diff(ends, prepend=-1, append=len(data) - body)
+        lines = header.line + 1 + np.flatnonzero(lengths > 1)
     if len(lines) != table.num_rows:
         return None
-    columns = [dictionary_codes(column) for column in table.columns]
+    columns = [dictionary_codes(column.chunks, np.int32) for column in table.columns]
+    del table
+    pa.default_memory_pool().release_unused()
     if header.delimiter == "\t" and data.find(b'"', body) >= 0:
         columns = [column.map(unquote) for column in columns]
     return columns, lines

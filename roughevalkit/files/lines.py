@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from roughevalkit.annotations import Codes
 from roughevalkit.arrays import Ints, joined
-from roughevalkit.files.arrow import indices
+from roughevalkit.files.arrow import dictionary_codes
 from roughevalkit.files.source import check_line_lengths
 
 # Small enough to stay in the processor's cache.
@@ -47,7 +47,9 @@ class Lines:
 
     def fields(self, start: Ints, end: Ints) -> Codes:
         """The text between positions, which must be in order and must not overlap."""
-        return encode([self.strings(start[rows], end[rows]) for rows in stretches(len(start))])
+        return dictionary_codes(
+            [self.strings(start[rows], end[rows]) for rows in stretches(len(start))]
+        )
 
     def strings(self, start: Ints, end: Ints) -> Any:
         """The same as an Arrow dictionary array, for at least one field."""
@@ -63,14 +65,3 @@ class Lines:
 def stretches(rows: int) -> list[slice]:
     """Runs of rows whose bytes stay in the processor's cache."""
     return [slice(start, start + _ROWS) for start in range(0, rows, _ROWS)]
-
-
-def encode(strings: list[Any], kind: type[np.signedinteger[Any]] = np.int64) -> Codes:
-    """Join what `Lines.strings` gave. Codes that are only compared can be of a shorter kind."""
-    if not strings:
-        return Codes.of([])
-    chunks = pa.chunked_array(strings).unify_dictionaries().chunks
-    return Codes(
-        np.concatenate(list(map(indices, chunks)), dtype=kind),
-        chunks[-1].dictionary.to_pylist(),
-    )

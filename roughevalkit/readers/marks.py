@@ -35,38 +35,41 @@ def read_marks(marks: Marks, source: str, log: Log) -> tuple[Ints, Alternatives]
     refuse(stray, "alternative has no choice; name the choice it belongs to", marks.alternative)
     log.each("error", source, "weight must be above 0", marks.line[marks.weight <= 0])
 
-    rows = np.flatnonzero(~unnamed_choice | marks.optional)
-    some = rows if len(rows) < len(marks.line) else slice(None)
-    own = np.where(unnamed_choice[some], -1 - rows, marks.choice.codes[some])
+    is_marked = ~unnamed_choice | marks.optional
+    rows = np.flatnonzero(is_marked)
+    # Where every row is marked, or is an alternative of its own, a slice spares a large copy.
+    some = slice(None) if is_marked.all() else rows
+    own = marks.choice.codes[some]
+    if unnamed_choice[some].any():
+        own = np.where(unnamed_choice[some], -1 - rows, own)
     choice, first_of_choice = number_rows(marks.sentence[some], own)
-    number = first = np.arange(len(rows))
+    number, first = np.arange(len(rows)), some
     if not unnamed.all():
-        own = np.where(
-            unnamed[rows], len(marks.alternative.values) + rows, marks.alternative.codes[rows]
-        )
-        number, first = number_rows(choice, own)
-    alternative = filled(len(marks.line), CERTAIN)
-    alternative[rows] = number
+        codes = marks.alternative.codes[rows]
+        own = np.where(unnamed[rows], len(marks.alternative.values) + rows, codes)
+        number, example = number_rows(choice, own)
+        first = rows[example]
+    alternative = number
+    if len(rows) < len(is_marked):
+        alternative = filled(len(is_marked), CERTAIN)
+        alternative[rows] = number
 
-    weight = np.ones(len(first))
-    given = rows[~np.isnan(marks.weight[rows])]
+    optional = np.flatnonzero(count(choice[marks.optional[some]], 0))
+    choice = choice if unnamed.all() else choice[example]
+    weight = np.ones(len(choice) + len(optional))
+    given = np.flatnonzero(is_marked & ~np.isnan(marks.weight))
     weight[alternative[given[::-1]]] = marks.weight[given[::-1]]
     clashing = given[weight[alternative[given]] != marks.weight[given]]
     refuse(clashing, "alternative has two weights; give its items the same", marks.alternative)
-    crowded = rows[first_of_choice[count(choice[first], 0) > MOST_ALTERNATIVES]]
+    crowded = rows[first_of_choice[count(choice, 0) > MOST_ALTERNATIVES]]
     refuse(crowded, f"choice has over {MOST_ALTERNATIVES:,} alternatives, the limit", marks.choice)
 
-    optional = np.flatnonzero(count(choice[marks.optional[rows]], 0))
-    names = marks.alternative.take(rows[first])
+    choice_names, names = marks.choice.take(first), marks.alternative.take(first)
     if len(optional):
+        choice = joined([choice, optional])
+        choice_names = marks.choice.take(rows[first_of_choice[choice]])
         names = Codes.concat([names, Codes.constant("", len(optional))])
-    choices = joined([choice[first], optional])
-    return alternative, Alternatives(
-        choices,
-        np.append(weight, np.ones(len(optional))),
-        marks.choice.take(rows[first_of_choice[choices]]),
-        names,
-    )
+    return alternative, Alternatives(choice, weight, choice_names, names)
 
 
 def loose_weights(weight: Floats, alternative: Ints) -> Floats | None:

@@ -8,6 +8,7 @@ from roughevalkit.annotations import (
     CERTAIN,
     UNPLACED,
     Alternatives,
+    Codes,
     Contents,
     Layer,
     Sentences,
@@ -56,7 +57,8 @@ def table_contents(table: Table, options: ReadOptions) -> Contents:
     )
     alternative, alternatives = read_marks(marks, table.source, table.log)
     table.log.stop_on_error()
-    _warn_of_blank_weights(table, weight, alternative, alternatives)
+    if "weight" in table.columns:
+        _warn_of_blank_weights(table, weight, alternative, alternatives)
     if is_nothing.any():
         has_item = marked(len(alternatives), alternative[~is_nothing & (alternative != CERTAIN)])
         table.log.each(
@@ -76,7 +78,9 @@ def table_contents(table: Table, options: ReadOptions) -> Contents:
         attributes={name: c for name, c in table.columns.items() if name not in _RESERVED},
         weight=loose_weights(weight, alternative),
     ).keep(~is_nothing)
-    names = table.column("layer").take(~is_nothing).map(lambda name: name or "item").sorted()
+    names = Codes.constant("item", len(everything)) if len(everything) else Codes.of([])
+    if "layer" in table.columns:
+        names = table.columns["layer"].take(~is_nothing).map(lambda name: name or "item").sorted()
     layers = dict.fromkeys(names.values, everything.as_read())
     if len(layers) > 1:
         by_layer = Index(names.codes, len(layers))
@@ -113,13 +117,14 @@ def _spans(table: Table) -> Spans:
         "must be above start, since the end is excluded: one word is 3 to 4",
         "end",
     )
-    return Spans(np.where(no_start, UNPLACED, start), np.where(no_start, UNPLACED + 1, end))
+    start[no_start], end[no_start] = UNPLACED, UNPLACED + 1
+    return Spans(start, end)
 
 
 def _positions(table: Table, name: str) -> Ints:
     """Word positions, and -1 where there is none."""
-    values = table.numbers(name)
+    values, codes = table.numbers_by_code(name), table.column(name).codes
     sound = (values >= 0) & (values <= LARGEST_POSITION) & (values == np.floor(values))
     message = f"not a word position; give a whole number from 0 to {LARGEST_POSITION:,}"
-    table.refuse(~sound & ~np.isnan(values), message, name)
-    return np.where(sound, values, -1).astype(np.int64)
+    table.refuse((~sound & ~np.isnan(values))[codes], message, name)
+    return np.where(sound, values, -1).astype(np.int64)[codes]

@@ -9,11 +9,13 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from roughevalkit.annotations import CERTAIN, Alternatives, Codes, Layer, Sentences
-from roughevalkit.arrays import Index, Ints, Mask, count, dense, filled, offsets
+from roughevalkit.arrays import Ints, Mask, count, filled, number_rows, offsets, owners, ranges
 from roughevalkit.scoring.align.aligned import Aligned, Voice
 
 ROWS_PER_BLOCK = 100_000
@@ -59,25 +61,23 @@ def _can_cut_before(aligned: Aligned, layers: Sequence[Layer]) -> Mask:
     sentences = len(aligned.sentences)
     start, end = filled(sentences, np.iinfo(np.int64).max), filled(sentences, 0)
     reach = np.arange(sentences)
-    for layer in layers:
-        extent = aligned.extent(layer)
-        np.minimum.at(start, layer.sentence, extent.start)
-        np.maximum.at(end, layer.sentence, extent.end)
-        if len(layer.alternatives):
-            choice, home = _homes(layer)
-            away = np.flatnonzero((choice != CERTAIN) & (home[choice] != layer.sentence))
-            ends = home[choice[away]], layer.sentence[away]
-            np.maximum.at(reach, np.minimum(*ends), np.maximum(*ends))
+    for whole in layers:
+        known = whole.alternatives
+        home = filled(known.choices, -1)
+        for row in range(0, len(whole), ROWS_PER_BLOCK):
+            layer = whole.take(slice(row, row + ROWS_PER_BLOCK))
+            extent = aligned.extent(layer)
+            np.minimum.at(start, layer.sentence, extent.start)
+            np.maximum.at(end, layer.sentence, extent.end)
+            if len(known):
+                is_open = layer.alternative != CERTAIN
+                choice, sentence = known.choice[layer.alternative[is_open]], layer.sentence[is_open]
+                # A choice's home is the sentence of one of its first rows.
+                home[choice] = np.where(home[choice] < 0, sentence, home[choice])
+                ends = home[choice], sentence
+                np.maximum.at(reach, np.minimum(*ends), np.maximum(*ends))
     apart = np.maximum.accumulate(end)[:-1] <= np.minimum.accumulate(start[::-1])[::-1][1:]
     return np.append(True, apart & (np.maximum.accumulate(reach)[:-1] < np.arange(1, sentences)))
-
-
-def _homes(layer: Layer) -> tuple[Ints, Ints]:
-    """Each row's choice, and for each choice the sentence of one of its rows, or -1 with none."""
-    choice = np.append(layer.alternatives.choice, CERTAIN)[layer.alternative]
-    home = filled(layer.alternatives.choices + 1, -1)
-    home[choice] = layer.sentence
-    return choice, home
 
 
 def _with_shared_codes(layers: Sequence[Layer]) -> list[Layer]:
@@ -93,7 +93,6 @@ def _with_shared_codes(layers: Sequence[Layer]) -> list[Layer]:
             label=labels[n],
             attributes={name: columns[n] for name, columns in attributes.items()},
             label_details={name: columns[n] for name, columns in details.items()},
-            row=layer.rows_as_read(),
         )
         for n, layer in enumerate(layers)
     ]
@@ -104,17 +103,28 @@ def _parts(layer: Layer, cuts: Ints) -> Iterator[Layer]:
         layer = layer.take(np.argsort(layer.sentence, kind="stable"))
     rows = np.searchsorted(layer.sentence, cuts).tolist()
     known = layer.alternatives
-    by_choice = Index(known.choice, known.choices)
-    number = filled(len(known) + 1, CERTAIN)
+    is_sorted = (known.choice[1:] >= known.choice[:-1]).all()
+    order = None if is_sorted else np.argsort(known.choice, kind="stable")
+    by_choice = offsets(count(known.choice, 0)), order, np.empty(len(known), dtype=np.int32)
     for first, (start, end) in zip(cuts.tolist(), pairwise(rows), strict=False):
         part = layer.take(slice(start, end))
         part = replace(part, sentence=part.sentence - first)
         if len(known):
-            used = known.choice[part.alternative[part.alternative != CERTAIN]]
-            choice, alternative = by_choice.join(
-                used[dense(used - used.min(initial=len(known)))[1]]
-            )
-            number[alternative] = np.arange(len(alternative))
-            own = Alternatives(choice, known.weight[alternative])
-            part = replace(part, alternative=number[part.alternative], alternatives=own)
+            part = _with_own_choices(part, *by_choice)
         yield part
+
+
+def _with_own_choices(part: Layer, starts: Ints, order: Ints | None, number: NDArray[Any]) -> Layer:
+    """`order` sorts all alternatives by choice, where `starts` finds them. `number` is scratch."""
+    known, is_open = part.alternatives, part.alternative != CERTAIN
+    used = known.choice[part.alternative[is_open]]
+    used = used[number_rows(used)[1]]
+    sizes = starts[used + 1] - starts[used]
+    kept = ranges(starts[used], sizes)
+    kept = kept if order is None else order[kept]
+    number[kept] = np.arange(len(kept))
+    alternative = filled(len(part), CERTAIN)
+    alternative[is_open] = number[part.alternative[is_open]]
+    return replace(
+        part, alternative=alternative, alternatives=Alternatives(owners(sizes), known.weight[kept])
+    )

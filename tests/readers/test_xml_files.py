@@ -153,3 +153,10 @@ def test_a_truncated_file_is_refused(corpora, write):
     for size in range(5, len(whole) - 2, 1499):
         with pytest.raises(roughevalkit.InputError, match=r"cut.xml:\d+: "):
             roughevalkit.read(write("cut.xml", whole[:size]))
+
+
+@pytest.mark.parametrize("chunk", [1, 7, 64])
+def test_lines_do_not_depend_on_the_chunks_that_are_scanned(corpora, monkeypatch, chunk):
+    path = corpora / "poster/hypothesis.xml"
+    monkeypatch.setattr("roughevalkit.readers.xml.document._CHUNK", chunk)
+    assert roughevalkit.read(path).items("chunk")["line"].tolist() == [12, 13, 20, 21, 22, 23, 24]

@@ -131,7 +131,7 @@ class Builder:
 
 
 def _blank(size: int) -> Codes:
-    return Codes(np.broadcast_to(np.int64(0), size), [""])
+    return Codes.constant("", size)
 
 
 def _certain(size: int) -> Ints:

@@ -11,7 +11,8 @@ import numpy as np
 from roughevalkit.annotations import Codes, Sentences, Text
 from roughevalkit.arrays import Ints, Mask, changes, count, filled, ints, marked, offsets, ranges
 from roughevalkit.errors import InputError
-from roughevalkit.files.lines import Lines, encode, stretches
+from roughevalkit.files.arrow import dictionary_codes
+from roughevalkit.files.lines import Lines, stretches
 from roughevalkit.problems import Log, quote
 from roughevalkit.readers.comments import read_comments
 from roughevalkit.readers.conllu.keys import characters
@@ -163,7 +164,7 @@ def _cells(source: str, lines: Lines, rows: Ints, log: Log) -> dict[str, Codes]:
                 strings[name].append(lines.strings(start, end))
                 start = end + 1
     log.stop_on_error()
-    return {name: encode(strings.pop(name), np.int32) for name in _NAMES}
+    return {name: dictionary_codes(strings.pop(name), np.int32) for name in _NAMES}
 
 
 def _are_whole(source: str, lines: Lines, row: Ints, tabs: Ints, log: Log) -> bool:

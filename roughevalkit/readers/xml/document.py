@@ -4,19 +4,20 @@ from __future__ import annotations
 
 import io
 import re
+from array import array
 from collections.abc import Iterator
 from typing import Any, Protocol
 
 import numpy as np
 from lxml import etree
 
-from roughevalkit.arrays import Ints, joined
+from roughevalkit.arrays import Ints, ints
 from roughevalkit.errors import InputError
 from roughevalkit.limits import DEEPEST_NESTING, LONGEST_LINE
 from roughevalkit.problems import Log, quote
 
 _SENTENCES = {"E": "easy", "Sentence": "passage"}
-_CHUNK = 1 << 22
+_CHUNK = 1 << 20
 # The EASy DTD defines these, and is never loaded.
 _ENTITIES = {
     b"nbsp": b" ",
@@ -50,12 +51,11 @@ def local_name(tag: Any) -> str:
 class Document:
     def __init__(self, source: str, data: bytes, log: Log) -> None:
         self._source, self._log = source, log
-        starts = _element_starts(data)
         # libxml2 knows lines only up to 65,535, so they are counted here.
-        self.lines = _lines_at(data, starts)
-        if not len(starts):
+        self.lines, root = _element_lines(data)
+        if root < 0:
             raise InputError("holds no XML element; check the file and its format", source, 1)
-        self._data = self._mend(data, int(starts[0]))
+        self._data = self._mend(data, root)
         self.format = "passage"
 
     def _mend(self, data: bytes, root: int) -> bytes:
@@ -167,29 +167,24 @@ class Document:
         return InputError(message, self._source, line or 1)
 
 
-def _positions(data: bytes, letter: str) -> Ints:
-    letters = np.frombuffer(data, np.uint8)
-    return joined(
-        [
-            start + np.flatnonzero(letters[start : start + _CHUNK] == ord(letter))
-            for start in range(0, len(data), _CHUNK)
-        ]
-    )
-
-
-def _element_starts(data: bytes) -> Ints:
-    opens = _positions(data, "<")
-    opens = opens[opens < len(data) - 1]
-    following = np.frombuffer(data, np.uint8)[opens + 1]
-    is_special = (following == ord("!")) | (following == ord("?"))
-    starts = opens[~is_special & (following != ord("/"))]
-    hidden, pattern = [0, 0], re.compile(_NOT_MARKUP, re.DOTALL)
-    for position in opens[is_special].tolist():
-        if position >= hidden[-1] and (match := pattern.match(data, position)):
-            hidden += match.span()
-    shown: Ints = starts[np.searchsorted(hidden, starts, side="right") % 2 == 0]
-    return shown
-
-
-def _lines_at(data: bytes, positions: Ints) -> Ints:
-    return np.searchsorted(_positions(data, "\n"), positions) + 1
+def _element_lines(data: bytes) -> tuple[Ints, int]:
+    """The line of each element, and the position of the first. Works on a chunk at a time."""
+    letters, pattern = np.frombuffer(data, np.uint8), re.compile(_NOT_MARKUP, re.DOTALL)
+    lines, line, root, hidden = array("q"), 1, -1, [0, 0]
+    for at in range(0, len(data) - 1, _CHUNK):
+        chunk = letters[at : min(at + _CHUNK, len(data) - 1)]
+        opens = at + np.flatnonzero(chunk == ord("<"))
+        following = letters[opens + 1]
+        is_special = (following == ord("!")) | (following == ord("?"))
+        hidden = hidden[-2:]
+        for position in opens[is_special].tolist():
+            if position >= hidden[-1] and (match := pattern.match(data, position)):
+                hidden += match.span()
+        starts = opens[~is_special & (following != ord("/"))]
+        starts = starts[np.searchsorted(hidden, starts, side="right") % 2 == 0]
+        if root < 0 and len(starts):
+            root = int(starts[0])
+        breaks = at + np.flatnonzero(chunk == ord("\n"))
+        lines.frombytes(ints(line + np.searchsorted(breaks, starts)).tobytes())
+        line += len(breaks)
+    return ints(lines), root

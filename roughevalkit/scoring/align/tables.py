@@ -165,12 +165,14 @@ def _shared_columns(files: Sequence[Contents], options: Options, log: Log) -> se
 
 def _move(layer: Layer, sentence_numbers: Ints, stride: int, placed: bool) -> Layer:
     """Lay the sentences end to end, so that items of different ones never overlap."""
-    sentence = sentence_numbers[layer.sentence]
-    origin = sentence * stride
-    spans = Spans(origin, origin + 1)
+    is_same = np.array_equal(sentence_numbers, np.arange(len(sentence_numbers)))
+    sentence = layer.sentence if is_same else sentence_numbers[layer.sentence]
+    start = sentence * stride
     if placed:
-        origin = origin - UNPLACED
-        spans = Spans(origin + layer.spans[0].start, origin + layer.spans[0].end)
+        start -= UNPLACED
+        end = start + layer.spans[0].end
+        start += layer.spans[0].start
+    spans = Spans(start, end if placed else start + 1)
     return replace(layer, sentence=sentence, spans=(spans,))
 
 

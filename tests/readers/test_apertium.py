@@ -160,3 +160,11 @@ def test_long_runs_of_one_sign_end_in_a_report(write, piece):
     path = write("runs.txt", "^a/a<n>$ ^b/" + piece * 50_000 + " ^")
     problems = roughevalkit.validate(path, input_format="apertium")
     assert any(problem.severity == "error" for problem in problems)
+
+
+def test_a_unit_that_only_some_entries_know_gets_a_warning(read):
+    def listed(*readings):
+        return read("".join(f"# sent_id = 1\n^cat/{x}$^./.<sent>$\n" for x in readings)).warnings
+
+    assert "only some entries of an n-best list" in listed("cat<n>", "*cat")[0]
+    assert listed("*cat", "*cat") == ()

@@ -50,6 +50,14 @@ def build(
         for name, own in names.items()
     }
     is_unknown = np.array([one.is_unknown for one in distinct])[unit]
+    unknown = _in_every_entry(spans.take(is_unknown), entry[is_unknown], lists)
+    log.each(
+        "warning",
+        source,
+        "unit is unknown in only some entries of an n-best list, which are scored as having "
+        "nothing there",
+        line[is_unknown][~spans.take(is_unknown).touch(unknown)],
+    )
     return Contents(
         source,
         format_name,
@@ -59,7 +67,7 @@ def build(
         lists.text,
         log,
         spare_layers=_reversed(items, names, readings, options) if format_name == "cg3" else {},
-        unknown=_in_every_entry(spans.take(is_unknown), entry[is_unknown], lists),
+        unknown=unknown,
         inventory=_inventory(ints([one.listed for one in distinct])[unit], int(is_unknown.sum())),
     )
 

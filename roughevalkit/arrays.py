@@ -219,11 +219,6 @@ def number_sequences(values: Ints, sizes: Ints) -> tuple[Ints, Ints]:
     return number_rows(sizes, within_size)
 
 
-def number_sets(groups: Ints, values: Ints, size: int) -> tuple[Ints, Ints]:
-    """Number the groups so that those with the same values share a number."""
-    return number_sequences(values[sort_rows(groups, values)], count(groups, size))
-
-
 def connect(left: Ints, right: Ints, left_size: int, right_size: int) -> tuple[Ints, Ints, int]:
     """Connected components of a bipartite graph: those of each side's nodes, and their number."""
     size = left_size + right_size

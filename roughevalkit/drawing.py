@@ -5,7 +5,6 @@ from __future__ import annotations
 import contextlib
 import io
 import os
-import sys
 import unicodedata
 import warnings
 from collections.abc import Iterable, Iterator
@@ -75,18 +74,21 @@ def new_figure(width: float, height: float, layout: Any = "constrained") -> Iter
         yield Figure((width, height), layout=layout)
 
 
+def printable(text: object) -> str:
+    """On one line, with an escape for each character that cannot be shown."""
+    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in str(text))
+
+
 def label(text: object, longest: int = 40) -> str:
     """A name on one line. A long one keeps its end, where similar names differ."""
-    shown = "".join(
-        c if c.isprintable() else c.encode("unicode_escape").decode() for c in str(text)
-    )
+    shown = printable(text)
     half = (longest - 1) // 2
     return shown if len(shown) <= longest else f"{shown[:half]}…{shown[-half:]}"
 
 
 def labels(texts: Iterable[object], longest: int = 40) -> list[str]:
     """Like `label`, but names that shortening would make alike keep the part that differs."""
-    whole = [label(text, sys.maxsize) for text in texts]
+    whole = list(map(printable, texts))
     alike: dict[str, list[str]] = {}
     for name in whole:
         alike.setdefault(label(name, longest), []).append(name)

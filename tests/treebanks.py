@@ -89,3 +89,7 @@ def random_treebank(rng, tokens):
                 lines.append(word(number, own, head, relation, *tags))
         lines.append("\n")
     return "".join(lines)
+
+
+def random_sentence(rng, tokens):
+    return next(t for t in iter(lambda: random_treebank(rng, tokens), 0) if t.count("\n\n") == 1)

@@ -13,6 +13,7 @@ from roughevalkit.annotations.text import Sentences, Text
 from roughevalkit.annotations.words import Words
 from roughevalkit.arrays import filled
 from roughevalkit.errors import OptionError
+from roughevalkit.options import ReadOptions
 from roughevalkit.problems import Log, listing
 
 if TYPE_CHECKING:
@@ -120,6 +121,10 @@ class Annotations:
         if self._contents.additions:
             raise OptionError("the resolution of several files has no classes; use its items()")
         return InformationSystem(classes_frame(self._contents, self._chosen(layer)))
+
+    def _reading_with(self, options: ReadOptions) -> dict[str, Any]:
+        """The options under which the file was read, overridden by those that are set now."""
+        return {**self._reading, **options.reading()}
 
     def _chosen(self, layer: str | None) -> tuple[str, ...]:
         if layer is None:

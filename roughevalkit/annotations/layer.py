@@ -143,6 +143,11 @@ class Layer:
         return columns + [column for column in (self.variant, self.key) if column is not None]
 
 
+def all_certain(size: int) -> Ints:
+    """The `alternative` of rows that are in no choice. It is read-only, and takes no memory."""
+    return np.broadcast_to(np.int64(CERTAIN), size)
+
+
 def stack(layers: Sequence[Layer]) -> Layer:
     """The items of one layer in several files, with shared codes and without their choices."""
     first = layers[0]
@@ -161,7 +166,7 @@ def stack(layers: Sequence[Layer]) -> Layer:
         label=label.sorted() if first.has_label_rows else label,
         spans=tuple(Spans.concat(role) for role in zip(*(x.spans for x in layers), strict=True)),
         line=joined([layer.line for layer in layers]),
-        alternative=np.broadcast_to(np.int64(CERTAIN), sum(sizes)),
+        alternative=all_certain(sum(sizes)),
         alternatives=Alternatives.none(),
         attributes=by_name([layer.attributes for layer in layers]),
         label_details=by_name([layer.label_details for layer in layers]),

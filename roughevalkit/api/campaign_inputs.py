@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from roughevalkit.annotations import Annotations
-from roughevalkit.api.pairing import Pair, pair_up
+from roughevalkit.api.pairing import Pair, is_folder, pair_up
 from roughevalkit.api.reading import Input, load
 from roughevalkit.api.scoring import signature
 from roughevalkit.campaigns.campaign import File
@@ -41,7 +41,7 @@ class Reference:
         self._read: dict[str, list[Annotations]] = {}
         digests: list[dict[str, str | None]] = [{} for _ in refs]
         pairs = [Pair("", [], refs)]
-        if _is_folder(refs[0]):
+        if is_folder(refs[0]):
             pairs = pair_up(refs[:1], refs, options, Log())
         for pair in pairs:
             self._read[pair.name] = []
@@ -69,8 +69,8 @@ class Reference:
         log, options = Log(), self._options
         digests: dict[str, str | None] = {}
         pairs = [Pair("", [hyp], [])]
-        if _is_folder(self._refs[0]):
-            if not _is_folder(hyp):
+        if is_folder(self._refs[0]):
+            if not is_folder(hyp):
                 _opened(hyp)
                 raise InputError("is no folder, but the reference is one", _file(hyp, {}).source)
             pairs = pair_up([hyp], self._refs, options, log)
@@ -82,7 +82,7 @@ class Reference:
             if isinstance(source, Annotations):
                 # Under other options its file is read again, which a worker cannot do.
                 contents = load(source, options, name="hypothesis DataFrame")
-                source = Annotations(contents, None, {**source._reading, **options.reading()})
+                source = Annotations(contents, None, source._reading_with(options))
             opened.append(Pair(pair.name, [source], self._read[pair.name]))
         own_signature = signature(options, [hyp], self._refs)
         return Submission(_file(hyp, digests), opened, self._subcorpus, options, own_signature, log)
@@ -102,10 +102,6 @@ def score_submission(
     return given.file, entry
 
 
-def _is_folder(given: object) -> bool:
-    return isinstance(given, str | os.PathLike) and os.path.isdir(given)
-
-
 def _opened(given: Any) -> tuple[Any, str | None]:
     """A path is opened here, so that the hash is that of the very bytes that are scored."""
     if not isinstance(given, str | os.PathLike):
@@ -117,7 +113,7 @@ def _opened(given: Any) -> tuple[Any, str | None]:
 def _file(given: Input, digests: Mapping[str, str | None]) -> File:
     if not isinstance(given, str | os.PathLike):
         return File(given.source if isinstance(given, Annotations) else "DataFrame", None)
-    if not _is_folder(given):
+    if not is_folder(given):
         return File(os.fspath(given), digests.get(""))
     listed = "".join(f"{digest}  {name}\n" for name, digest in digests.items())
     return File(os.fspath(given), hashlib.sha256(os.fsencode(listed)).hexdigest())

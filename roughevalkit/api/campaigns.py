@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from roughevalkit.api.campaign_inputs import Reference, score_submission
-from roughevalkit.api.pairing import several
+from roughevalkit.api.pairing import check_stdin_once, several
 from roughevalkit.api.reading import Input, make_options, with_shared_labels
 from roughevalkit.api.workers import Workers
 from roughevalkit.campaigns.campaign import Campaign
@@ -62,8 +62,7 @@ def campaign(
         resamples=resamples,
         seed=seed,
     )
-    if sum(isinstance(x, str) and x == "-" for x in (*refs, *named.values())) > 1:
-        raise OptionError("standard input can stand for one file only")
+    check_stdin_once([*refs, *named.values()])
     log = Log()
     truth = _given_order(given_order, named, scoring, log)
     reference = Reference(refs, scoring)

@@ -4,15 +4,16 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TypeGuard
 
 from roughevalkit.annotations import Annotations, Contents
 from roughevalkit.annotations.codes import nfc
 from roughevalkit.api.reading import Input, load, load_both, with_shared_labels
 from roughevalkit.errors import InputError, OptionError
-from roughevalkit.files.source import Source
+from roughevalkit.files.source import Source, StrPath
 from roughevalkit.options import Options
 from roughevalkit.problems import Log, quote
 
@@ -66,13 +67,21 @@ def several(inputs: Input | Sequence[Input] | None) -> list[Input]:
     return list(inputs) if isinstance(inputs, list | tuple) else [inputs]  # type: ignore[list-item]
 
 
+def is_folder(given: object) -> TypeGuard[StrPath]:
+    return isinstance(given, str | os.PathLike) and os.path.isdir(given)
+
+
+def check_stdin_once(inputs: Iterable[object]) -> None:
+    if sum(isinstance(given, str) and given == "-" for given in inputs) > 1:
+        raise OptionError("standard input can stand for one file only")
+
+
 def pair_up(
     hyps: Sequence[Input], refs: Sequence[Input | None], options: Options, log: Log
 ) -> list[Pair]:
     """With None for the main reference, the main hypothesis holds it."""
     options.file_weights(len(hyps), len(refs))
-    if sum(isinstance(source, str) and source == "-" for source in (*refs, *hyps)) > 1:
-        raise OptionError("standard input can stand for one file only")
+    check_stdin_once([*refs, *hyps])
     given = [ref for ref in refs if ref is not None]
     if refs[0] is not None:
         return _pairs(hyps, given, options, log)
@@ -82,7 +91,7 @@ def pair_up(
 
 def _pairs(hyps: Sequence[Input], refs: Sequence[Input], options: Options, log: Log) -> list[Pair]:
     inputs = [*refs, *hyps]
-    folders = [Path(x) for x in inputs if isinstance(x, str | os.PathLike) and os.path.isdir(x)]
+    folders = [Path(x) for x in inputs if is_folder(x)]
     if len(folders) < len(inputs):
         return [Pair(_name(refs[0]), hyps, refs)]
 

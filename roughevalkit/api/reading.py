@@ -30,7 +30,7 @@ def read(source: Input, **options: Any) -> Annotations:
     origin = Source.open("-") if isinstance(source, str) and source == "-" else source
     contents = load(origin, settings)
     if isinstance(origin, Annotations):
-        return Annotations(contents, origin._origin, {**origin._reading, **settings.reading()})
+        return Annotations(contents, origin._origin, origin._reading_with(settings))
     # A later change to the caller's frame must not reach a second reading.
     return Annotations(contents, origin.copy() if _is_frame(origin) else origin, settings.reading())
 
@@ -47,7 +47,7 @@ def check(source: Input, settings: ReadOptions) -> tuple[list[Problem], Contents
     log, contents = Log(keep_all=True), None
     origin: object = source
     if isinstance(source, Annotations):
-        origin, settings = source._origin, ReadOptions(**{**source._reading, **settings.reading()})
+        origin, settings = source._origin, ReadOptions(**source._reading_with(settings))
     try:
         contents = load(origin, settings, log)
         warn_of_repeats(contents, log)
@@ -63,7 +63,7 @@ def load(
 ) -> Contents:
     log = log or Log()
     if isinstance(source, Annotations):
-        wanted = {**source._reading, **options.reading()}
+        wanted = source._reading_with(options)
         if wanted == source._reading:
             return source._contents
         return load(source._origin, ReadOptions(**wanted), log, name)
@@ -91,7 +91,7 @@ def load(
 def load_both(source: object, options: ReadOptions) -> tuple[Contents, Contents]:
     """The hypothesis and the reference of a file that holds both."""
     if isinstance(source, Annotations):
-        return load_both(source._origin, ReadOptions(**{**source._reading, **options.reading()}))
+        return load_both(source._origin, ReadOptions(**source._reading_with(options)))
     if options.column is not None:
         raise OptionError("column must be left out with one file: its last two columns are scored")
     if isinstance(source, str | os.PathLike):

@@ -103,7 +103,7 @@ def signature(settings: Options, hyps: Sequence[Input], refs: Sequence[Input | N
     """The settings, with those under which some input had been read before."""
     for source in (*hyps, *refs):
         if isinstance(source, Annotations):
-            settings = replace(settings, **{**source._reading, **settings.reading()})
+            settings = replace(settings, **source._reading_with(settings))
     return settings.signature(len(hyps), len(refs))
 
 

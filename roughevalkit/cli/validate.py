@@ -12,7 +12,7 @@ import click
 from roughevalkit.cli.failures import FAILED
 from roughevalkit.cli.options import INPUT, output_options_for, reading_options
 from roughevalkit.cli.output import emit
-from roughevalkit.errors import InputError, OptionError
+from roughevalkit.errors import InputError
 from roughevalkit.options import ReadOptions
 from roughevalkit.render.records import to_json
 
@@ -36,11 +36,11 @@ def validate(
     Example:
       roughevalkit validate parser.xml gold/
     """
+    from roughevalkit.api.pairing import check_stdin_once
     from roughevalkit.api.reading import make_options
     from roughevalkit.render.validation import validation_data, validation_text
 
-    if paths.count("-") > 1:
-        raise OptionError("standard input can stand for one file only")
+    check_stdin_once(paths)
     # This reads the label map once, for all the files.
     settings = make_options(ReadOptions, options)
     files = [file for path in paths for file in _check_path(path, settings)]

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from roughevalkit.arrays import Ints, Mask, ints
+from roughevalkit.drawing import printable
 from roughevalkit.errors import InputError, OptionError
 from roughevalkit.ranking import inputs
 from roughevalkit.ranking.graphs import CycleError, check_size, close, find_cycle, peel
@@ -237,8 +238,7 @@ class PartialOrder:
 
 
 def _dot_text(text: str) -> str:
-    shown = "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
-    return shown.replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;")
+    return printable(text).replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;")
 
 
 def _universe(used: Iterable[Hashable], items: Names) -> tuple[Items, dict[Hashable, int]]:

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from oracle import as_frame
-from treebanks import random_tokens, random_treebank, retokenised
+from treebanks import random_sentence, random_tokens, retokenised
 
 import roughevalkit
 from roughevalkit import Campaign, InputError, OptionError, campaign
@@ -169,16 +169,12 @@ def test_resampled_bounds_of_tables_equal_those_of_scoring_afresh(seed):
 def test_resampled_bounds_of_n_best_parses_equal_those_of_scoring_afresh(write):
     rng = random.Random(0)
 
-    def one_sentence(tokens):
-        return next(
-            t for t in iter(lambda: random_treebank(rng, tokens), 0) if t.count("\n\n") == 1
-        )
-
     cuttings = [random_tokens(rng, "".join(rng.choices("abAB", k=20)), 0.4, 0.2) for _ in range(8)]
     hyp = [
-        [one_sentence(retokenised(rng, tokens, 0.2, 0.2)) for _ in range(3)] for tokens in cuttings
+        [random_sentence(rng, retokenised(rng, tokens, 0.2, 0.2)) for _ in range(3)]
+        for tokens in cuttings
     ]
-    ref = [[one_sentence(tokens)] for tokens in cuttings]
+    ref = [[random_sentence(rng, tokens)] for tokens in cuttings]
 
     def files(drawn):
         for name, side in (("hyp", hyp), ("ref", ref)):

@@ -6,8 +6,8 @@ from treebanks import (
     LAYERS,
     counts,
     official_counts,
+    random_sentence,
     random_tokens,
-    random_treebank,
     retokenised,
     token,
     word,
@@ -183,14 +183,9 @@ def test_an_n_best_list_spans_the_official_scores_of_its_entries(write, seed):
     rng = random.Random(seed)
     tokens = random_tokens(rng, "".join(rng.choices("abAB", k=20)), 0.4, 0.3)
 
-    def one_sentence(tokens):
-        return next(
-            t for t in iter(lambda: random_treebank(rng, tokens), 0) if t.count("\n\n") == 1
-        )
-
-    ref = write("ref", one_sentence(tokens))
+    ref = write("ref", random_sentence(rng, tokens))
     cuttings = [retokenised(rng, tokens, 0.3, 0.3) for _ in range(2)]
-    entries = [one_sentence(rng.choice(cuttings)) for _ in range(5)]
+    entries = [random_sentence(rng, rng.choice(cuttings)) for _ in range(5)]
     official = [official_counts(write("entry", text), ref) for text in entries]
     result = roughevalkit.score(write("hyp", "".join("# sent_id = s\n" + x for x in entries)), ref)
     for name, layer in result.layers.items():

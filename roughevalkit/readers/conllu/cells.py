@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from roughevalkit.annotations import CERTAIN, Alternatives, Codes
+from roughevalkit.annotations.layer import all_certain
 from roughevalkit.arrays import Ints, filled, ints, offsets, owners, ranges
 from roughevalkit.limits import MOST_ALTERNATIVES
 from roughevalkit.readers.conllu.rows import Rows
@@ -30,8 +31,7 @@ def offers(rows: Rows, *columns: str) -> Offers:
     """The values of the columns, paired by position. A single value goes with all."""
     cells = {name: rows.cells[name] for name in columns}
     if not any("|" in value for column in cells.values() for value in column.used()):
-        certain = np.broadcast_to(np.int64(CERTAIN), len(rows))
-        return Offers(slice(None), certain, Alternatives.none(), cells)
+        return Offers(slice(None), all_certain(len(rows)), Alternatives.none(), cells)
     sizes = {name: c.numbers(lambda value: value.count("|") + 1) for name, c in cells.items()}
     most: Ints = np.maximum.reduce(list(sizes.values()))
     for name, column in cells.items():

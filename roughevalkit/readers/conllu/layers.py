@@ -9,7 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from roughevalkit.annotations import CERTAIN, Codes, Layer, Spans
+from roughevalkit.annotations import Codes, Layer, Spans
+from roughevalkit.annotations.layer import all_certain
 from roughevalkit.annotations.words import Companions, Words
 from roughevalkit.arrays import (
     Index,
@@ -56,14 +57,14 @@ class Builder:
             size = len(entry)
             yield (
                 name,
-                Layer(entry, _blank(size), moved, line, _certain(size), has_label_rows=False),
+                Layer(entry, _blank(size), moved, line, all_certain(size), has_label_rows=False),
             )
 
     def _layer(self, label: Codes, offered: Offers | None = None, **more: Any) -> Layer:
         rows, word = self._rows, offered.word if offered else slice(None)
         spans, line = (self._spans.take(word),), rows.line[word]
         layer = Layer(
-            rows.entry[word], label, spans, line, _certain(len(line)), by_word=True, **more
+            rows.entry[word], label, spans, line, all_certain(len(line)), by_word=True, **more
         )
         if offered is None:
             return layer
@@ -132,10 +133,6 @@ class Builder:
 
 def _blank(size: int) -> Codes:
     return Codes.constant("", size)
-
-
-def _certain(size: int) -> Ints:
-    return np.broadcast_to(np.int64(CERTAIN), size)
 
 
 def _words(rows: Rows, lists: Lists) -> tuple[Words, Ints]:

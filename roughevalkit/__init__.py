@@ -16,10 +16,10 @@ if TYPE_CHECKING:
     from roughevalkit.api.reading import read, validate
     from roughevalkit.api.scoring import explain, score
     from roughevalkit.campaigns.campaign import Campaign
+    from roughevalkit.explanations import Explanation
     from roughevalkit.problems import Problem
     from roughevalkit.render.plots import campaign_figures, plot_triangle
     from roughevalkit.render.report import write_report
-    from roughevalkit.scoring.explain import Explanation
     from roughevalkit.scoring.result import AlphaTp, Counts, Decision, Range, Result, Scores
 
 __all__ = [
@@ -68,7 +68,7 @@ _HOMES = {
     "problems": ("Problem",),
     "render.plots": ("campaign_figures", "plot_triangle"),
     "render.report": ("write_report",),
-    "scoring.explain": ("Explanation",),
+    "explanations": ("Explanation",),
     "scoring.result": ("AlphaTp", "Counts", "Decision", "Range", "Result", "Scores"),
 }
 _PACKAGES = ("ranking", "rough")

@@ -151,6 +151,10 @@ class Index:
         sizes = self.sizes[wanted]
         return owners(sizes), self.order[ranges(self.starts[wanted], sizes)]
 
+    def deal(self, wanted: Ints) -> Ints:
+        """A row of each wanted group, and no row twice. Each group must have enough of them."""
+        return self.order[self.starts[wanted] + rank_in_group(wanted)]
+
 
 def add_up(groups: NDArray[Any], values: NDArray[Any], size: int) -> Ints:
     """Integer sums by group, of a column or of each column of a matrix."""

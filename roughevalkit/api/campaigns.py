@@ -11,19 +11,19 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from roughevalkit.api.campaign_inputs import Reference, score_submission
-from roughevalkit.api.pairing import check_stdin_once, several
 from roughevalkit.api.reading import Input, make_options, with_shared_labels
-from roughevalkit.api.workers import Workers
 from roughevalkit.campaigns.campaign import Campaign
 from roughevalkit.campaigns.conclude import Progress, conclude
 from roughevalkit.campaigns.settings import Settings, choose_layer
+from roughevalkit.campaigns.submissions import Reference, score_submission
 from roughevalkit.errors import InputError, OptionError, RoughEvalError
 from roughevalkit.files.source import Source, StrPath
+from roughevalkit.inputs.pairing import check_stdin_once, several
+from roughevalkit.measures import measure_named
 from roughevalkit.options import Options
+from roughevalkit.parallel.workers import Workers
 from roughevalkit.problems import Log, listing
 from roughevalkit.ranking import PartialOrder, agreement
-from roughevalkit.scoring.measures import measure_named
 
 
 def campaign(
@@ -145,7 +145,7 @@ def _given_order(
     if given is None:
         return None
     if not isinstance(given, PartialOrder):
-        from roughevalkit.readers.rankings import read_order
+        from roughevalkit.formats.rankings import read_order
 
         given = read_order(given, options.encoding, log)
     if unknown := [str(item) for item in given.items if item not in names]:

@@ -6,10 +6,10 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from roughevalkit.annotations import Contents
-from roughevalkit.api.label_sets import set_contents
 from roughevalkit.api.reading import make_options
-from roughevalkit.api.tag_lists import tag_contents
 from roughevalkit.errors import InputError, OptionError
+from roughevalkit.inputs.label_sets import set_contents
+from roughevalkit.inputs.tag_lists import tag_contents
 from roughevalkit.options import Options
 from roughevalkit.scoring.comparison import compare
 from roughevalkit.scoring.result import Result

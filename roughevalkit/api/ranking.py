@@ -23,13 +23,13 @@ from roughevalkit.api.ranking_results import (
 )
 from roughevalkit.errors import InputError, OptionError
 from roughevalkit.files.source import StrPath
+from roughevalkit.formats.rankings import RankingFile, read_frame, read_rankings
+from roughevalkit.formats.rankings.votes import blaming
 from roughevalkit.options import ReadOptions
 from roughevalkit.problems import Log, listing, quote
 from roughevalkit.ranking import MeanAgreement, PartialOrder
 from roughevalkit.ranking.inputs import is_pandas
 from roughevalkit.ranking.order import UNRANKED
-from roughevalkit.readers.rankings import RankingFile, read_frame, read_rankings
-from roughevalkit.readers.rankings.votes import blaming
 from roughevalkit.version import __version__
 
 if TYPE_CHECKING:

@@ -12,9 +12,9 @@ from roughevalkit.annotations import Annotations, Contents
 from roughevalkit.errors import InputError, OptionError
 from roughevalkit.files.label_map import read_label_map
 from roughevalkit.files.source import Source, StrPath
+from roughevalkit.formats import read_both_sides, read_source
 from roughevalkit.options import COLUMN_OPTIONS, ReadOptions
 from roughevalkit.problems import Log, LoggedError, Problem, listing
-from roughevalkit.readers import read_both_sides, read_source
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -73,7 +73,7 @@ def load(
         contents = read_source(source, options, log)
     elif _is_frame(source):
         from roughevalkit.files.delimited import frame_table
-        from roughevalkit.readers.table import table_contents
+        from roughevalkit.formats.table import table_contents
 
         contents = table_contents(frame_table(name, source, log), options)
     else:

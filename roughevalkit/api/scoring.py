@@ -9,19 +9,19 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from roughevalkit.annotations import Annotations
-from roughevalkit.api.pairing import Pair, pair_up, several
 from roughevalkit.api.reading import Input, make_options
-from roughevalkit.api.running_total import RunningTotal
-from roughevalkit.api.workers import SERIAL, Workers
 from roughevalkit.errors import OptionError
+from roughevalkit.inputs.pairing import Pair, pair_up, several
 from roughevalkit.options import Options
+from roughevalkit.parallel.workers import SERIAL, Workers
 from roughevalkit.problems import Log, listing
 from roughevalkit.scoring.comparison import Comparison, compare
 from roughevalkit.scoring.result import BREAKDOWNS, Result
+from roughevalkit.scoring.running_total import RunningTotal
 from roughevalkit.scoring.summary import summarise
 
 if TYPE_CHECKING:
-    from roughevalkit.scoring.explain import Explanation
+    from roughevalkit.explanations import Explanation
 
 
 def score(
@@ -89,7 +89,7 @@ def explain(
     Takes the inputs and options of `score`. The picks are those that reach the bounds of
     `measure`. `layers` limits the explanation to some layers.
     """
-    from roughevalkit.scoring.explain import explain_files
+    from roughevalkit.explanations import explain_files
 
     settings = make_options(Options, options)
     hyps, refs = [hyp, *several(alt_hyp)], [ref, *several(alt_ref)]

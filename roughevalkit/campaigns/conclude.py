@@ -12,12 +12,12 @@ from roughevalkit.campaigns.campaign import Campaign, Details, File
 from roughevalkit.campaigns.entries import Entry
 from roughevalkit.campaigns.resampling import FIGURES, by_sentence, resample
 from roughevalkit.campaigns.settings import Settings
+from roughevalkit.measures import Measure, measure_named
 from roughevalkit.options import Options
 from roughevalkit.problems import listing
 from roughevalkit.ranking import Agreement, PartialOrder, Preferences, agreement
 from roughevalkit.rough.classes import ratio
 from roughevalkit.scoring.bounds import value_at
-from roughevalkit.scoring.measures import Measure, measure_named
 from roughevalkit.scoring.result import Result, Scores
 
 Progress = Callable[[str, int, int], None]

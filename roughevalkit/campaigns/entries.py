@@ -11,16 +11,16 @@ from roughevalkit.annotations import Contents
 from roughevalkit.campaigns.campaign import WideChoice
 from roughevalkit.campaigns.settings import Settings
 from roughevalkit.errors import InputError
+from roughevalkit.explanations.choices import widest_rows
+from roughevalkit.explanations.picks import pick
+from roughevalkit.measures import measure_named
 from roughevalkit.options import Options
 from roughevalkit.problems import Log
 from roughevalkit.rough.classes import ratio
 from roughevalkit.scoring.comparison import Comparison, each_layer, outcomes_of
 from roughevalkit.scoring.engine.outcomes import Outcomes
 from roughevalkit.scoring.engine.run import Run
-from roughevalkit.scoring.explain.choices import widest_rows
-from roughevalkit.scoring.explain.picks import pick
 from roughevalkit.scoring.layers import LayerComparison
-from roughevalkit.scoring.measures import measure_named
 from roughevalkit.scoring.result import Result
 from roughevalkit.scoring.summary import summarise
 

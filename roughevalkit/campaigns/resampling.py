@@ -8,10 +8,10 @@ import numpy as np
 
 from roughevalkit.arrays import Floats, Ints, count, filled, ints, joined
 from roughevalkit.campaigns.entries import Entry
+from roughevalkit.measures import Measure
 from roughevalkit.scoring.bounds import Space, value_at
 from roughevalkit.scoring.engine.outcomes import Outcomes
 from roughevalkit.scoring.engine.tally import Tally
-from roughevalkit.scoring.measures import Measure
 
 FIGURES = ("worst", "expected", "top", "best", "pooled")
 _CELLS_PER_BATCH = 4_000_000

@@ -23,7 +23,7 @@ from roughevalkit.cli.output import emit, say, show_warnings
 from roughevalkit.cli.progress import progress_bars
 from roughevalkit.drawing import FIGURE_FORMATS
 from roughevalkit.errors import OptionError
-from roughevalkit.scoring.measures import MEASURE_NAMES
+from roughevalkit.measures import MEASURE_NAMES
 
 if TYPE_CHECKING:
     from roughevalkit.campaigns.campaign import Campaign

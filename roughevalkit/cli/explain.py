@@ -8,9 +8,9 @@ import click
 
 from roughevalkit.cli.options import INPUT, output_options, scoring_options
 from roughevalkit.cli.output import emit, show_warnings
+from roughevalkit.measures import MEASURE_NAMES
 from roughevalkit.render.formats import RENDERERS
 from roughevalkit.render.records import to_compact_json, to_csv
-from roughevalkit.scoring.measures import MEASURE_NAMES
 
 
 @click.command(short_help="Show the items and the choices behind a score.")

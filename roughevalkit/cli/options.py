@@ -255,7 +255,7 @@ def _inputs(ctx: click.Context) -> Iterator[str]:
 
 def _files_read(name: str) -> Iterator[str | int]:
     """The file, what a folder holds, or the descriptor of standard input."""
-    from roughevalkit.api.pairing import files_in
+    from roughevalkit.inputs.pairing import files_in
 
     yield 0 if name == "-" else name
     # The command reports a path that is no sound folder, if it has to be one.

@@ -36,8 +36,8 @@ def validate(
     Example:
       roughevalkit validate parser.xml gold/
     """
-    from roughevalkit.api.pairing import check_stdin_once
     from roughevalkit.api.reading import make_options
+    from roughevalkit.inputs.pairing import check_stdin_once
     from roughevalkit.render.validation import validation_data, validation_text
 
     check_stdin_once(paths)
@@ -51,8 +51,8 @@ def validate(
 
 
 def _check_path(path: str, settings: ReadOptions) -> Iterator[CheckedFile]:
-    from roughevalkit.api.pairing import files_in
     from roughevalkit.api.reading import check
+    from roughevalkit.inputs.pairing import files_in
     from roughevalkit.problems import Problem
     from roughevalkit.render.validation import CheckedFile
 

@@ -15,7 +15,7 @@ from roughevalkit.scoring.result import SCHEMA, Result
 if TYPE_CHECKING:
     import pandas as pd
 
-    from roughevalkit.scoring.explain import Explanation
+    from roughevalkit.explanations import Explanation
 
 Record = dict[str, Any]
 

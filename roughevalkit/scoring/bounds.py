@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from roughevalkit.arrays import Floats, Ints, add_up, filled, offsets, owners, ranges
+from roughevalkit.measures import Linear, Measure
 from roughevalkit.scoring.engine.outcomes import Outcomes
-from roughevalkit.scoring.measures import Linear, Measure
 
 # Products of two such numbers, and their differences, still fit in 64 bits.
 _SAFE_MAGNITUDE = 2**30

@@ -16,10 +16,10 @@ from roughevalkit.problems import Log, quote
 from roughevalkit.scoring.align.aligned import Aligned, Voice
 from roughevalkit.scoring.engine.contest import Components
 from roughevalkit.scoring.engine.graph import Graph
+from roughevalkit.scoring.engine.item_choices import ItemChoices
 from roughevalkit.scoring.engine.maybes import count_maybes
 from roughevalkit.scoring.engine.outcomes import Outcomes
 from roughevalkit.scoring.engine.run import Run, run
-from roughevalkit.scoring.engine.side import Side
 from roughevalkit.scoring.engine.solve import MOST_RESOLUTIONS
 from roughevalkit.scoring.match import Matcher
 from roughevalkit.scoring.merge import merge
@@ -117,25 +117,25 @@ class LayerComparison:
                 voice.layer.line[inside],
             )
 
-    def _side(self, voices: Sequence[Voice], items: Sequence[Ints]) -> Side:
+    def _side(self, voices: Sequence[Voice], items: Sequence[Ints]) -> ItemChoices:
         sides = [self._own_side(voice, item) for voice, item in zip(voices, items, strict=True)]
         if len(sides) == 1:
             return sides[0]
         if voices[0].contents.additions:
-            return Side.certain(joined([side.decided for side in sides]))
+            return ItemChoices.certain(joined([side.decided for side in sides]))
         sentence = self.sentence if self.options.alt_unit == "sentence" else None
         return merge(voices, items, sides, self.extent, sentence)
 
-    def _own_side(self, voice: Voice, item: Ints) -> Side:
+    def _own_side(self, voice: Voice, item: Ints) -> ItemChoices:
         layer, alternative = voice.layer, voice.layer.alternative
         if count(item, 1).max() > 1:
             first = _first_listings(voice.contents.source, self.name, layer, item, self._log)
             item, alternative = item[first], alternative[first]
         if not len(layer.alternatives):
-            return Side.certain(item)
+            return ItemChoices.certain(item)
         is_open: Mask = alternative != CERTAIN
         known = layer.alternatives
-        return Side(
+        return ItemChoices(
             item[~is_open],
             item[is_open],
             alternative[is_open],
@@ -144,7 +144,9 @@ class LayerComparison:
             np.arange(len(known)),
         ).simplified()
 
-    def _run(self, graph: Graph, hyp: Side, ref: Side, group: Ints, groups: int) -> Run:
+    def _run(
+        self, graph: Graph, hyp: ItemChoices, ref: ItemChoices, group: Ints, groups: int
+    ) -> Run:
         return run(graph, hyp, ref, group, groups, self.options.ref_alternatives == "accept")
 
     def by_sentence(self) -> Run:
@@ -164,7 +166,9 @@ class LayerComparison:
     def against(self, hyp: Ints) -> Components:
         """What each way of resolving the reference gives against some certain items."""
         groups = len(self.aligned.sentences)
-        return run(self.graph, Side.certain(hyp), self.ref, self.sentence, groups, False).components
+        return run(
+            self.graph, ItemChoices.certain(hyp), self.ref, self.sentence, groups, False
+        ).components
 
     def by_label(self) -> Outcomes:
         return self._by_part(self.graph, self.label.codes, len(self.label.values))

@@ -24,16 +24,16 @@ from roughevalkit.combinations import Combinations, combinations, product_by
 from roughevalkit.errors import InputError
 from roughevalkit.limits import MOST_ALTERNATIVES, MOST_EXPANDED_ITEMS
 from roughevalkit.scoring.align.aligned import Voice
-from roughevalkit.scoring.engine.side import Side
+from roughevalkit.scoring.engine.item_choices import ItemChoices
 
 
 def merge(
     voices: Sequence[Voice],
     listed: Sequence[Ints],
-    sides: Sequence[Side],
+    sides: Sequence[ItemChoices],
     extent: Spans,
     sentence: Ints | None,
-) -> Side:
+) -> ItemChoices:
     """One choice per region. The origin of each alternative is the number of its file.
 
     `listed` is the item on each row of each file. `extent` and `sentence` go by item.
@@ -69,7 +69,7 @@ def merge(
         choices.append(choice)
         weights.append(voice.weight * product_by(way, side.chances()[pick], len(choice)))
         before += len(choice)
-    return Side(
+    return ItemChoices(
         filled(0, 0),
         joined(items),
         joined(alternatives),

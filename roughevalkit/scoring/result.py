@@ -7,8 +7,8 @@ from dataclasses import asdict, dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from roughevalkit.errors import InputError, OptionError
+from roughevalkit.measures import MEASURE_NAMES
 from roughevalkit.rough.classes import ratio
-from roughevalkit.scoring.measures import MEASURE_NAMES
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from roughevalkit.arrays import Ints, Mask, joined, marked
-from roughevalkit.scoring.engine.side import Side
+from roughevalkit.scoring.engine.item_choices import ItemChoices
 from roughevalkit.scoring.layers import LayerComparison
 
 Ratio = tuple[int, int]
@@ -62,7 +62,7 @@ def _label_sets(layer: LayerComparison) -> dict[str, Ratio]:
     }
 
 
-def _unmet(ref: Side, is_missed: Mask) -> Ints:
+def _unmet(ref: ItemChoices, is_missed: Mask) -> Ints:
     """The decided items that are missed, and those of choices with a miss in every alternative."""
     spoilt = marked(len(ref.choice), ref.alternative[is_missed[ref.item]])
     is_met = marked(ref.choices, ref.choice[~spoilt])

@@ -8,13 +8,13 @@ from dataclasses import replace
 import numpy as np
 
 from roughevalkit.errors import OptionError
+from roughevalkit.measures import Measure, measures
 from roughevalkit.options import Options
 from roughevalkit.problems import listing
 from roughevalkit.rough.classes import ratio
 from roughevalkit.scoring.bounds import Space, value_at
 from roughevalkit.scoring.comparison import Breakdown, Comparison, LayerOutcomes
 from roughevalkit.scoring.engine.outcomes import Outcomes
-from roughevalkit.scoring.measures import Measure, measures
 from roughevalkit.scoring.result import AlphaTp, Counts, Decision, Range, Result, Scores
 
 _ITEMS_IN_EITHER = Measure("union", (-1, 1, 1, 0), (0, 0, 0, 1))

@@ -8,7 +8,7 @@ from click.testing import CliRunner
 import roughevalkit
 from roughevalkit.cli import main
 from roughevalkit.cli.options import RANKING_FORMATS
-from roughevalkit.readers.rankings import FORMATS
+from roughevalkit.formats.rankings import FORMATS
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")
 SIGNATURE = f"Signature: roughevalkit:{roughevalkit.__version__}|unranked:incomparable\n"

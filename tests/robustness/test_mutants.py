@@ -8,8 +8,8 @@ from robustness.mutants import mutants
 from robustness.trials import PAIRS, RANKING_PAIRS, sample
 
 import roughevalkit
+from roughevalkit.formats.rankings import FORMATS
 from roughevalkit.options import CHOICES
-from roughevalkit.readers.rankings import FORMATS
 
 
 @pytest.fixture

@@ -52,7 +52,7 @@ def test_bad_input_gives_the_same_error(client, run, folders, write):
 
 def test_a_worker_of_another_version_is_noticed(client, folders):
     def pretend(version):
-        from roughevalkit.api import workers
+        from roughevalkit.parallel import workers
 
         workers.__version__ = version
 

@@ -14,8 +14,8 @@ from types import SimpleNamespace
 import pytest
 
 from roughevalkit import InputError, OptionError, RoughEvalError, campaign, read, score
-from roughevalkit.api import workers
-from roughevalkit.api.workers import Workers
+from roughevalkit.parallel import workers
+from roughevalkit.parallel.workers import Workers
 
 
 def test_jobs_give_the_same_bytes(run, folders):

@@ -5,7 +5,8 @@ import weakref
 import pytest
 
 from roughevalkit import OptionError, explain, score
-from roughevalkit.api import running_total, scoring
+from roughevalkit.api import scoring
+from roughevalkit.scoring import running_total
 
 
 def test_no_bit_depends_on_where_the_folds_fall(folders, monkeypatch):

@@ -132,28 +132,23 @@ class Graph:
             size = np.where(tangled, count(hyp.cluster[paired], len(tangled)), size)
         return size
 
-    def matching(self, hyp: Rows, ref: Rows) -> tuple[Mask, Mask]:
-        """The rows of each side that one largest matching uses."""
-        hyp_used = rank_in_group(hyp.cluster) < count(ref.cluster, self.clusters)[hyp.cluster]
-        ref_used = rank_in_group(ref.cluster) < count(hyp.cluster, self.clusters)[ref.cluster]
-        hyp_used[self.tangled[hyp.cluster]] = ref_used[self.tangled[ref.cluster]] = False
+    def pairs(self, hyp: Rows, ref: Rows) -> tuple[Ints, Ints]:
+        """The pairs of rows in one largest one-to-one matching."""
+        has_partner = rank_in_group(hyp.cluster) < count(ref.cluster, self.clusters)[hyp.cluster]
+        plain = np.flatnonzero(has_partner & ~self.tangled[hyp.cluster])
         hyp_row, ref_row = self._match_tangled(hyp, ref)
-        hyp_used[hyp_row] = ref_used[ref_row] = True
-        return hyp_used, ref_used
+        plain_ref = Index(ref.cluster, self.clusters).deal(hyp.cluster[plain])
+        return joined([plain, hyp_row]), joined([plain_ref, ref_row])
 
     def _match_tangled(self, hyp: Rows, ref: Rows) -> tuple[Ints, Ints]:
-        """The rows of each side that one largest matching uses."""
+        """The pairs of rows in one largest matching of the tangled clusters."""
         if max(count(rows.cluster, 1).max() for rows in (hyp, ref)) > _FEW_ROWS:
             (hyp_once, hyp_number), (ref_once, ref_number) = hyp.distinct(), ref.distinct()
             if len(hyp_once) + len(ref_once) < len(hyp) + len(ref):
-                edges = self.tangled_edges(hyp_once, ref_once)
-                hyp_used, ref_used = largest_flow(
-                    *edges, count(hyp_number, 0), count(ref_number, 0)
-                )
-                return (
-                    np.flatnonzero(rank_in_group(hyp_number) < hyp_used[hyp_number]),
-                    np.flatnonzero(rank_in_group(ref_number) < ref_used[ref_number]),
-                )
+                left, right = self.tangled_edges(hyp_once, ref_once)
+                hyp_copies, ref_copies = Index(hyp_number, 0), Index(ref_number, 0)
+                left, right = largest_flow(left, right, hyp_copies.sizes, ref_copies.sizes)
+                return hyp_copies.deal(left), ref_copies.deal(right)
         return largest_matching(*self.tangled_edges(hyp, ref), len(hyp), len(ref))
 
     def with_unions(self, hyp: Ints, ref: Ints, union: Ints, member: Ints) -> Graph:

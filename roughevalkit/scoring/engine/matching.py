@@ -22,7 +22,7 @@ def largest_matching(hyp: Ints, ref: Ints, hyp_size: int, ref_size: int) -> tupl
 
 
 def largest_flow(hyp: Ints, ref: Ints, hyp_copies: Ints, ref_copies: Ints) -> tuple[Ints, Ints]:
-    """Where each node stands for some copies: how many of them one largest matching uses."""
+    """The pairs of one largest matching, where each node may be used as often as it has copies."""
     from scipy.sparse import csr_array
     from scipy.sparse.csgraph import maximum_flow
 
@@ -34,6 +34,5 @@ def largest_flow(hyp: Ints, ref: Ints, hyp_copies: Ints, ref_copies: Ints) -> tu
     capacities = joined([hyp_copies, hyp_copies[hyp], ref_copies]).astype(np.int32)
     places = (tails.astype(np.int32), heads.astype(np.int32))
     network = csr_array((capacities, places), shape=(sink + 1, sink + 1))
-    flow = maximum_flow(network, source, sink).flow
-    leaving, entering = ints(flow[[source, sink]].toarray())
-    return leaving[:left], -entering[left:source]
+    used = maximum_flow(network, source, sink).flow[:left, left:source].tocoo()
+    return np.repeat(ints(used.row), used.data), np.repeat(ints(used.col), used.data)

@@ -19,8 +19,8 @@ from roughevalkit.arrays import (
     number_rows,
 )
 from roughevalkit.scoring.engine.graph import Graph
+from roughevalkit.scoring.engine.item_choices import TIE, ItemChoices
 from roughevalkit.scoring.engine.outcomes import Outcomes
-from roughevalkit.scoring.engine.side import TIE, Side
 from roughevalkit.scoring.engine.tally import Tally
 
 # A wrong item or nothing, and a right item or nothing.
@@ -28,8 +28,8 @@ _SHAPES = ints([[0, 0, 0], [0, 1, 0], [0, 0, 0], [1, 1, 0]])
 
 
 def count_maybes(
-    graph: Graph, hyp: Side, ref: Side, part: Ints, parts: int
-) -> tuple[Outcomes, Side]:
+    graph: Graph, hyp: ItemChoices, ref: ItemChoices, part: Ints, parts: int
+) -> tuple[Outcomes, ItemChoices]:
     """The outcomes of those choices by part, and the hypothesis without them."""
     cluster, choice = graph.hyp_cluster[hyp.item], hyp.choice[hyp.alternative]
     is_other = _are_other(graph, hyp, ref, cluster, choice, part[hyp.item])
@@ -62,7 +62,9 @@ def count_maybes(
     return outcomes, hyp.without(~is_other)
 
 
-def _are_other(graph: Graph, hyp: Side, ref: Side, cluster: Ints, choice: Ints, part: Ints) -> Mask:
+def _are_other(
+    graph: Graph, hyp: ItemChoices, ref: ItemChoices, cluster: Ints, choice: Ints, part: Ints
+) -> Mask:
     """By choice: whether it is of any other kind."""
     is_busy = graph.tangled | (count(cluster, graph.clusters) > 1)
     is_busy[graph.hyp_cluster[hyp.decided]] = is_busy[graph.ref_cluster[ref.item]] = True

@@ -19,8 +19,8 @@ from roughevalkit.arrays import (
 )
 from roughevalkit.scoring.engine.contest import Components, Contest
 from roughevalkit.scoring.engine.graph import Graph
+from roughevalkit.scoring.engine.item_choices import ItemChoices
 from roughevalkit.scoring.engine.outcomes import Outcomes
-from roughevalkit.scoring.engine.side import Side
 from roughevalkit.scoring.engine.solve import solve
 from roughevalkit.scoring.engine.tally import Tally, tally
 
@@ -32,7 +32,9 @@ class Run:
     """Picks number the hypothesis's alternatives, and then the reference's."""
 
 
-def run(graph: Graph, hyp: Side, ref: Side, item_group: Ints, groups: int, accept: bool) -> Run:
+def run(
+    graph: Graph, hyp: ItemChoices, ref: ItemChoices, item_group: Ints, groups: int, accept: bool
+) -> Run:
     """Score simplified sides. A component belongs to the first group that it has an item in."""
     cluster_group = _cluster_groups(graph, hyp, ref, item_group, groups)
     tallies = tally(graph, hyp, ref, cluster_group, groups)
@@ -43,7 +45,9 @@ def run(graph: Graph, hyp: Side, ref: Side, item_group: Ints, groups: int, accep
     return Run(Outcomes.of(fixed, components, tallies), components)
 
 
-def _cluster_groups(graph: Graph, hyp: Side, ref: Side, item_group: Ints, groups: int) -> Ints:
+def _cluster_groups(
+    graph: Graph, hyp: ItemChoices, ref: ItemChoices, item_group: Ints, groups: int
+) -> Ints:
     # A cluster with no item in use counts nothing, so any group will do for it.
     group = filled(graph.clusters, max(groups - 1, 0))
     np.minimum.at(group, graph.hyp_cluster[hyp.everything], item_group[hyp.everything])
@@ -58,7 +62,7 @@ def _cluster_groups(graph: Graph, hyp: Side, ref: Side, item_group: Ints, groups
 
 
 def _contest(
-    graph: Graph, hyp: Side, ref: Side, cluster_group: Ints, groups: int, accept: bool
+    graph: Graph, hyp: ItemChoices, ref: ItemChoices, cluster_group: Ints, groups: int, accept: bool
 ) -> Contest:
     ref_origin = len(hyp.choice) + np.arange(len(ref.choice))
     unions, optional = filled(0, 0), np.zeros(0, dtype=bool)
@@ -116,6 +120,6 @@ def _contest(
     )
 
 
-def _among_single_items(side: Side) -> Mask:
+def _among_single_items(side: ItemChoices) -> Mask:
     single: Mask = largest(side.choice, side.sizes, side.choices) == 1
     return single

@@ -9,7 +9,7 @@ import numpy as np
 from roughevalkit.arrays import Ints, add_up, changes, count, joined
 from roughevalkit.rough.classes import approximations, decided
 from roughevalkit.scoring.engine.graph import Graph
-from roughevalkit.scoring.engine.side import Side
+from roughevalkit.scoring.engine.item_choices import ItemChoices
 
 
 class Tally(IntEnum):
@@ -26,7 +26,9 @@ class Tally(IntEnum):
     REFERENCE_CHOICES = 8
 
 
-def tally(graph: Graph, hyp: Side, ref: Side, cluster_group: Ints, groups: int) -> Ints:
+def tally(
+    graph: Graph, hyp: ItemChoices, ref: ItemChoices, cluster_group: Ints, groups: int
+) -> Ints:
     """One row of tallies per group."""
     hyp_rows, ref_rows = graph.hyp_rows(hyp.everything), graph.ref_rows(ref.everything)
     group = cluster_group[hyp_rows.cluster]
@@ -53,7 +55,7 @@ def tally(graph: Graph, hyp: Side, ref: Side, cluster_group: Ints, groups: int) 
     table[:, Tally.UPPER] = count(group[upper[:items]], groups)
     table[:, Tally.DECIDED] = count(group[decided(classes)[:items]], groups)
 
-    def choices(side: Side, cluster: Ints) -> Ints:
+    def choices(side: ItemChoices, cluster: Ints) -> Ints:
         item, choice = side.pooled
         return count(cluster_group[cluster[item[changes(choice)]]], groups)
 

@@ -1,0 +1,119 @@
+"""Reads and hashes the files of a campaign."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from roughevalkit.annotations import Annotations
+from roughevalkit.api.reading import Input, load
+from roughevalkit.api.scoring import signature
+from roughevalkit.campaigns.campaign import File
+from roughevalkit.campaigns.entries import Entry, enter
+from roughevalkit.campaigns.settings import Settings
+from roughevalkit.errors import InputError, RoughEvalError
+from roughevalkit.files.source import Source
+from roughevalkit.inputs.pairing import Pair, is_folder, pair_up
+from roughevalkit.options import Options
+from roughevalkit.problems import Log
+
+
+@dataclass(frozen=True, eq=False)
+class Submission:
+    """All that scoring one system takes, with no path left to open."""
+
+    file: File
+    pairs: Sequence[Pair]
+    subcorpus: Mapping[str, str]
+    options: Options
+    signature: str
+    log: Log
+
+
+class Reference:
+    """The reference's files, read once for all systems."""
+
+    def __init__(self, refs: Sequence[Input], options: Options) -> None:
+        self._refs, self._options = refs, options
+        self._read: dict[str, list[Annotations]] = {}
+        digests: list[dict[str, str | None]] = [{} for _ in refs]
+        pairs = [Pair("", [], refs)]
+        if is_folder(refs[0]):
+            pairs = pair_up(refs[:1], refs, options, Log())
+        for pair in pairs:
+            self._read[pair.name] = []
+            for own, given in zip(digests, pair.refs, strict=True):
+                source, own[pair.name] = _opened(given)
+                contents = load(source, options, name="reference DataFrame")
+                self._read[pair.name].append(Annotations(contents, None, options.reading()))
+        self.files = tuple(map(_file, refs, digests))
+        main = {name: own[0]._contents for name, own in self._read.items()}
+        self.sizes = {name: len(contents.sentences) for name, contents in main.items()}
+        self.layers = {name: None for contents in main.values() for name in contents.layers}
+        parts = {name: name.partition("/")[0] for name in main}
+        if len(set(parts.values())) == 1:
+            parts = {name: name for name in main}
+        self._subcorpus = parts if len(parts) > 1 else {}
+
+    def submission(self, hyp: Input) -> Submission | RoughEvalError:
+        """An error is a value here, since it spoils one system only."""
+        try:
+            return self._submission(hyp)
+        except RoughEvalError as fault:
+            return fault
+
+    def _submission(self, hyp: Input) -> Submission:
+        log, options = Log(), self._options
+        digests: dict[str, str | None] = {}
+        pairs = [Pair("", [hyp], [])]
+        if is_folder(self._refs[0]):
+            if not is_folder(hyp):
+                _opened(hyp)
+                raise InputError("is no folder, but the reference is one", _file(hyp, {}).source)
+            pairs = pair_up([hyp], self._refs, options, log)
+        opened = []
+        for pair in pairs:
+            source = pair.hyps[0]
+            if source is not None:
+                source, digests[pair.name] = _opened(source)
+            if isinstance(source, Annotations):
+                # Under other options its file is read again, which a worker cannot do.
+                contents = load(source, options, name="hypothesis DataFrame")
+                source = Annotations(contents, None, source._reading_with(options))
+            opened.append(Pair(pair.name, [source], self._read[pair.name]))
+        own_signature = signature(options, [hyp], self._refs)
+        return Submission(_file(hyp, digests), opened, self._subcorpus, options, own_signature, log)
+
+
+def score_submission(
+    given: Submission | RoughEvalError, settings: Settings
+) -> tuple[File, Entry] | RoughEvalError:
+    if isinstance(given, RoughEvalError):
+        return given
+    options = given.options
+    files = ((pair.name, *pair.load(options)) for pair in given.pairs)
+    try:
+        entry = enter(files, given.subcorpus, options, settings, given.signature, given.log)
+    except RoughEvalError as fault:
+        return fault
+    return given.file, entry
+
+
+def _opened(given: Any) -> tuple[Any, str | None]:
+    """A path is opened here, so that the hash is that of the very bytes that are scored."""
+    if not isinstance(given, str | os.PathLike):
+        return given, None
+    source = Source.open(given)
+    return source, hashlib.sha256(source.raw).hexdigest()
+
+
+def _file(given: Input, digests: Mapping[str, str | None]) -> File:
+    if not isinstance(given, str | os.PathLike):
+        return File(given.source if isinstance(given, Annotations) else "DataFrame", None)
+    if not is_folder(given):
+        return File(os.fspath(given), digests.get(""))
+    listed = "".join(f"{digest}  {name}\n" for name, digest in digests.items())
+    return File(os.fspath(given), hashlib.sha256(os.fsencode(listed)).hexdigest())

@@ -1,0 +1,105 @@
+"""Sorts a layer's items into matched, wrong, missed and undecided."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from roughevalkit.arrays import Ints, Mask, filled, ints, joined, marked, number_rows
+from roughevalkit.explanations.picks import BOUNDS, Picked
+from roughevalkit.explanations.wording import Wording
+from roughevalkit.scoring.engine.item_choices import ItemChoices
+
+STATUSES = ("matched", "wrong", "missed", "undecided")
+MATCHED, WRONG, MISSED, UNDECIDED = range(4)
+COLUMNS = (
+    *("file", "sentence", "layer", "status", "side", "label", "words", "start", "end"),
+    *("choice", "can_match", "in_best", "in_worst", "source", "line"),
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Verdicts:
+    """One row per item of a side that is worth listing."""
+
+    item: Ints
+    status: Ints
+    choice: Ints
+    """-1 for a decided item."""
+    can_match: Mask
+
+    def with_status(self, status: int) -> Ints:
+        return ints(self.item[self.status == status])
+
+
+def judge(picked: Picked) -> tuple[Verdicts, Verdicts]:
+    """The hypothesis's items, and those of the reference that no matched item stands for."""
+    layer, side, graph = picked.layer, picked.layer.ref, picked.layer.graph
+    (hyp, hyp_choice), (ref, ref_choice) = _pooled(layer.hyp), _pooled(side)
+    hyp_rows = graph.hyp_rows(hyp)
+    hyp_can, _ = graph.matchable(hyp_rows, graph.ref_rows(ref))
+    is_due = ref_choice < 0
+    if not picked.has_picks("reference"):
+        rows = marked(len(side.choice), picked.closest_reference())[side.alternative]
+        ref = joined([ref[is_due], side.item[rows]])
+        ref_choice = joined([ref_choice[is_due], side.choice[side.alternative[rows]]])
+        is_due = np.ones(len(ref), dtype=bool)
+    ref_rows = graph.ref_rows(ref)
+    _, ref_can = graph.matchable(hyp_rows, ref_rows)
+    matched = marked(
+        len(layer.hyp.decided), graph.pairs(hyp_rows.take(hyp_choice < 0), ref_rows)[0]
+    )
+    listed = ~is_due
+    listed[is_due] = ~marked(int(is_due.sum()), graph.pairs(hyp_rows, ref_rows.take(is_due))[1])
+
+    status = filled(len(hyp), UNDECIDED)
+    status[hyp_choice < 0] = np.where(matched, MATCHED, WRONG)
+    ref_status = np.where(is_due, MISSED, UNDECIDED)
+    return (
+        Verdicts(hyp, status, hyp_choice, hyp_can),
+        Verdicts(ref[listed], ref_status[listed], ref_choice[listed], ref_can[listed]),
+    )
+
+
+def _pooled(side: ItemChoices) -> tuple[Ints, Ints]:
+    """Decided items are sorted, so that the order of a file does not say which one is matched."""
+    item, choice = side.pooled
+    return joined([np.sort(side.decided), item]), joined([filled(len(side.decided), -1), choice])
+
+
+def items_frame(picked: Picked, verdicts: tuple[Verdicts, Verdicts]) -> pd.DataFrame:
+    layer, frames = picked.layer, []
+    for side, own in zip(("hypothesis", "reference"), verdicts, strict=True):
+        wording = Wording(layer, side)
+        frame = wording.items(own.item).assign(
+            file=picked.file,
+            sentence=wording.sentences(layer.sentence[own.item]),
+            layer=layer.name,
+            status=np.array(STATUSES)[own.status],
+            side=side,
+            can_match=own.can_match,
+        )
+        names = np.array([*wording.names[0], None], dtype=object)
+        frame["choice"] = pd.array(names[own.choice], dtype="string")
+        unknown = (own.choice < 0) | (not picked.has_picks(side))
+        unknown |= np.isin(
+            np.append(wording.choice_sentence, -1)[own.choice], picked.unsolved_sentences()
+        )
+        for bound in BOUNDS:
+            frame[f"in_{bound}"] = pd.arrays.BooleanArray(_kept(picked, side, bound, own), unknown)
+        frames.append(frame[list(COLUMNS)])
+    item = joined([own.item for own in verdicts])
+    together = pd.concat([frame for frame in frames if len(frame)] or frames, ignore_index=True)
+    return together.iloc[np.lexsort((item, layer.sentence[item]))]
+
+
+def _kept(picked: Picked, side: str, bound: str, verdicts: Verdicts) -> Mask:
+    own, rows = picked.side(side), picked.kept_rows(side, bound)
+    key, first = number_rows(
+        joined([verdicts.choice, own.choice[own.alternative[rows]]]),
+        joined([verdicts.item, own.item[rows]]),
+    )
+    listed = len(verdicts.item)
+    return marked(len(first), key[listed:])[key[:listed]]

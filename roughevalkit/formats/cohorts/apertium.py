@@ -1,0 +1,75 @@
+"""Finds the units of an Apertium stream among its blanks."""
+
+from __future__ import annotations
+
+import re
+
+import numpy as np
+
+from roughevalkit.annotations import Codes, Contents
+from roughevalkit.arrays import offsets
+from roughevalkit.formats.cohorts.apertium_unit import parse_unit
+from roughevalkit.formats.cohorts.build import build
+from roughevalkit.formats.cohorts.units import Notes, Stream
+from roughevalkit.options import ReadOptions
+from roughevalkit.problems import Log, quote
+
+# No pattern here gives back what it has consumed, which keeps the time linear.
+_ESCAPE = r"\\.?"
+_SUPERBLANK = rf"\[(?:[^\]\\]++|{_ESCAPE})*+"
+_COMMENT = r"(?<![^\n])#[ \t]*+(?:sent_id|text|weight|logprob)[ \t]*+=[^\n]*+"
+# Some analysers write the words `$` and `^` without their backslash.
+_UNIT = rf"\^(?:[$^]/\*?[$^])?(?:[^$^\\]++|{_ESCAPE})*+\$?"
+_BLANK = rf"(?:[^^\[\\#]++|{_ESCAPE}|{_SUPERBLANK}\]?|{_COMMENT}|#)++"
+_PIECE = re.compile(f"{_UNIT}|{_BLANK}", re.DOTALL)
+_IN_BLANK = re.compile(
+    rf"{_ESCAPE}|(?P<superblank>{_SUPERBLANK})(?P<closed>\])?|(?P<comment>{_COMMENT})|(?P<end>\$)",
+    re.DOTALL,
+)
+_HIDDEN_UNIT = re.compile(r"(?<!\\)\^[^^$/]*+/[^^$]*+\$")
+
+
+def read(source: str, data: bytes, options: ReadOptions, log: Log) -> Contents:
+    pieces = Codes.of(_PIECE.findall(data.decode()))
+    line = 1 + offsets(pieces.numbers(lambda text: text.count("\n")))[:-1]
+    is_unit = pieces.where(lambda text: text[0] == "^")
+    comments = []
+    for row in np.flatnonzero(~is_unit & pieces.where(_needs_a_look)).tolist():
+        comments += _check_blank(source, pieces[row], int(line[row]), log)
+
+    used, unit = np.unique(pieces.codes[is_unit], return_inverse=True)
+    notes, distinct = Notes(), []
+    for notes.code, code in enumerate(used.tolist()):
+        distinct.append(parse_unit(pieces.values[code], notes))
+    notes.report(source, unit, line[is_unit], log)
+    return build(source, "apertium", Stream(distinct, unit, line[is_unit], comments), options, log)
+
+
+def _needs_a_look(text: str) -> bool:
+    return text[0] != "^" and any(map(_is_notable, _IN_BLANK.finditer(text)))
+
+
+def _is_notable(match: re.Match[str]) -> bool:
+    if match["superblank"]:
+        return not match["closed"] or bool(_HIDDEN_UNIT.search(match[0]))
+    return bool(match["comment"] or match["end"])
+
+
+def _check_blank(source: str, text: str, line: int, log: Log) -> list[tuple[int, str]]:
+    """Report the signs of units lost in a blank. Gives its comments."""
+    comments, done = [], 0
+    for match in filter(_is_notable, _IN_BLANK.finditer(text)):
+        passed = text[done : match.start()]
+        line, done = line + passed.count("\n"), match.start()
+        if match["comment"]:
+            comments.append((line, match[0]))
+        elif match["end"]:
+            message = "`$` closes no unit, and is skipped with the text before it"
+            log.warn(source, message, line, quote(passed.rpartition("\n")[2][-50:] + "$"))
+        elif match["closed"]:
+            message = "units inside [...] are skipped; write `\\[` if the bracket is text"
+            log.warn(source, message, line, quote(match[0]))
+        else:
+            message = "`[` is never closed; close it, or write `\\[` if it is text"
+            log.error(source, message, line, quote(match[0]))
+    return comments

@@ -1,0 +1,123 @@
+"""Expands the distinct units of a stream into its three layers."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from roughevalkit.annotations import CERTAIN, Alternatives, Codes, Contents, Layer, Spans, Text
+from roughevalkit.arrays import Ints, count, ints, number_rows, offsets, owners, ranges
+from roughevalkit.errors import InputError
+from roughevalkit.formats.cohorts.labels import labels
+from roughevalkit.formats.cohorts.sentences import cut_sentences
+from roughevalkit.formats.cohorts.units import Reading, Stream, Unit
+from roughevalkit.formats.nbest import Lists
+from roughevalkit.options import ReadOptions
+from roughevalkit.problems import Log
+
+_SHAPES = {"apertium": "^form/reading$", "cg3": '"<form>"'}
+
+
+def build(
+    source: str, format_name: str, stream: Stream, options: ReadOptions, log: Log
+) -> Contents:
+    log.stop_on_error()
+    distinct = stream.distinct
+    has_form = np.array([bool(one.form) for one in distinct], dtype=bool)[stream.unit]
+    unit, line = stream.unit[has_form], stream.line[has_form]
+    if not len(unit):
+        raise InputError(f"holds no {_SHAPES[format_name]}; check the file's format", source, 1)
+    is_end = np.array([_ends_sentence(one) for one in distinct])[unit]
+    first, entries, weights = cut_sentences(line, is_end, stream.comments)
+    first = np.append(first, len(unit))
+    written = Text.of(Codes.of(one.form for one in distinct).take(unit), first)
+    lists = Lists(source, written, entries, weights, log)
+    entry = owners(np.diff(first))
+    spans = lists.moved(written.token_spans, entry)
+
+    numbers: dict[Reading, int] = {}
+    offered = ints([numbers.setdefault(r, len(numbers)) for one in distinct for r in one.readings])
+    readings = list(numbers)
+    sizes = ints([len(one.readings) for one in distinct])
+    reading = offered[ranges(offsets(sizes)[unit], sizes[unit])]
+    # Until each layer names them, the labels are the numbers of the readings.
+    items = lists.fold(_items(Codes(reading, []), sizes[unit], entry, spans, line))
+    names = {name: Codes.of(texts) for name, texts in labels(readings, options).items()}
+    layers = {
+        name: replace(items, label=own.take(items.label.codes), has_label_rows=name == "pos")
+        for name, own in names.items()
+    }
+    is_unknown = np.array([one.is_unknown for one in distinct])[unit]
+    unknown = _in_every_entry(spans.take(is_unknown), entry[is_unknown], lists)
+    log.each(
+        "warning",
+        source,
+        "unit is unknown in only some entries of an n-best list, which are scored as having "
+        "nothing there",
+        line[is_unknown][~spans.take(is_unknown).touch(unknown)],
+    )
+    return Contents(
+        source,
+        format_name,
+        "cohorts",
+        lists.sentences,
+        layers,
+        lists.text,
+        log,
+        spare_layers=_reversed(items, names, readings, options) if format_name == "cg3" else {},
+        unknown=unknown,
+        inventory=_inventory(ints([one.listed for one in distinct])[unit], int(is_unknown.sum())),
+    )
+
+
+def _ends_sentence(unit: Unit) -> bool:
+    return any("sent" in part.tags for reading in unit.readings for part in reading)
+
+
+def _items(label: Codes, sizes: Ints, entry: Ints, spans: Spans, line: Ints) -> Layer:
+    unit = owners(sizes)
+    is_open = sizes[unit] > 1
+    choice = owners(sizes[sizes > 1])
+    return Layer(
+        sentence=entry[unit],
+        label=label,
+        spans=(spans.take(unit),),
+        line=line[unit],
+        alternative=np.where(is_open, np.cumsum(is_open) - 1, CERTAIN),
+        alternatives=Alternatives(choice, np.ones(len(choice))),
+    )
+
+
+def _reversed(
+    items: Layer, names: Mapping[str, Codes], readings: Sequence[Reading], options: ReadOptions
+) -> dict[str, Layer]:
+    """Layers with no item, which spell each label code with its sub-readings bottom up."""
+    joins = [number for number, parts in enumerate(readings) if len(parts) > 1]
+    empty, layers = items.emptied(), {}
+    for name, texts in labels([readings[n][::-1] for n in joins], options).items():
+        values = list(names[name].values)
+        for code, text in zip(names[name].codes[joins].tolist(), texts, strict=True):
+            values[code] = text
+        layers[name] = replace(empty, label=Codes(empty.label.codes, values))
+    return layers
+
+
+def _in_every_entry(spans: Spans, entry: Ints, lists: Lists) -> Spans:
+    """A unit of an n-best list is unknown only if no entry knows it."""
+    same, first = number_rows(*spans.columns())
+    entries = count(lists.sentence, 0)[lists.sentence[entry[first]]]
+    return spans.take(first[count(same, 0) == entries])
+
+
+def _inventory(listed: Ints, unknown: int) -> dict[str, int]:
+    inventory = {
+        "units": len(listed),
+        "readings": int(listed.sum()),
+        "ambiguous_units": int((listed > 1).sum()),
+        "unknown_units": unknown,
+    }
+    if bare := int((listed == 0).sum()):
+        inventory["empty_units"] = bare
+    return inventory

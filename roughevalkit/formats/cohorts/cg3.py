@@ -1,0 +1,109 @@
+"""Groups the lines of a Constraint Grammar (CG-3) stream into cohorts."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from roughevalkit.annotations import Codes, Contents
+from roughevalkit.arrays import Ints, count, ints, number_sequences
+from roughevalkit.files.lines import Lines
+from roughevalkit.formats.cohorts.build import build
+from roughevalkit.formats.cohorts.cg3_line import Kind, Line, parse_line
+from roughevalkit.formats.cohorts.units import NO_UNIT, Notes, Part, Stream, Unit, make_unit
+from roughevalkit.options import ReadOptions
+from roughevalkit.problems import Log, quote
+
+
+def read(source: str, data: bytes, options: ReadOptions, log: Log) -> Contents:
+    texts = _texts(source, data)
+    parsed, code = _parse_lines(source, texts, log)
+    kind = np.array([line.kind for line in parsed], dtype=np.int8)[code]
+    _check_order(source, texts, kind, log)
+    log.stop_on_error()
+    comments = [(row + 1, texts[row]) for row in np.flatnonzero(kind == Kind.COMMENT).tolist()]
+
+    rows = np.flatnonzero(kind >= Kind.COHORT)
+    code, kind = code[rows], kind[rows]
+    starts = np.flatnonzero(kind <= Kind.REMOVED_COHORT)
+    sizes = np.diff(starts, append=len(rows))
+    unit, first = number_sequences(code, sizes)
+    usual = _usual_width(parsed, code[1:][(kind[:-1] == Kind.COHORT) & (kind[1:] == Kind.READING)])
+    notes, distinct = Notes(), []
+    blocks = zip(starts[first].tolist(), sizes[first].tolist(), strict=True)
+    for notes.code, (start, size) in enumerate(blocks):
+        lines = [parsed[n] for n in code[start : start + size].tolist()]
+        distinct.append(_cohort(lines, usual, notes))
+    line = rows[starts] + 1
+    notes.report(source, unit, line, log)
+    return build(source, "cg3", Stream(distinct, unit, line, comments), options, log)
+
+
+def _texts(source: str, data: bytes) -> Codes:
+    lines = Lines(source, data)
+    return lines.fields(lines.start, lines.end)
+
+
+def _parse_lines(source: str, texts: Codes, log: Log) -> tuple[list[Line], Ints]:
+    """The distinct lines, in which traces make no difference, and each line's place among them."""
+    notes, codes = Notes(), []
+    parsed: dict[Line, int] = {}
+    for notes.code, text in enumerate(texts.values):
+        codes.append(parsed.setdefault(parse_line(text, notes), len(parsed)))
+    notes.report(source, texts.codes, np.arange(1, len(texts) + 1), log)
+    return list(parsed), ints(codes)[texts.codes]
+
+
+def _check_order(source: str, texts: Codes, kind: np.ndarray, log: Log) -> None:
+    """A mistyped form reads as text, and would hand its readings to the cohort before it."""
+    rows = np.flatnonzero(kind >= Kind.TEXT)
+    kind = kind[rows]
+    is_reading = kind >= Kind.READING
+    in_cohort = np.logical_or.accumulate((kind == Kind.COHORT) | (kind == Kind.REMOVED_COHORT))
+    early = rows[is_reading & ~in_cohort]
+    message = 'reading comes before any form; start its cohort with a line "<form>"'
+    log.each("error", source, message, early + 1, lambda n: quote(texts[early[n]].strip()))
+    amid = rows[:-1][((kind == Kind.TEXT) & in_cohort)[:-1] & is_reading[1:]]
+    message = "line is skipped as text, so the readings after it go to the form before it"
+    log.each("warning", source, message, amid + 1, lambda n: quote(texts[amid[n]].strip()))
+
+
+def _width(line: Line) -> int:
+    return len(line.indent.expandtabs())
+
+
+def _usual_width(parsed: Sequence[Line], first_readings: Ints) -> int:
+    widths = ints([_width(line) for line in parsed])[first_readings]
+    values, which = np.unique(widths, return_inverse=True)
+    return int(values[count(which, 0).argmax()]) if len(values) else 0
+
+
+def _cohort(lines: Sequence[Line], usual_width: int, notes: Notes) -> Unit:
+    form = lines[0].part.lemma
+    if lines[0].kind == Kind.REMOVED_COHORT:
+        # Output without traces does not have it either.
+        notes.warn("removed cohort is left out, with its text", form)
+        return NO_UNIT
+    readings: list[list[Part]] = []
+    # The indent of each line that the next may be under, and whether that line is kept.
+    above: list[tuple[int, bool]] = []
+    for line in lines[1:]:
+        is_kept = line.kind == Kind.READING
+        # People who remove a reading by hand may type over its indent.
+        width = _width(line) if is_kept else max(_width(line), usual_width)
+        while above and above[-1][0] >= width:
+            above.pop()
+        if is_kept and not above:
+            readings.append([line.part])
+        elif is_kept and above[-1][1]:
+            if len(readings[-1]) > len(above):
+                notes.warn("sub-readings of one depth are taken as parts, not as rivals", form)
+            readings[-1].append(line.part)
+        elif is_kept:
+            notes.warn("sub-reading of a removed reading is left out with it", form)
+            is_kept = False
+        above.append((width, is_kept))
+    if len({blank for line in lines if line.kind == Kind.READING for blank in line.indent}) > 1:
+        notes.warn("indents mix tabs and spaces; sub-readings are told with tabs 8 wide", form)
+    return make_unit(form, [tuple(parts) for parts in readings], notes)

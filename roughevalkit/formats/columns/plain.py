@@ -1,0 +1,66 @@
+"""Plain tags, such as parts of speech: one item per token."""
+
+from __future__ import annotations
+
+import re
+
+import numpy as np
+
+from roughevalkit.annotations import CERTAIN, Alternatives, Codes, Layer, Spans
+from roughevalkit.arrays import filled, ints, offsets, owners, ranges
+from roughevalkit.formats.columns.column import Column, Written
+from roughevalkit.limits import MOST_ALTERNATIVES
+from roughevalkit.options import ReadOptions
+
+_SPAN_LIKE = re.compile(r"[BI][-_:.].+|[bi][-_].+|.+[-_][BI]")
+
+
+def plain_layer(column: Column, options: ReadOptions) -> Layer:
+    offered = [_tags(cell, options.separator) for cell in column.cells]
+    column.report(
+        "error",
+        "a tag is blank; write one on each side of the separator",
+        column.tokens_with(["" in tags for tags in offered]),
+    )
+    column.report(
+        "error",
+        f"cell has over {MOST_ALTERNATIVES:,} tags, the limit",
+        column.tokens_with([len(tags) > MOST_ALTERNATIVES for tags in offered]),
+    )
+    column.log.stop_on_error()
+    per_cell = ints([len(tags) for tags in offered])
+    sizes = per_cell[column.codes]
+    token = owners(sizes)
+    labels = Codes.of(tag for tags in offered for tag in tags).map(options.rename)
+    label = labels.take(ranges(offsets(per_cell)[column.codes], sizes))
+    is_open = sizes[token] > 1
+    choice = owners(sizes[sizes > 1])
+    alternative = filled(len(token), CERTAIN)
+    alternative[is_open] = np.arange(len(choice))
+    known = Alternatives(choice, np.ones(len(choice)))
+    return column.layer(Spans(token, token + 1), label, alternative, known)
+
+
+def _tags(cell: Written, separator: str | None) -> tuple[str, ...]:
+    if isinstance(cell, tuple):
+        return cell
+    # The separator alone is a tag, as the comma is in the Penn tagset.
+    parts = cell.split(separator) if separator and cell != separator else [cell]
+    return tuple(sorted({part.strip() for part in parts}))
+
+
+def warn_of_doubtful_tags(column: Column) -> None:
+    """Scores by token flatter an entity tagger, so a column that may mean spans is pointed out."""
+    texts = [cell if isinstance(cell, str) else "".join(cell[:1]) for cell in column.cells]
+    uses = dict(zip(texts, column.uses(), strict=True))
+    if 2 * uses.get("O", 0) > len(column.codes):
+        message = "the tags have no prefix as in B-PER, so each token is an item, even if tagged O"
+        column.report("warning", message, column.tokens_with([t != "O" for t in texts])[:1])
+    else:
+        column.report(
+            "warning",
+            "is read as a plain tag; spans need tags such as B-PER, I-PER and O",
+            column.tokens_with([bool(_SPAN_LIKE.fullmatch(text)) for text in texts]),
+        )
+    if texts == ["_"]:
+        column.report("warning", "all tags are blank; --column picks another column", filled(1, 0))

@@ -1,0 +1,188 @@
+"""The 13 layers of a CoNLL-U file."""
+
+from __future__ import annotations
+
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from roughevalkit.annotations import Codes, Layer, Spans
+from roughevalkit.annotations.layer import all_certain
+from roughevalkit.annotations.words import Companions, Words
+from roughevalkit.arrays import (
+    Index,
+    Ints,
+    filled,
+    joined,
+    number_rows,
+    number_sequences,
+    offsets,
+    owners,
+    ranges,
+)
+from roughevalkit.formats.conllu import keys
+from roughevalkit.formats.conllu.cells import NO_HEAD, Offers, heads, offers
+from roughevalkit.formats.conllu.rows import Rows
+from roughevalkit.formats.conllu.trees import check_trees
+from roughevalkit.formats.nbest import Lists
+from roughevalkit.options import ReadOptions
+
+
+class Builder:
+    def __init__(self, rows: Rows, lists: Lists, options: ReadOptions) -> None:
+        self._rows, self._lists, self._options = rows, lists, options
+        self._words, self._number = _words(rows, lists)
+        self._spans = Spans(self._number[:-1], self._number[:-1] + 1)
+        self._tags = offers(rows, "upos")
+        self._upos = self._tags.values["upos"].map(options.rename)
+        self._feats = rows.cells["feats"].map(lambda written: keys.features(written, options))
+        lemmas = rows.cells["lemma"]
+        self._lemmas = lemmas.map(str.casefold) if options.ignore_case else lemmas
+
+    def build(self) -> tuple[dict[str, Layer], Words]:
+        _warn_of_normal_form(self._rows)
+        layers = dict((*self._segments(), *self._tag_layers(), *self._arc_layers()))
+        return {name: self._lists.fold(x.as_read()) for name, x in layers.items()}, self._words
+
+    def _segments(self) -> Iterator[tuple[str, Layer]]:
+        rows, text = self._rows, self._rows.text
+        for name, spans, entry, line in (
+            ("tokens", text.token_spans, owners(np.diff(text.first_tokens)), rows.token_line),
+            ("sentences", text.sentence_spans, np.arange(len(rows.entries)), rows.entries.lines),
+        ):
+            moved = (self._lists.moved(spans, entry),)
+            size = len(entry)
+            yield (
+                name,
+                Layer(entry, _blank(size), moved, line, all_certain(size), has_label_rows=False),
+            )
+
+    def _layer(self, label: Codes, offered: Offers | None = None, **more: Any) -> Layer:
+        rows, word = self._rows, offered.word if offered else slice(None)
+        spans, line = (self._spans.take(word),), rows.line[word]
+        layer = Layer(
+            rows.entry[word], label, spans, line, all_certain(len(line)), by_word=True, **more
+        )
+        if offered is None:
+            return layer
+        return replace(layer, alternative=offered.alternative, alternatives=offered.alternatives)
+
+    def _tag_layers(self) -> Iterator[tuple[str, Layer]]:
+        tags = self._tags
+        xpos = self._rows.cells["xpos"].map(self._options.rename)
+        details = {"xpos": xpos.take(tags.word), "feats": self._feats.take(tags.word)}
+        yield "words", self._layer(_blank(len(self._rows)), has_label_rows=False)
+        yield "upos", self._layer(self._upos, tags)
+        yield "xpos", self._layer(xpos)
+        yield "ufeats", self._layer(self._feats, has_label_rows=False)
+        yield "alltags", self._layer(self._upos, tags, label_details=details, has_label_rows=False)
+        yield "lemmas", self._layer(self._lemmas, has_label_rows=False, lenient="label")
+
+    def _arc_layers(self) -> Iterator[tuple[str, Layer]]:
+        rows = self._rows
+        if rows.cells["head"].equals("_").all():
+            return
+        arcs = offers(rows, "head", "deprel")
+        head = heads(rows, arcs)
+        check_trees(rows, arcs, head)
+        relation = arcs.values["deprel"].map(lambda written: keys.relation(written, self._options))
+        above = self._number[np.maximum(head, -1)]
+        every = self._layer(relation, arcs, has_dependent=True)
+        every = replace(every, spans=(*every.spans, Spans(above, above + 1)))
+        las = every.keep(head != NO_HEAD)
+        yield "uas", replace(las, label=_blank(len(las)), has_label_rows=False)
+        yield "las", las
+
+        content = np.flatnonzero(
+            relation.where(keys.CONTENT_RELATIONS.__contains__) & (head != NO_HEAD)
+        )
+        clas = every.take(content)
+        yield "clas", clas
+        if len(arcs.alternatives) or len(self._tags.alternatives):
+            message = "mlas is left out, since it ties together the alternatives of several words"
+            rows.log.warn(rows.source, message)
+        else:
+            tags = {"upos": self._upos.take(content), "feats": self._feats.take(content)}
+            yield (
+                "mlas",
+                replace(clas, attributes=tags, key=self._companions(content, head, relation)),
+            )
+        lemmas = self._lemmas.take(arcs.word).take(content)
+        yield "blex", replace(clas, attributes={"lemma": lemmas}, lenient="lemma")
+
+    def _companions(self, content: Ints, head: Ints, relation: Codes) -> Ints:
+        """Note the function words under each content word, and give the number of its list."""
+        child = np.flatnonzero(relation.where(keys.FUNCTION_RELATIONS.__contains__) & (head >= 0))
+        children = Index(head[child], len(head))
+        child, sizes = child[children.join(content)[1]], children.sizes[content]
+        columns = (relation, self._upos, self._feats)
+        tag, first = number_rows(*(column.codes[child] for column in columns))
+        names = ["\t".join(column[word] for column in columns) for word in child[first].tolist()]
+        key = np.arange(len(content))
+        if self._lists.any:
+            key, kept = number_sequences(number_rows(self._number[child], tag)[0], sizes)
+            members = ranges(offsets(sizes)[kept], sizes[kept])
+            child, tag, sizes = child[members], tag[members], sizes[kept]
+        companions = Companions(sizes, self._number[child], Codes(tag, names))
+        self._words = replace(self._words, companions=companions)
+        return key
+
+
+def _blank(size: int) -> Codes:
+    return Codes.constant("", size)
+
+
+def _words(rows: Rows, lists: Lists) -> tuple[Words, Ints]:
+    """The distinct words, and the row there of each word as written. Last comes the root's, -1."""
+    spans = lists.moved(rows.text.token_spans.take(rows.token), rows.entry)
+    form = rows.cells["form"]
+    # The official scorer drops the spaces of a word only if it is a token too.
+    spelling = form.map(keys.without_spaces)
+    if spelling is not form and any(
+        x != keys.without_spaces(x) for x in form.take(rows.shares_token).used()
+    ):
+        both = Codes.concat([spelling, form])
+        spelling = both.take(np.arange(len(rows)) + len(rows) * rows.shares_token)
+    kept: Ints | slice = slice(None)
+    number, cuts = np.arange(len(rows)), filled(1, len(rows))
+    if lists.any:
+        # Entries of a list that cut their sentence alike share their words.
+        sizes = np.diff(rows.first_words)
+        word, _ = number_rows(*spans.columns(), rows.shares_token, spelling.codes)
+        cutting, example = number_sequences(word, sizes)
+        others = np.sort(example[lists.rank[example] > 0])
+        entries = joined([np.flatnonzero(lists.rank == 0), others])
+        kept, starts = ranges(rows.first_words[entries], sizes[entries]), offsets(sizes[entries])
+        first_row = filled(len(sizes), 0)
+        first_row[entries] = starts[:-1]
+        number = first_row[example[cutting]][rows.entry] + rows.position
+        cuts = starts[len(entries) - len(others) :]
+    words = Words(
+        start=spans.start[kept],
+        end=spans.end[kept],
+        shares_token=rows.shares_token[kept],
+        form=form.take(kept),
+        spelling=spelling.take(kept),
+        position=rows.position[kept],
+        sentence=lists.sentence[rows.entry[kept]] if lists.any else rows.entry,
+        cuts=cuts,
+    )
+    return words, np.append(number, -1)
+
+
+def _warn_of_normal_form(rows: Rows) -> None:
+    def is_odd(text: str) -> bool:
+        return not unicodedata.is_normalized("NFC", text)
+
+    for name, compared in (("lemma", True), ("xpos", True), ("form", rows.shares_token)):
+        column = rows.cells[name]
+        if is_odd("\n".join(column.values)):
+            message = (
+                f"{name} is not in Unicode NFC; like the official scorer, we compare it as it is"
+            )
+            rows.log.each(
+                "warning", rows.source, message, rows.line[column.where(is_odd) & compared]
+            )

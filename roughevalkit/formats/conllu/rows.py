@@ -1,0 +1,193 @@
+"""Cuts a CoNLL-U file into columns, and checks its ids."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from roughevalkit.annotations import Codes, Sentences, Text
+from roughevalkit.arrays import Ints, Mask, changes, count, filled, ints, marked, offsets, ranges
+from roughevalkit.errors import InputError
+from roughevalkit.files.arrow import dictionary_codes
+from roughevalkit.files.lines import Lines, stretches
+from roughevalkit.formats.comments import read_comments
+from roughevalkit.formats.conllu.keys import characters
+from roughevalkit.formats.nbest import EntryWeights
+from roughevalkit.problems import Log, quote
+
+_NAMES = ("id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel")
+_TABS = 9
+_ID = re.compile(r" *([0-9]{1,9})(?:([-.])([0-9]{1,9}))? *")
+_WORD, _RANGE, _EMPTY_NODE, _BAD = range(4)
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    """A file's words. An entry is a sentence as written, perhaps one of an n-best list."""
+
+    source: str
+    log: Log
+    entries: Sentences
+    weights: EntryWeights
+    text: Text
+    token_line: Ints
+    first_words: Ints
+    """By entry, and then the number of words."""
+
+    entry: Ints
+    position: Ints
+    token: Ints
+    shares_token: Mask
+    line: Ints
+    cells: dict[str, Codes]
+
+    def __len__(self) -> int:
+        return len(self.entry)
+
+    def refuse(self, words: Ints, message: str, column: str) -> None:
+        cells = self.cells[column]
+        self.log.each(
+            "error",
+            self.source,
+            message,
+            self.line[words],
+            lambda n: f"{column.upper()} {quote(cells[words[n]])}",
+        )
+
+
+def read_rows(source: str, data: bytes, log: Log) -> Rows:
+    lines = Lines(source, data)
+    first_byte = lines.bytes[lines.start]
+    is_blank, is_comment = first_byte == ord("\n"), first_byte == ord("#")
+    for spaced in np.flatnonzero((first_byte == ord(" ")) | (first_byte == ord("\t"))).tolist():
+        is_blank[spaced] = lines.text(spaced).isspace()
+    row = np.flatnonzero(~is_blank & ~is_comment)
+    cells = _cells(source, lines, row, log)
+
+    def refuse(wrong: Mask, message: str, column: str = "id") -> None:
+        found = np.flatnonzero(wrong)
+        log.each(
+            "error",
+            source,
+            message,
+            row[found] + 1,
+            lambda n: f"{column.upper()} {quote(cells[column][found[n]])}",
+        )
+
+    parsed = ints([_parse_id(text) for text in cells["id"].values]).reshape(-1, 3).T.copy()
+    kind = parsed[0][cells["id"].codes]
+    refuse(kind == _BAD, "write a word's number, a range as 3-4, or an empty node as 3.1")
+    log.stop_on_error()
+    on_words = kind == _WORD
+    of_words = {name: cells.pop(name).take(on_words) for name in _NAMES[2:]}
+    if (kind == _EMPTY_NODE).any():
+        kept = kind != _EMPTY_NODE
+        row, kind, cells = row[kept], kind[kept], {n: c.take(kept) for n, c in cells.items()}
+    if not len(row):
+        raise InputError("holds no word; check that the program that wrote it finished", source, 1)
+
+    opens = changes(np.cumsum(is_blank)[row])
+    entry, is_word = np.cumsum(opens) - 1, kind == _WORD
+    first_words = offsets(count(entry[is_word], int(entry[-1]) + 1))
+    word = np.cumsum(is_word) - is_word
+    position = word - first_words[entry]
+    first, last = parsed[1][cells["id"].codes], parsed[2][cells["id"].codes]
+    wrong = np.flatnonzero(first != position + 1)
+    refuse(
+        marked(len(row), wrong[changes(entry[wrong])]),
+        "out of order; number each sentence's words from 1, and end it with a blank line",
+    )
+    multi = np.flatnonzero(~is_word)
+    sizes = last[multi] - first[multi] + 1
+    ends = word[multi] + sizes
+    limit = np.minimum(np.append(word[multi[1:]], ends[-1:]), first_words[entry[multi] + 1])
+    refuse(
+        marked(len(row), multi[(sizes < 1) | (ends > limit)]),
+        "a range must be followed by all its words, before another range or the sentence's end",
+    )
+    log.stop_on_error()
+
+    words = np.flatnonzero(is_word) if len(multi) else slice(None)
+    shares_token = marked(int(first_words[-1]), ranges(word[multi], sizes))
+    is_token = ~is_word
+    is_token[words] = ~shares_token
+    tokens = cells["form"].take(is_token)
+    squeezed = cells["form"].map(characters)
+    refuse(squeezed.equals("") & is_token, "is blank; give the token's text", "form")
+    log.stop_on_error()
+
+    comments = np.flatnonzero(is_comment)
+    # Most comments are `# text`, and not worth decoding.
+    comments = comments[lines.bytes.take(lines.start[comments] + 2, mode="clip") != ord("t")]
+    owner = np.append(entry, len(entry))[np.searchsorted(row, comments)]
+    ids, weights = read_comments(
+        zip(owner.tolist(), (comments + 1).tolist(), map(lines.text, comments), strict=True),
+        len(first_words) - 1,
+    )
+    return Rows(
+        source=source,
+        log=log,
+        entries=Sentences(ids, row[opens] + 1),
+        weights=weights,
+        text=Text(tokens, squeezed.take(is_token), offsets(count(entry[is_token], len(ids)))),
+        token_line=row[is_token] + 1,
+        first_words=first_words,
+        entry=entry[words],
+        position=position[words],
+        token=(np.cumsum(is_token) - 1)[words],
+        shares_token=shares_token,
+        line=row[words] + 1,
+        cells={"form": cells["form"].take(words), **of_words},
+    )
+
+
+def _cells(source: str, lines: Lines, rows: Ints, log: Log) -> dict[str, Codes]:
+    strings: dict[str, list[Any]] = {name: [] for name in _NAMES}
+    for stretch in stretches(len(rows)):
+        row = rows[stretch]
+        start, end = lines.start[row], lines.end[row]
+        tabs = lines.find("\t", int(start[0]), int(end[-1]))
+        first, found = np.arange(len(row)) * _TABS, filled(len(row), _TABS)
+        if (
+            len(tabs) != _TABS * len(row)
+            or (tabs[first] < start).any()
+            or (tabs[first + _TABS - 1] > end).any()
+        ):
+            first = np.searchsorted(tabs, start)
+            found = np.searchsorted(tabs, end) - first
+        if _are_whole(source, lines, row, found, log):
+            for number, name in enumerate(_NAMES):
+                end = tabs[first + number]
+                strings[name].append(lines.strings(start, end))
+                start = end + 1
+    log.stop_on_error()
+    return {name: dictionary_codes(strings.pop(name), np.int32) for name in _NAMES}
+
+
+def _are_whole(source: str, lines: Lines, row: Ints, tabs: Ints, log: Log) -> bool:
+    # Editors and spreadsheets leave tabs at the end of a line.
+    odd = ints([n for n in np.flatnonzero(tabs != _TABS) if not _is_padded(lines, row[n], tabs[n])])
+    log.each(
+        "error",
+        source,
+        "CoNLL-U has 10, separated by tabs; write _ for an empty one",
+        row[odd] + 1,
+        lambda n: f"{tabs[odd[n]] + 1} column" + "s" * bool(tabs[odd[n]]),
+    )
+    return not len(odd)
+
+
+def _is_padded(lines: Lines, row: int, tabs: int) -> bool:
+    return tabs > _TABS and lines.text(row).rstrip().count("\t") <= _TABS
+
+
+def _parse_id(text: str) -> tuple[int, int, int]:
+    """The kind of a line, and its first and last word."""
+    match = _ID.fullmatch(text)
+    if not match:
+        return _BAD, 0, 0
+    kind = {None: _WORD, "-": _RANGE, ".": _EMPTY_NODE}[match[2]]
+    return kind, int(match[1]), int(match[3] or match[1])

@@ -1,0 +1,31 @@
+"""Warns of arcs that make no tree. The official scorer refuses those; they are scored here."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from roughevalkit.annotations import CERTAIN
+from roughevalkit.arrays import Ints, changes, count, filled
+from roughevalkit.formats.conllu.cells import NO_HEAD, ROOT, Offers
+from roughevalkit.formats.conllu.rows import Rows
+
+
+def check_trees(rows: Rows, arcs: Offers, head: Ints) -> None:
+    def warn(message: str, lines: Ints) -> None:
+        rows.log.each("warning", rows.source, message, lines)
+
+    is_certain = arcs.alternative == CERTAIN
+    word, head = np.arange(len(rows))[arcs.word][is_certain], head[is_certain]
+    warn("word has no head, so it has no arc to score", rows.line[word[head == NO_HEAD]])
+    roots = count(rows.entry[word[head == ROOT]], len(rows.entries))
+    warn("sentence has several roots", rows.entries.lines[roots > 1])
+
+    # Each round doubles how far up a word points. The last entry is above every root.
+    above = filled(len(rows) + 1, ROOT)
+    above[word] = np.maximum(head, ROOT)
+    climbing = np.flatnonzero(above != ROOT)
+    for _ in range(int(np.diff(rows.first_words).max()).bit_length()):
+        above[climbing] = higher = above[above[climbing]]
+        climbing = climbing[higher != ROOT]
+    on_cycle = above[climbing]
+    warn("heads form a cycle", rows.line[on_cycle[changes(rows.entry[on_cycle])]])

@@ -1,0 +1,162 @@
+"""Turns the lists collected from an XML file into its two layers."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Collection
+from dataclasses import replace
+
+import numpy as np
+
+from roughevalkit.annotations import CERTAIN, Codes, Contents, Layer, Sentences, Spans
+from roughevalkit.annotations.codes import nfc
+from roughevalkit.annotations.layer import STAND_IN
+from roughevalkit.arrays import Ints, filled, ints, marked, number_rows, owners, rank_in_group
+from roughevalkit.files.numbers import parse_number
+from roughevalkit.formats.marks import Marks, loose_weights, read_marks
+from roughevalkit.formats.nbest import Lists
+from roughevalkit.formats.xml.scheme import CHUNK_TYPES, RELATION_ROLES, type_name
+from roughevalkit.formats.xml.walk import Walk
+from roughevalkit.formats.xml.words import extents, text_of_words
+from roughevalkit.options import ReadOptions
+from roughevalkit.problems import quote
+
+_OPTIONAL = {"": False, "false": False, "0": False, "true": True, "1": True}
+_MOST_SHARERS = 64
+
+
+def build(walk: Walk, format_name: str, options: ReadOptions) -> Contents:
+    source, log = walk.source, walk.log
+    entries = ints(walk.entries).reshape(-1, 4)
+    chunks, relations = ints(walk.chunks).reshape(-1, 4), ints(walk.relations).reshape(-1, 6)
+    labels = {
+        "chunk": _labels(walk, chunks, CHUNK_TYPES | {"EMPTY"}, "chunk", options),
+        "relation": _labels(walk, relations, RELATION_ROLES, "relation", options),
+    }
+    marks = _marks(walk)
+    alternative, alternatives = read_marks(marks, source, log)
+    log.stop_on_error()
+
+    tokens = walk.forms.column(walk.tokens).map(lambda form: " ".join(form.split()))
+    written, words = text_of_words(tokens, ints(walk.words).reshape(-1, 2), entries[:, 1])
+    sentences = Sentences(walk.entry_ids, walk.lines[entries[:, 0]])
+    lists = Lists(source, written, sentences, walk.entry_weights, log)
+    targets, variants = _targets(words, chunks)
+
+    def layer(name: str, table: Ints, firsts: Ints, arguments: list[Ints]) -> Layer:
+        entry = owners(np.diff(firsts, append=len(table)))
+        own = [n for n, mark in enumerate(walk.marks) if mark.layer == name]
+        rows = [walk.marks[n].row for n in own]
+        chosen, weight = filled(len(table), CERTAIN), np.full(len(table), np.nan)
+        chosen[rows], weight[rows] = alternative[own], marks.weight[own]
+        variant = filled(len(table), 0)
+        for argument in arguments:
+            variant = variant * _MOST_SHARERS**2 + variants[argument]
+        return Layer(
+            sentence=entry,
+            label=labels[name],
+            spans=tuple(lists.moved(targets.take(argument), entry) for argument in arguments),
+            line=walk.lines[table[:, 1]],
+            alternative=chosen,
+            alternatives=alternatives,
+            variant=variant if variant.any() else None,
+            weight=loose_weights(weight, chosen),
+        )
+
+    chunk = layer("chunk", chunks, entries[:, 2], [-2 - np.arange(len(chunks))])
+    relation = layer("relation", relations, entries[:, 3], list(relations[:, 3:].T))
+    relation = replace(
+        relation,
+        label_details={"s-o": walk.targets.column(relations[:, 2])},
+        is_word=tuple(relations[:, 3:].T >= 0),
+        has_dependent=True,
+    )
+    relation = _anchored(
+        relation, lists.text.sentence_spans.take(lists.sentence[relation.sentence])
+    )
+    layers = {}
+    for name, found in (("chunk", chunk), ("relation", relation)):
+        is_empty = found.spans[0].start >= found.spans[0].end
+        lines = found.line[is_empty & (found.alternative == CERTAIN)]
+        log.each("warning", source, f"{name} has no word, and is ignored", lines)
+        layers[name] = lists.fold(found.keep(~is_empty).as_read())
+    return Contents(source, format_name, "xml", lists.sentences, layers, lists.text, log)
+
+
+def _labels(
+    walk: Walk, table: Ints, known: Collection[str], name: str, options: ReadOptions
+) -> Codes:
+    written = walk.types.column(table[:, 0])
+    # A map may name a type as the file writes it, or with the hyphen that it is read with.
+    label = written.map(
+        lambda text: type_name(options.label_map.get(text) or options.rename(nfc(type_name(text))))
+    )
+    lines = walk.lines[table[:, 1]]
+    has_words = table[:, 2] <= table[:, 3] if name == "chunk" else True
+    untyped = written.where(lambda text: not text.strip())
+    walk.log.each(
+        "error", walk.source, f"{name} has no type; give it one", lines[untyped & has_words]
+    )
+    familiar = {*known, *map(options.rename, known)}
+    strange = np.flatnonzero(label.where(lambda text: text not in familiar) & ~untyped)
+    message = f"{name} type is not one of the scheme's; it is scored like the others"
+    walk.log.each(
+        "warning", walk.source, message, lines[strange], lambda n: quote(label[strange[n]])
+    )
+    return label
+
+
+def _marks(walk: Walk) -> Marks:
+    def column(name: str) -> list[str]:
+        return [mark.attributes.get(name, "").strip() for mark in walk.marks]
+
+    line = walk.lines[ints([mark.element for mark in walk.marks])]
+    weights, optional = column("weight"), column("optional")
+    weight = [parse_number(text) for text in weights]
+    for row, number in enumerate(line.tolist()):
+        if weights[row] and math.isnan(weight[row]):
+            walk.log.error(walk.source, "weight is not a number", number, quote(weights[row]))
+        if optional[row].lower() not in _OPTIONAL:
+            walk.log.error(
+                walk.source, "optional must be true or false", number, quote(optional[row])
+            )
+    return Marks(
+        ints([mark.entry for mark in walk.marks]),
+        Codes.of(column("choice")),
+        Codes.of(column("alternative")),
+        np.array(weight, dtype=np.float64),
+        np.array([_OPTIONAL.get(text.lower(), False) for text in optional], dtype=bool),
+        line,
+    )
+
+
+def _targets(word: Spans, chunks: Ints) -> tuple[Spans, Ints]:
+    """The span of whatever an argument can be, laid out so that the argument indexes it.
+
+    Words that share their tokens have one span, so a variant number keeps them apart.
+    """
+    sharer = np.minimum(rank_in_group(number_rows(*word.columns())[0]), _MOST_SHARERS - 1)
+    chunks = chunks[::-1]
+    full = np.flatnonzero(chunks[:, 2] <= chunks[:, 3])
+    first, last = chunks[full, 2], chunks[full, 3]
+    chunk, variant = Spans.nowhere(len(chunks) + 1), filled(len(chunks) + 1, 0)
+    extent = extents(word, first, last)
+    chunk.start[full], chunk.end[full] = extent.start, extent.end
+    variant[full] = sharer[first] * _MOST_SHARERS + sharer[last]
+    return Spans.concat([word, chunk]), np.append(sharer, variant)
+
+
+def _anchored(relation: Layer, sentence: Spans) -> Layer:
+    """A relation with no dependent stands at its next argument, or else at its sentence."""
+    anchor, is_word = relation.spans[0], relation.is_word[0]
+    stand_in = marked(len(relation), anchor.start < 0)
+    words = (*relation.is_word[1:], np.zeros(len(relation), dtype=bool))
+    for spans, word in zip((*relation.spans[1:], sentence), words, strict=True):
+        placed = anchor.start >= 0
+        anchor, is_word = anchor.where(placed, spans), np.where(placed, is_word, word)
+    return replace(
+        relation,
+        spans=(anchor, *relation.spans[1:]),
+        is_word=(is_word, *relation.is_word[1:]),
+        attributes={STAND_IN: Codes(ints(stand_in), ["", "yes"])},
+    )

@@ -1,0 +1,317 @@
+"""Collects the words, chunks and relations of each sentence into flat lists."""
+
+from __future__ import annotations
+
+import unicodedata
+from array import array
+from difflib import get_close_matches
+from typing import Any, NamedTuple
+
+from roughevalkit.annotations import Coder
+from roughevalkit.arrays import Ints
+from roughevalkit.formats.nbest import EntryWeights
+from roughevalkit.formats.xml.document import local_name
+from roughevalkit.formats.xml.scheme import (
+    ATTRIBUTE_TARGETS,
+    MOST_ROLES,
+    RELATION_ROLES,
+    ROLE_PLACES,
+    type_name,
+)
+from roughevalkit.problems import Log, quote
+
+EMPTY = -1
+"""An argument is a word's number, EMPTY, or `-2 - n` for chunk n."""
+
+# lxml looks up a name in bytes faster than one that it has to encode.
+_HREF = b"{http://www.w3.org/1999/xlink}href"
+_MARKS = frozenset({"choice", "alternative", "weight", "optional"})
+_IGNORED = frozenset({"MSTAG", "M", "NE"})
+_COORD_ROLES = frozenset(RELATION_ROLES["COORD"])
+_WRAPPERS = frozenset({"constituants", "relations"})
+
+
+class Mark(NamedTuple):
+    layer: str
+    row: int
+    entry: int
+    element: int
+    attributes: dict[str, str]
+
+
+class _Names(dict[str, str]):
+    """Element names with no namespace and, for roles such as `à_propager`, no accent or `_`."""
+
+    def __missing__(self, tag: str) -> str:
+        letters = unicodedata.normalize("NFD", local_name(tag).replace("_", "-"))
+        name = self[tag] = "".join(c for c in letters if not unicodedata.combining(c))
+        return name
+
+
+class _Scheme(NamedTuple):
+    name: str
+    is_known: bool
+    places: dict[str, int]
+    required: list[tuple[int, str]]
+
+
+class _Schemes(dict[str, _Scheme]):
+    """The roles of each relation type as written."""
+
+    def __missing__(self, written: str) -> _Scheme:
+        name = type_name(written).upper()
+        roles = RELATION_ROLES.get(name, ())
+        places = {role: n for n, role in enumerate(roles)} or ROLE_PLACES
+        required = [] if name == "COORD" else list(enumerate(roles))
+        scheme = self[written] = _Scheme(name, bool(roles), places, required)
+        return scheme
+
+
+class Walk:
+    """Elements are known by their number in the file, which `lines` turns into a line."""
+
+    def __init__(self, source: str, lines: Ints, log: Log) -> None:
+        self.source, self.lines, self.log = source, lines, log
+        self.element = 0
+        self.forms, self.types, self.targets = Coder(), Coder(), Coder()
+        self.tokens = array("q")
+        self.words = array("q")
+        """First token, last token."""
+        self.chunks = array("q")
+        """Type, element, first word, last word. An empty chunk ends before it starts."""
+        self.relations = array("q")
+        """Type, element, `s-o` value, and one argument per role."""
+        self.entries = array("q")
+        """By sentence as written: its element, then its first token, chunk and relation."""
+        self.entry_ids: list[str] = []
+        self.entry_weights = EntryWeights()
+        self.marks: list[Mark] = []
+        self._names = _Names()
+        self._plain: set[str] = set()
+        self._schemes = _Schemes()
+
+    def _warn(self, kind: str, element: int, found: str = "") -> None:
+        self.log.warn(self.source, kind, int(self.lines[element]), found and quote(found))
+
+    def _refuse(self, kind: str, element: int, found: str = "") -> None:
+        self.log.error(self.source, kind, int(self.lines[element]), found and quote(found))
+
+    def sentence(self, sentence: Any, element: int) -> None:
+        self.element = element
+        self._entry = entry = len(self.entry_ids)
+        self.entry_ids.append(sentence.get("id", "").strip())
+        for name in ("weight", "logprob"):
+            if (value := sentence.get(name)) is not None:
+                getattr(self.entry_weights, name)[entry] = value, int(self.lines[element])
+        chunks, relations = len(self.chunks), len(self.relations)
+        self.entries.extend((element, len(self.tokens), chunks // 4, relations // 6))
+
+        # Ids may be used before they are defined, so whatever refers to one waits for the end.
+        self._ids: dict[str | None, int] = {}
+        self._token_ids: dict[str | None, int] = {}
+        self._waiting_words: list[tuple[int, str, int]] = []
+        self._waiting_chunks: list[tuple[int, str | None, str | None, int]] = []
+        self._waiting_relations: list[tuple[Any, list[Any], int]] = []
+        self._children(sentence)
+        last = self.element
+        self._resolve_words()
+        self._resolve_chunks()
+        seen: set[str] = set()
+        for relation, roles, number in self._waiting_relations:
+            self._relation(relation, roles, number, seen)
+        self._waiting_relations.clear()
+        self.element = last
+        if (chunks, relations) == (len(self.chunks), len(self.relations)):
+            self._warn("sentence has no annotation", element)
+
+    def _children(self, parent: Any) -> None:
+        """The inner loop of reading, which keeps what it needs in local names."""
+        names, ids, tokens, words = self._names, self._ids, self.tokens, self.words
+        for child in parent:
+            self.element = element = self.element + 1
+            name = names[child.tag]
+            if name == "F" or name == "W":
+                word, token = len(words) >> 1, len(tokens)
+                if ids.setdefault(child.get(b"id"), word) != word:
+                    self._repeated(child.get("id"))
+                if name == "F":
+                    tokens.append(self.forms[self._form(child) if len(child) else child.text or ""])
+                else:
+                    listed = child.get(b"tokens", "")
+                    if (token := self._token_ids.get(listed, EMPTY)) == EMPTY:
+                        self._waiting_words.append((word, listed, element))
+                    if len(child):
+                        self._skip(child)
+                words.append(token)
+                words.append(token)
+            elif name == "T":
+                token = len(tokens)
+                if self._token_ids.setdefault(child.get(b"id"), token) != token:
+                    self._repeated(child.get("id"))
+                tokens.append(self.forms[self._form(child) if len(child) else child.text or ""])
+            elif name == "Groupe" or name == "G":
+                self._chunk(child)
+            elif name == "relation" or name == "R":
+                # Listing the roles here spares lxml making their Python objects twice.
+                roles = child[:]
+                self._waiting_relations.append((child, roles, element))
+                if any(map(len, roles)):
+                    self._skip(child)
+                else:
+                    self.element += len(roles)
+            elif name in _WRAPPERS:
+                self._children(child)
+            elif name in _IGNORED:
+                self._skip(child)
+            else:
+                self._warn("unknown element is ignored, but not what it holds", element, name)
+                self._children(child)
+
+    def _form(self, token: Any) -> str:
+        self._skip(token)
+        return "".join(token.itertext())
+
+    def _skip(self, element: Any) -> None:
+        self.element += len(list(element.iterdescendants()))
+
+    def _repeated(self, name: str | None) -> None:
+        if name is not None:
+            self._warn("id is used twice in a sentence; it names the first", self.element, name)
+
+    def _has_marks(self, keys: list[str], element: int) -> bool:
+        """Other attributes are ignored, so a misspelt mark would make rivals certain."""
+        for key in keys:
+            if key in _MARKS or key in self._plain:
+                continue
+            if near := get_close_matches(key.lower(), sorted(_MARKS), 1, 0.75):
+                self._warn(f"attribute is ignored; write {near[0]} if that is meant", element, key)
+            else:
+                self._plain.add(key)
+        return not _MARKS.isdisjoint(keys)
+
+    def _mark(self, layer: str, row: int, element: int, node: Any) -> None:
+        attributes = {name: value for name, value in node.items() if name in _MARKS}
+        self.marks.append(Mark(layer, row, self._entry, element, attributes))
+
+    def _chunk(self, chunk: Any) -> None:
+        chunks, element = self.chunks, self.element
+        place = len(chunks)
+        if self._ids.setdefault(chunk.get(b"id"), -2 - place // 4) != -2 - place // 4:
+            self._repeated(chunk.get("id"))
+        first = len(self.words) >> 1
+        chunks.fromlist([self.types[chunk.get(b"type", "")], element, first, 0])
+        self._children(chunk)
+        chunks[place + 3] = last = (len(self.words) >> 1) - 1
+        keys = chunk.keys()
+        if not self._plain.issuperset(keys) and self._has_marks(keys, element):
+            self._mark("chunk", place // 4, element, chunk)
+        if "from" in keys or "to" in keys:
+            if last >= first:
+                self._refuse("chunk has both words and from/to; give one or the other", element)
+            else:
+                self._waiting_chunks.append((place, chunk.get("from"), chunk.get("to"), element))
+
+    def _resolve_words(self) -> None:
+        known, words = self._token_ids, self.words
+        for word, names, element in self._waiting_words:
+            first = last = known.get(names)
+            if first is None or last is None:
+                found = [known.get(name, -1) for name in names.split()] or [-1]
+                first, last = min(found), max(found)
+                if first < 0:
+                    message = "word must list ids of tokens of its sentence in `tokens`"
+                    self._refuse(message, element, names)
+                elif last - first >= len(set(found)):
+                    message = "word skips tokens, and is read as covering them too"
+                    self._warn(message, element, names)
+            words[2 * word], words[2 * word + 1] = first, last
+
+    def _resolve_chunks(self) -> None:
+        self._ids.pop(None, None)
+        for place, start, end, element in self._waiting_chunks:
+            first, last = self._ids.get(start, EMPTY), self._ids.get(end, EMPTY)
+            if not 0 <= first <= last:
+                message = "from and to must both name words of the sentence, in that order"
+                self._refuse(message, element, f"{start or '?'} to {end or '?'}")
+            self.chunks[place + 2], self.chunks[place + 3] = first, last
+
+    def _relation(self, relation: Any, roles: list[Any], element: int, seen: set[str]) -> None:
+        written, name = relation.get(b"type", ""), relation.get(b"id")
+        if name in seen:
+            self._warn("relation id is used twice", element, name)
+        elif name is not None:
+            seen.add(name)
+        scheme = self._schemes[written]
+        places = scheme.places
+        arguments: list[int | None] = [None] * MOST_ROLES
+        others: list[tuple[str, int]] = []
+        target = None
+        first_key, other_key = (b"ref", _HREF) if self._token_ids else (_HREF, b"ref")
+        for position, child in enumerate(roles, element + 1):
+            role = self._names[child.tag]
+            if role == "s-o":
+                target = self._target(child, position, scheme, target)
+            elif role != "a-propager":
+                name = child.get(first_key) or child.get(other_key)
+                argument = self._ids.get(name)
+                if argument is None:
+                    argument = self._unusual_argument(child, position, role in _COORD_ROLES)
+                elif argument in arguments:
+                    self._warn("relation has one id in two roles", element, name)
+                if role in places and arguments[places[role]] is None:
+                    arguments[places[role]] = argument
+                else:
+                    others.append((role, argument))
+        if others:
+            self._place_others(others, arguments, element, scheme.is_known)
+        for place, role in scheme.required:
+            if arguments[place] is None:
+                self._warn("relation lacks a role, which is read as empty", element, role)
+        if target is None and scheme.name == "ATB-SO":
+            self._warn("ATB-SO has no s-o, so it matches only one that has none", element)
+        keys = relation.keys()
+        if not self._plain.issuperset(keys) and self._has_marks(keys, element):
+            self._mark("relation", len(self.relations) // 6, element, relation)
+        row = [self.types[written], element, self.targets[target or ""]]
+        for argument in arguments:
+            row.append(EMPTY if argument is None else argument)
+        self.relations.fromlist(row)
+
+    def _target(self, node: Any, element: int, scheme: _Scheme, earlier: str | None) -> str | None:
+        target: str = node.get("valeur", "").strip()
+        if scheme.is_known and scheme.name != "ATB-SO":
+            self._warn("s-o is ignored outside ATB-SO", element, target)
+            return None
+        if earlier not in (None, target):
+            self._refuse("relation has two values of s-o; keep one", element, target)
+        elif target not in ATTRIBUTE_TARGETS:
+            self._warn("s-o is none of sujet, objet and ind", element, target)
+        return target
+
+    def _unusual_argument(self, role: Any, element: int, may_be_empty: bool) -> int:
+        named = (value for key, value in role.items() if local_name(key) in ("href", "ref"))
+        name = next(named, "").strip()
+        if (found := self._ids.get(name, self._ids.get(name.removeprefix("#")))) is not None:
+            return found
+        if not (may_be_empty and (name in ("", "vide") or name.endswith("F0"))):
+            message = "argument names no word or chunk of its sentence, and is read as empty"
+            self._warn(message, element, name)
+        return EMPTY
+
+    def _place_others(
+        self,
+        others: list[tuple[str, int]],
+        arguments: list[int | None],
+        element: int,
+        known_type: bool,
+    ) -> None:
+        """Roles that the type does not have take the free places, in a fixed order."""
+        for role, argument in sorted(others, key=lambda o: (ROLE_PLACES.get(o[0], 1), o)):
+            if None not in arguments:
+                self._refuse(
+                    f"relation has over {MOST_ROLES} roles; remove this one", element, role
+                )
+                return
+            arguments[arguments.index(None)] = argument
+            if known_type:
+                self._warn("unexpected role takes the place of a free one", element, role)

@@ -1,0 +1,185 @@
+"""Pairs the files of folders by name."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TypeGuard
+
+from roughevalkit.annotations import Annotations, Contents
+from roughevalkit.annotations.codes import nfc
+from roughevalkit.api.reading import Input, load, load_both, with_shared_labels
+from roughevalkit.errors import InputError, OptionError
+from roughevalkit.files.source import Source, StrPath
+from roughevalkit.options import Options
+from roughevalkit.problems import Log, quote
+
+# Other endings, as in `part.1` or `news.dev`, tell files apart.
+_EXTENSION = re.compile(r"\.(xml|csv|tsv|txt|conll[ux]?|bio|iob2?|cg3?)$", re.IGNORECASE)
+
+
+@dataclass(frozen=True, eq=False)
+class Pair:
+    """The inputs that are compared together: the main one of each side first."""
+
+    name: str
+    hyps: Sequence[Input | Source | None]
+    """None for a file that a folder lacks."""
+    refs: Sequence[Input | Source | None]
+    """None for the reference that is a column of the main hypothesis file."""
+
+    def opened(self) -> Pair:
+        """With the files' bytes in place of their paths, for a worker that has no such files."""
+        hyps, refs = (
+            [Source.open(x) if isinstance(x, str | os.PathLike) else x for x in side]
+            for side in (self.hyps, self.refs)
+        )
+        return Pair(self.name, hyps, refs)
+
+    def load(self, options: Options) -> tuple[list[Contents], list[Contents]]:
+        options = with_shared_labels(options, [*self.hyps, *self.refs])
+
+        def contents(source: Input | Source, side: str, number: int) -> Contents:
+            return load(source, options, name=f"{side} DataFrame" + f" {number + 1}" * bool(number))
+
+        hyps: list[Contents | None] = []
+        refs: list[Contents] = []
+        if self.refs[0] is None:
+            hyp, ref = load_both(self.hyps[0], options)
+            hyps, refs = [hyp], [ref]
+        for number, source in list(enumerate(self.hyps))[len(hyps) :]:
+            hyps.append(None if source is None else contents(source, "hypothesis", number))
+        refs += [contents(x, "reference", n) for n, x in enumerate(self.refs) if x is not None]
+        files = [*refs, *(hyp or refs[0].blank("(no file)") for hyp in hyps)]
+        if refs[0].family == "columns":
+            from roughevalkit.formats.columns.tokenless import lend_tokens
+
+            files = lend_tokens(files)
+        return files[len(refs) :], files[: len(refs)]
+
+
+def several(inputs: Input | Sequence[Input] | None) -> list[Input]:
+    if inputs is None:
+        return []
+    return list(inputs) if isinstance(inputs, list | tuple) else [inputs]  # type: ignore[list-item]
+
+
+def is_folder(given: object) -> TypeGuard[StrPath]:
+    return isinstance(given, str | os.PathLike) and os.path.isdir(given)
+
+
+def check_stdin_once(inputs: Iterable[object]) -> None:
+    if sum(isinstance(given, str) and given == "-" for given in inputs) > 1:
+        raise OptionError("standard input can stand for one file only")
+
+
+def pair_up(
+    hyps: Sequence[Input], refs: Sequence[Input | None], options: Options, log: Log
+) -> list[Pair]:
+    """With None for the main reference, the main hypothesis holds it."""
+    options.file_weights(len(hyps), len(refs))
+    check_stdin_once([*refs, *hyps])
+    given = [ref for ref in refs if ref is not None]
+    if refs[0] is not None:
+        return _pairs(hyps, given, options, log)
+    pairs = _pairs(hyps, [hyps[0], *given], options, log)
+    return [replace(pair, refs=[None, *pair.refs[1:]]) for pair in pairs]
+
+
+def _pairs(hyps: Sequence[Input], refs: Sequence[Input], options: Options, log: Log) -> list[Pair]:
+    inputs = [*refs, *hyps]
+    folders = [Path(x) for x in inputs if is_folder(x)]
+    if len(folders) < len(inputs):
+        return [Pair(_name(refs[0]), hyps, refs)]
+
+    wanted, *others = map(files_in, folders)
+    strays = Log()
+    matched = [_match(wanted, files, folders[0], strays) for files in others]
+    log.count_by_folder(_compared_together(folders, [wanted, *others], [wanted, *matched]))
+    log.absorb(strays)
+    for folder, found in zip(folders[1:], matched, strict=True):
+        if not found:
+            raise InputError(
+                f"has no file named like one in {folders[0]}; rename them", str(folder)
+            )
+    pairs = []
+    for name, path in wanted.items():
+        found_refs, found_hyps = matched[: len(refs) - 1], matched[len(refs) - 1 :]
+        for folder, found in zip(folders[1 : len(refs)], found_refs, strict=True):
+            if name not in found:
+                raise InputError(
+                    f"lacks {quote(name)}; give each annotator every file", str(folder)
+                )
+        lacking = [
+            f
+            for f, found in zip(folders[len(refs) :], found_hyps, strict=True)
+            if name not in found
+        ]
+        skipped = options.missing == "skip" and len(lacking) == len(hyps)
+        fate = "is left out" if options.missing == "skip" else "counts as missed"
+        for folder in lacking:
+            log.warn(
+                str(folder), f"file of the reference is not here, and {fate}", None, quote(name)
+            )
+        if not skipped:
+            own = [found.get(name) for found in found_hyps]
+            pairs.append(Pair(name, own, [path, *(found[name] for found in found_refs)]))
+    return pairs
+
+
+def _compared_together(
+    folders: Sequence[Path], listed: Sequence[dict[str, Path]], matched: Sequence[dict[str, Path]]
+) -> Iterator[dict[str, str]]:
+    """Maps from files to their folders: one for each unpaired file, and one for each pair."""
+    for folder, files, found in zip(folders, listed, matched, strict=True):
+        yield from ({str(path): str(folder)} for path in set(files.values()) - set(found.values()))
+    for name in matched[0]:
+        sides = zip(folders, matched, strict=True)
+        yield {str(found[name]): str(folder) for folder, found in sides if name in found}
+
+
+def _name(source: Input) -> str:
+    if isinstance(source, Annotations):
+        source = source.source
+    return Path(source).name if isinstance(source, str | os.PathLike) else "DataFrame"
+
+
+def files_in(folder: Path) -> dict[str, Path]:
+    """The files at any depth, hidden ones apart."""
+
+    def refuse(fault: OSError) -> None:
+        raise InputError(f"cannot be listed: {fault.strerror}", str(fault.filename))
+
+    files = {}
+    for parent, children, names in os.walk(folder, onerror=refuse, followlinks=True):
+        children[:] = [child for child in children if not child.startswith(".")]
+        above = (folder / step for step in Path(parent).relative_to(folder).parents)
+        if any(os.path.samefile(parent, other) for other in above):
+            raise InputError("is a link to a folder that holds it; remove the link", parent)
+        for path in (Path(parent, name) for name in names if not name.startswith(".")):
+            files[path.relative_to(folder).as_posix()] = path
+    if not files:
+        raise InputError("is a folder with no file; check the path", str(folder))
+    return dict(sorted(files.items()))
+
+
+def _match(
+    wanted: dict[str, Path], files: dict[str, Path], folder: Path, log: Log
+) -> dict[str, Path]:
+    """Pair by full name, and what is left by the name without `.gz` and its extension."""
+    found = {name: files[name] for name in wanted if name in files}
+    stems: dict[str, tuple[list[str], list[str]]] = {}
+    for side, names in enumerate((wanted, files)):
+        for name in (name for name in names if name not in found):
+            stem = _EXTENSION.sub("", nfc(name).removesuffix(".gz"))
+            stems.setdefault(stem, ([], []))[side].append(name)
+    for own, other in stems.values():
+        if len(own) == len(other) == 1:
+            found[own[0]] = files[other[0]]
+            continue
+        for name in other:
+            log.warn(str(files[name]), f"has no file of its name in {folder}, and is left out")
+    return found

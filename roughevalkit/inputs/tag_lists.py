@@ -1,0 +1,100 @@
+"""Lists of tag sequences as contents. A sentence's number, from 1, stands for a line."""
+
+from __future__ import annotations
+
+from collections.abc import Set
+from itertools import chain
+from typing import Any
+
+import numpy as np
+
+from roughevalkit.annotations import Contents, Sentences, Text
+from roughevalkit.arrays import Ints, ints, offsets, owners
+from roughevalkit.errors import InputError
+from roughevalkit.formats.columns.column import Column, Written
+from roughevalkit.formats.columns.layers import tag_layers
+from roughevalkit.formats.columns.tokenless import blank_text
+from roughevalkit.inputs.values import both_in_order, in_order, label_text, shown
+from roughevalkit.options import ReadOptions
+from roughevalkit.problems import Log
+
+_PADDING = "-100"
+"""What PyTorch's losses ignore, and what its users pad their labels with."""
+
+
+def tag_contents(hyp: Any, ref: Any, options: ReadOptions) -> tuple[Contents, Contents]:
+    hyp, ref = both_in_order(hyp, ref, "sentence")
+    hyp, ref = _sentences("hyp", hyp), _sentences("ref", ref)
+    sizes = ints(list(map(len, ref)))
+    for at in np.flatnonzero(sizes != ints(list(map(len, hyp)))).tolist():
+        found = f"sentence {at + 1} (index {at}) has {len(hyp[at])} tags, but {sizes[at]} in ref"
+        raise InputError(f"{found}; give one tag per token on both sides", "hyp")
+    if not sizes.any():
+        raise InputError("has no tag; give at least one", "ref")
+    text = blank_text(offsets(sizes))
+    return _contents("hyp", hyp, text, options), _contents("ref", ref, text, options)
+
+
+def _sentences(source: str, given: list[Any]) -> list[list[Any]]:
+    sentences = []
+    for at, sentence in enumerate(given):
+        if (tags := sentence if type(sentence) is list else in_order(sentence)) is None:
+            raise InputError(
+                f"sentence {at + 1} (index {at}) is {shown(sentence)}; give a list of tags for "
+                "each sentence, as in [['B-PER', 'O'], ['O']]",
+                source,
+            )
+        sentences.append(tags)
+    return sentences
+
+
+def _contents(
+    source: str, sentences: list[list[Any]], text: Text, options: ReadOptions
+) -> Contents:
+    lines = owners(np.diff(text.first_tokens)) + 1
+    codes, cells = _coded(source, list(chain.from_iterable(sentences)), lines)
+    column = Column(source, codes, cells, lines, text, Log())
+    padding = column.tokens_with([cell == _PADDING for cell in cells])
+    column.report("warning", "is scored as a tag; if it is padding, remove it first", padding)
+    layers, spare = tag_layers(column, options)
+    return Contents(
+        source,
+        "columns",
+        "columns",
+        Sentences([""] * len(sentences), np.arange(len(sentences)) + 1),
+        layers,
+        text,
+        column.log,
+        pairs_by_position=True,
+        spare_layers=spare,
+    )
+
+
+def _coded(source: str, positions: list[Any], lines: Ints) -> tuple[Ints, list[Written]]:
+    keys = positions
+    if not set(map(type, positions)) <= {str, int}:
+        keys = list(map(_key, positions))
+    distinct = {key: code for code, key in enumerate(dict.fromkeys(keys))}
+    codes = np.fromiter(map(distinct.__getitem__, keys), np.int64, len(keys))
+    cells: list[Written] = []
+    for key, code in distinct.items():
+        tags = [label_text(tag) for tag in (key if isinstance(key, frozenset) else [key])]
+        if None in tags:
+            at = int(np.argmax(codes == code))
+            raise InputError(
+                f"sentence {lines[at]} (index {lines[at] - 1}) holds {shown(positions[at])}; "
+                "a tag is a text or a whole number, and alternatives are a set of tags",
+                source,
+            )
+        texts = sorted(set(filter(None, tags)))
+        cells.append(texts[0] if not isinstance(key, frozenset) else tuple(texts))
+    return codes, cells
+
+
+def _key(position: Any) -> str | frozenset[Any] | None:
+    """A list of numbers is refused, since it may be a one-hot row or a row of scores."""
+    if isinstance(position, Set):
+        return frozenset(position)
+    if isinstance(position, list | tuple):
+        return frozenset(position) if all(isinstance(tag, str) for tag in position) else None
+    return position if isinstance(position, str) else label_text(position)

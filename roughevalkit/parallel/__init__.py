@@ -1,0 +1,1 @@
+"""Shares tasks among processes, or among the workers of any executor."""

@@ -1,0 +1,145 @@
+"""Shares tasks among workers, and gives their results and errors as a serial run would."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import pickle
+import uuid
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
+from dataclasses import dataclass
+from numbers import Integral
+from typing import Any, TypeVar
+
+from roughevalkit.errors import OptionError, RoughEvalError
+from roughevalkit.version import __version__
+
+Task = TypeVar("Task")
+Done = TypeVar("Done")
+
+# One task runs, and the next is on its way.
+_UNFINISHED_PER_JOB = 2
+# Results are small, so many can wait behind a slow task while the workers go on.
+_WAITING_PER_JOB = 64
+_SECONDS_BETWEEN_CHECKS = 1
+
+
+@dataclass(frozen=True)
+class Workers:
+    executor: Executor | None
+    jobs: int | None
+
+    def __post_init__(self) -> None:
+        jobs: object = self.jobs
+        is_count = isinstance(jobs, Integral) and not isinstance(jobs, bool) and int(jobs) >= 1
+        if jobs is not None and not is_count:
+            raise OptionError(f"jobs is {jobs!r}; give a whole number from 1")
+        if self.executor is not None and not isinstance(self.executor, Executor):
+            raise OptionError(
+                f"executor is a {type(self.executor).__name__}; give a concurrent.futures.Executor,"
+                " such as a Dask client's get_executor()"
+            )
+
+    @contextlib.contextmanager
+    def results(
+        self, work: Callable[[Task], Done], tasks: Iterable[Task]
+    ) -> Iterator[Iterator[Done]]:
+        """In the order of the tasks, of which only a few are taken ahead."""
+        if self.executor is not None:
+            yield _in_order(self.executor, int(self.jobs or os.cpu_count() or 1), work, tasks)
+        elif self.jobs is None or self.jobs == 1:
+            yield map(work, tasks)
+        else:
+            from roughevalkit.parallel.processes import Processes
+
+            with Processes(int(self.jobs)) as processes:
+                yield _in_order(processes, int(self.jobs), work, tasks)
+
+
+SERIAL = Workers(None, None)
+
+
+def _in_order(
+    executor: Executor, jobs: int, work: Callable[[Task], Done], tasks: Iterable[Task]
+) -> Iterator[Done]:
+    # After an error the few tasks in flight are left to finish: cancelling makes both Dask and
+    # `ProcessPoolExecutor` print tracebacks of their own now and then.
+    waiting: deque[Future[bytes]] = deque()
+    unfinished: list[Future[bytes]] = []
+    for future in _submitted(executor, work, tasks):
+        waiting.append(future)
+        unfinished = [own for own in (*unfinished, future) if not own.done()]
+        if len(unfinished) >= _UNFINISHED_PER_JOB * jobs:
+            _wait_for_one(unfinished, executor)
+        while waiting and (waiting[0].done() or len(waiting) >= _WAITING_PER_JOB * jobs):
+            yield _result(waiting.popleft(), executor)
+    while waiting:
+        yield _result(waiting.popleft(), executor)
+
+
+def _submitted(
+    executor: Executor, work: Callable[[Task], Done], tasks: Iterable[Task]
+) -> Iterator[Future[bytes]]:
+    try:
+        for task in tasks:
+            yield executor.submit(
+                perform, __version__, pickle.dumps((work, task)), uuid.uuid4().hex
+            )
+    except Exception as fault:
+        # It takes its turn, since an earlier task may yet fail.
+        failed: Future[bytes] = Future()
+        failed.set_exception(fault)
+        yield failed
+
+
+def perform(version: str, parcel: bytes, _ticket: str) -> bytes:
+    """Runs on the worker. Every version must keep this name and these arguments.
+
+    The parcel is opened only once the versions agree. The ticket keeps Dask from taking two
+    equal calls for one.
+    """
+    if version != __version__:
+        raise RoughEvalError(
+            f"a worker has roughevalkit {__version__}, but this is {version}; "
+            "install the same version everywhere"
+        )
+    work, task = pickle.loads(parcel)
+    try:
+        return pickle.dumps((work(task), None))
+    except RoughEvalError as fault:
+        # Raised here, bad input would fill a cluster's logs with tracebacks and the file's bytes.
+        return pickle.dumps((None, fault))
+
+
+def _wait_for_one(futures: Sequence[Future[bytes]], executor: Executor) -> None:
+    while not any(future.done() for future in futures):
+        # If the scheduler goes while a result is fetched, Dask never settles that future.
+        if getattr(getattr(executor, "_client", None), "status", None) == "closed":
+            raise RoughEvalError("the connection to the Dask scheduler is lost; check that it runs")
+        wait(futures, _SECONDS_BETWEEN_CHECKS, FIRST_COMPLETED)
+
+
+def _result(future: Future[bytes], executor: Executor) -> Any:
+    _wait_for_one([future], executor)
+    try:
+        answer = future.result()
+    except (RoughEvalError, MemoryError):
+        raise
+    except Exception as fault:
+        raise RoughEvalError(_failure(fault)) from fault
+    value, refusal = pickle.loads(answer)
+    if refusal is not None:
+        raise refusal
+    return value
+
+
+def _failure(fault: Exception) -> str:
+    kind, reason = type(fault).__name__, " ".join(str(fault).split())[:300]
+    if isinstance(fault, BrokenExecutor) or kind == "KilledWorker":
+        return f"a worker died ({reason}); if memory ran out, use fewer jobs or smaller files"
+    return (
+        f"the workers failed ({f'{kind}: {reason}' if reason else kind}); check that they are "
+        f"running, with roughevalkit {__version__} installed"
+    )

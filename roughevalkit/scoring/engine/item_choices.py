@@ -1,0 +1,201 @@
+"""One side of a comparison, reduced to item numbers and choices."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from roughevalkit.arrays import (
+    Floats,
+    Ints,
+    Mask,
+    add_up_steadily,
+    count,
+    dense,
+    filled,
+    joined,
+    largest,
+    marked,
+    number_rows,
+    number_sequences,
+    owners,
+    rank_in_group,
+    sort_rows,
+)
+
+# Sums of decimal weights that should tie, such as 0.1 + 0.2 and 0.3, differ in their last bits.
+TIE = 1e-12
+
+
+@dataclass(frozen=True, eq=False)
+class ItemChoices:
+    decided: Ints
+    """The items that every resolution has. One that comes by two routes is listed twice."""
+    item: Ints
+    alternative: Ints
+    """The other items, each with its alternative."""
+    choice: Ints
+    weight: Floats
+    origin: Ints
+    """By alternative: its choice, its weight, and its number before any fusing."""
+
+    @classmethod
+    def certain(cls, items: Ints) -> ItemChoices:
+        nothing = filled(0, 0)
+        return cls(items, nothing, nothing, nothing, np.zeros(0), nothing)
+
+    @cached_property
+    def choices(self) -> int:
+        return int(self.choice.max(initial=-1)) + 1
+
+    @cached_property
+    def sizes(self) -> Ints:
+        """The number of items in each alternative."""
+        return count(self.alternative, len(self.choice))
+
+    @cached_property
+    def may_be_empty(self) -> Mask:
+        return marked(self.choices, self.choice[self.sizes == 0])
+
+    @cached_property
+    def pooled(self) -> tuple[Ints, Ints]:
+        """The items of each choice's undecided class, and that choice."""
+        choice = self.choice[self.alternative]
+        if self.sizes.max(initial=0) < 2:
+            # Once simplified, alternatives of one item each have no item in common.
+            return self.item, choice
+        _, first = _members(choice, self.alternative, self.item)
+        return self.item[first], choice[first]
+
+    @cached_property
+    def everything(self) -> Ints:
+        """The pooled view: the items of all classes."""
+        return joined([self.decided, self.pooled[0]]) if self.choices else self.decided
+
+    def chances(self) -> Floats:
+        weight = _scaled(self.weight, self.choice, self.choices)
+        return weight / add_up_steadily(self.choice, weight, self.choices)[self.choice]
+
+    def top_chances(self) -> Floats:
+        """The chances when only each choice's heaviest alternatives are kept."""
+        heaviest = largest(self.choice, self.weight, self.choices)[self.choice]
+        is_top = self.weight >= heaviest * (1 - TIE)
+        shares: Floats = is_top / count(self.choice[is_top], self.choices)[self.choice]
+        return shares
+
+    def simplified(self) -> ItemChoices:
+        """Fuse equal alternatives, and move what a choice's alternatives share to `decided`.
+
+        Alternatives come out sorted by choice, and items by alternative.
+        """
+        if not len(self.item):
+            return ItemChoices.certain(self.decided)
+        if self.sizes.max() == 1:
+            return self._simplified_singles()
+        order = sort_rows(self.alternative, self.item)
+        item, alternative = self.item[order], self.alternative[order]
+        content, _ = number_sequences(item, self.sizes)
+        fused, first = number_rows(self.choice, content)
+        weight = add_up_steadily(fused, _scaled(self.weight, self.choice, self.choices), len(first))
+        choice = self.choice[first]
+        kept = marked(len(fused), first)[alternative]
+        item, alternative = item[kept], fused[alternative[kept]]
+
+        options = count(choice, self.choices)
+        member, first_row = _members(choice[alternative], alternative, item)
+        shared = count(member, 0) == options[choice[alternative[first_row]]]
+        decided = joined([self.decided, item[first_row[shared]]])
+        is_open = options[choice] > 1
+        item = item[~shared[member]]
+        alternative = (np.cumsum(is_open) - 1)[alternative[~shared[member]]]
+        order = np.argsort(alternative, kind="stable")
+        return ItemChoices(
+            decided,
+            item[order],
+            alternative[order],
+            (np.cumsum(options > 1) - 1)[choice[is_open]],
+            weight[is_open],
+            self.origin[first[is_open]],
+        )
+
+    def _simplified_singles(self) -> ItemChoices:
+        """The common case, in which no alternative has two items, needs far less work."""
+        content = filled(len(self.choice), -1)
+        content[self.alternative] = self.item
+        fused, first = number_rows(self.choice, content)
+        weight = _scaled(self.weight, self.choice, self.choices)
+        weight = (
+            weight[first]
+            if len(first) == len(fused)
+            else add_up_steadily(fused, weight, len(first))
+        )
+        content, choice, decided = content[first], self.choice[first], self.decided
+        options = count(choice, self.choices)
+        if options.min() < 2:
+            is_open = options[choice] > 1
+            decided = joined([decided, content[~is_open & (content >= 0)]])
+            content, weight, first = content[is_open], weight[is_open], first[is_open]
+            choice = owners(options[options > 1])
+        alternative = np.flatnonzero(content >= 0)
+        return ItemChoices(
+            decided, content[alternative], alternative, choice, weight, self.origin[first]
+        )
+
+    def split_by(self, part: Ints) -> ItemChoices:
+        """Restrict every choice to each part of the items in turn, as a per-label row does."""
+        if not self.choices:
+            return self
+        item_part = part[self.item]
+        alternative, first = number_rows(self.alternative, item_part)
+        old = self.alternative[first]
+        choice, first_alternative = number_rows(self.choice[old], item_part[first])
+        old_choice = self.choice[old[first_alternative]]
+        if len(old_choice) == self.choices:
+            return self
+        # The alternatives that have nothing in a part become one empty alternative.
+        weight = _scaled(self.weight, self.choice, self.choices)
+        lacking = np.flatnonzero(count(choice, 0) < count(self.choice, 0)[old_choice])
+        rest = (
+            add_up_steadily(self.choice, weight, self.choices)[old_choice]
+            - add_up_steadily(choice, weight[old], len(old_choice))
+        )[lacking]
+        return ItemChoices(
+            self.decided,
+            self.item,
+            alternative,
+            joined([choice, lacking]),
+            np.concatenate([weight[old], np.maximum(rest, 0)]),
+            joined([self.origin[old], filled(len(lacking), -1)]),
+        ).simplified()
+
+    def without(self, dropped: Mask) -> ItemChoices:
+        """The side without some of its choices."""
+        kept = ~dropped[self.choice]
+        rows = kept[self.alternative]
+        return ItemChoices(
+            self.decided,
+            self.item[rows],
+            (np.cumsum(kept) - 1)[self.alternative[rows]],
+            dense(self.choice[kept])[0],
+            self.weight[kept],
+            self.origin[kept],
+        )
+
+
+def _members(choice: Ints, alternative: Ints, item: Ints) -> tuple[Ints, Ints]:
+    """Number the items of each choice. Equal items of one alternative, adjacent, stay apart."""
+    repeats = (item[1:] == item[:-1]) & (alternative[1:] == alternative[:-1])
+    if not repeats.any():
+        return number_rows(choice, item)
+    return number_rows(choice, item, rank_in_group(number_rows(alternative, item)[0]))
+
+
+def _scaled(weight: Floats, choice: Ints, choices: int) -> Floats:
+    """Bring each choice's heaviest weight near 1 by a power of two, which rounds nothing."""
+    if len(weight) and weight.min() >= 1 / 16 and weight.max() <= 1:
+        return weight
+    _, exponent = np.frexp(largest(choice, weight, choices))
+    scaled: Floats = np.ldexp(weight, -exponent[choice])
+    return scaled

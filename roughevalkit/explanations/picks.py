@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from roughevalkit.annotations.item_choices import ItemChoices
 from roughevalkit.arrays import (
     Floats,
     Ints,
@@ -21,7 +22,6 @@ from roughevalkit.arrays import (
 from roughevalkit.measures import Measure
 from roughevalkit.scoring.bounds import Space, value_at
 from roughevalkit.scoring.engine.contest import Components, errors_then_misses
-from roughevalkit.scoring.engine.item_choices import ItemChoices
 from roughevalkit.scoring.engine.run import Run
 from roughevalkit.scoring.layers import LayerComparison
 

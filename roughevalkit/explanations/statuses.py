@@ -7,10 +7,10 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from roughevalkit.annotations.item_choices import ItemChoices
 from roughevalkit.arrays import Ints, Mask, filled, ints, joined, marked, number_rows
 from roughevalkit.explanations.picks import BOUNDS, Picked
 from roughevalkit.explanations.wording import Wording
-from roughevalkit.scoring.engine.item_choices import ItemChoices
 
 STATUSES = ("matched", "wrong", "missed", "undecided")
 MATCHED, WRONG, MISSED, UNDECIDED = range(4)

@@ -9,6 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from roughevalkit.annotations import CERTAIN, Contents, Layer, Spans
+from roughevalkit.annotations.item_choices import ItemChoices
 from roughevalkit.annotations.layer import stack
 from roughevalkit.arrays import Ints, Mask, count, joined, marked, number_rows, offsets
 from roughevalkit.options import Options
@@ -16,7 +17,6 @@ from roughevalkit.problems import Log, quote
 from roughevalkit.scoring.align.aligned import Aligned, Voice
 from roughevalkit.scoring.engine.contest import Components
 from roughevalkit.scoring.engine.graph import Graph
-from roughevalkit.scoring.engine.item_choices import ItemChoices
 from roughevalkit.scoring.engine.maybes import count_maybes
 from roughevalkit.scoring.engine.outcomes import Outcomes
 from roughevalkit.scoring.engine.run import Run, run

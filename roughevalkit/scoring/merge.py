@@ -7,6 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from roughevalkit.annotations import Spans
+from roughevalkit.annotations.item_choices import ItemChoices
 from roughevalkit.arrays import (
     Index,
     Ints,
@@ -24,7 +25,6 @@ from roughevalkit.combinations import Combinations, combinations, product_by
 from roughevalkit.errors import InputError
 from roughevalkit.limits import MOST_ALTERNATIVES, MOST_EXPANDED_ITEMS
 from roughevalkit.scoring.align.aligned import Voice
-from roughevalkit.scoring.engine.item_choices import ItemChoices
 
 
 def merge(

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
+from roughevalkit.annotations.item_choices import ItemChoices
 from roughevalkit.arrays import Ints, Mask, joined, marked
-from roughevalkit.scoring.engine.item_choices import ItemChoices
 from roughevalkit.scoring.layers import LayerComparison
 
 Ratio = tuple[int, int]

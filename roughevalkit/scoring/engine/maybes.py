@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import numpy as np
 
+from roughevalkit.annotations.item_choices import TIE, ItemChoices
 from roughevalkit.arrays import (
     Ints,
     Mask,
@@ -19,7 +20,6 @@ from roughevalkit.arrays import (
     number_rows,
 )
 from roughevalkit.scoring.engine.graph import Graph
-from roughevalkit.scoring.engine.item_choices import TIE, ItemChoices
 from roughevalkit.scoring.engine.outcomes import Outcomes
 from roughevalkit.scoring.engine.tally import Tally
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from roughevalkit.annotations import CERTAIN
+from roughevalkit.annotations.item_choices import ItemChoices
 from roughevalkit.arrays import (
     Ints,
     Mask,
@@ -19,7 +20,6 @@ from roughevalkit.arrays import (
 )
 from roughevalkit.scoring.engine.contest import Components, Contest
 from roughevalkit.scoring.engine.graph import Graph
-from roughevalkit.scoring.engine.item_choices import ItemChoices
 from roughevalkit.scoring.engine.outcomes import Outcomes
 from roughevalkit.scoring.engine.solve import solve
 from roughevalkit.scoring.engine.tally import Tally, tally

@@ -6,10 +6,10 @@ from enum import IntEnum
 
 import numpy as np
 
-from roughevalkit.arrays import Ints, add_up, changes, count, joined
+from roughevalkit.annotations.item_choices import ItemChoices
+from roughevalkit.arrays import Ints, add_up, changes, count
 from roughevalkit.rough.classes import approximations, decided
 from roughevalkit.scoring.engine.graph import Graph
-from roughevalkit.scoring.engine.item_choices import ItemChoices
 
 
 class Tally(IntEnum):
@@ -40,12 +40,8 @@ def tally(
     table[:, Tally.REFERENCE] = count(cluster_group[ref_rows.cluster], groups)
 
     # "Nothing here" is one more object of its class, and is never right.
-    singles = len(hyp.decided)
-    classes = np.arange(singles)
+    classes = hyp.classes()
     if hyp.choices:
-        classes = joined(
-            [classes, singles + hyp.pooled[1], singles + np.flatnonzero(hyp.may_be_empty)]
-        )
         right = np.append(right, np.zeros(len(classes) - len(right), dtype=bool))
         sure = graph.matched(graph.hyp_rows(hyp.decided), ref_rows, graph.tangled)
         table[:, Tally.DECIDED_MATCHED] = add_up(cluster_group, sure, groups)

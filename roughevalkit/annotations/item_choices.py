@@ -74,6 +74,15 @@ class ItemChoices:
         """The pooled view: the items of all classes."""
         return joined([self.decided, self.pooled[0]]) if self.choices else self.decided
 
+    def classes(self) -> Ints:
+        """The rough-set class of each pooled item, and then of each choice's "nothing here".
+
+        A decided item is a class of its own, and what a choice leaves open is one class.
+        """
+        singles = len(self.decided)
+        nothing = np.flatnonzero(self.may_be_empty)
+        return joined([np.arange(singles), singles + self.pooled[1], singles + nothing])
+
     def chances(self) -> Floats:
         weight = _scaled(self.weight, self.choice, self.choices)
         return weight / add_up_steadily(self.choice, weight, self.choices)[self.choice]

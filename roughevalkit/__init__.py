@@ -8,7 +8,6 @@ from roughevalkit.version import __version__
 
 if TYPE_CHECKING:
     from roughevalkit import ranking, rough
-    from roughevalkit.annotations import Annotations
     from roughevalkit.api.campaigns import campaign
     from roughevalkit.api.memory import score_sets, score_tags
     from roughevalkit.api.ranking import rank_consensus, rank_score
@@ -16,7 +15,8 @@ if TYPE_CHECKING:
     from roughevalkit.api.reading import read, validate
     from roughevalkit.api.scoring import explain, score
     from roughevalkit.campaigns.campaign import Campaign
-    from roughevalkit.explanations import Explanation
+    from roughevalkit.explanations.explanation import Explanation
+    from roughevalkit.inputs.annotations import Annotations
     from roughevalkit.problems import Problem
     from roughevalkit.render.plots import campaign_figures, plot_triangle
     from roughevalkit.render.report import write_report
@@ -57,7 +57,7 @@ __all__ = [
 
 # Names load on first use, so that `--help` does not wait for numpy.
 _HOMES = {
-    "annotations": ("Annotations",),
+    "inputs.annotations": ("Annotations",),
     "api.campaigns": ("campaign",),
     "api.memory": ("score_sets", "score_tags"),
     "api.ranking": ("rank_consensus", "rank_score"),
@@ -68,7 +68,7 @@ _HOMES = {
     "problems": ("Problem",),
     "render.plots": ("campaign_figures", "plot_triangle"),
     "render.report": ("write_report",),
-    "explanations": ("Explanation",),
+    "explanations.explanation": ("Explanation",),
     "scoring.result": ("AlphaTp", "Counts", "Decision", "Range", "Result", "Scores"),
 }
 _PACKAGES = ("ranking", "rough")

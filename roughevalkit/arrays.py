@@ -153,7 +153,7 @@ class Index:
 
     def deal(self, wanted: Ints) -> Ints:
         """A row of each wanted group, and no row twice. Each group must have enough of them."""
-        return self.order[self.starts[wanted] + rank_in_group(wanted)]
+        return ints(self.order[self.starts[wanted] + rank_in_group(wanted)])
 
 
 def add_up(groups: NDArray[Any], values: NDArray[Any], size: int) -> Ints:

@@ -20,12 +20,9 @@ CHOICES = {
     "arguments": ("within", "as-written", "chunk"),
     "alt_unit": ("region", "sentence"),
     "missing": ("count", "skip"),
-    "input_format": (None, "passage", "easy", "table", "conllu", "columns", "apertium", "cg3"),
 }
 SCHEME_NAMES = ("IOB1", "IOB2", "IOE1", "IOE2", "IOBES", "BILOU")
 _SCHEME_SYNONYMS = {"BIO": "IOB2", "IOE": "IOE2"}
-COLUMN_OPTIONS = ("column", "strict", "separator")
-"""The options that only columns files heed."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,7 +41,7 @@ class ReadOptions:
         self._check_column_options()
         for name, allowed in CHOICES.items():
             if hasattr(self, name) and getattr(self, name) not in allowed:
-                known = ", ".join(filter(None, allowed))
+                known = ", ".join(allowed)
                 raise OptionError(f"{name} is {getattr(self, name)!r}; use one of {known}")
         for option in fields(self):
             value = getattr(self, option.name)

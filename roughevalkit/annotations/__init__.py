@@ -1,8 +1,8 @@
 """The one in-memory form: columns of items and choices, and the words of the text."""
 
 from roughevalkit.annotations.codes import Coder, Codes
-from roughevalkit.annotations.document import Annotations, Contents
-from roughevalkit.annotations.layer import CERTAIN, Alternatives, Layer
+from roughevalkit.annotations.contents import Contents, FileLayer, Side
+from roughevalkit.annotations.layer import CERTAIN, Alternatives, Layer, LayerRules
 from roughevalkit.annotations.spans import NOWHERE, UNPLACED, Spans
 from roughevalkit.annotations.text import Sentences, Text
 
@@ -11,12 +11,14 @@ __all__ = [
     "NOWHERE",
     "UNPLACED",
     "Alternatives",
-    "Annotations",
     "Coder",
     "Codes",
     "Contents",
+    "FileLayer",
     "Layer",
+    "LayerRules",
     "Sentences",
+    "Side",
     "Spans",
     "Text",
 ]

@@ -4,17 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from roughevalkit.annotations.layer import CERTAIN, STAND_IN, Layer
+from roughevalkit.annotations.contents import Contents
+from roughevalkit.annotations.layer import CERTAIN, STAND_IN
+from roughevalkit.annotations.listings import item_choices
 from roughevalkit.annotations.spans import Spans
-from roughevalkit.arrays import Ints, Mask, count, filled, marked, number_rows, rank_in_group
-
-if TYPE_CHECKING:
-    from roughevalkit.annotations.document import Contents
+from roughevalkit.arrays import Ints, Mask, filled, joined, marked, number_rows, smallest
+from roughevalkit.problems import Log
 
 _ROLES = ("dependent", "head", "coordinator")
 _FIRST = ["sentence", "layer", "label", "start", "end"]
@@ -26,19 +26,13 @@ _OWN = ("line", "class")
 def describe(contents: Contents, name: str, rows: Ints) -> pd.DataFrame:
     """Some items of a layer: where they stand, their words, and their attributes."""
     layer = contents.layers[name].take(rows)
-    text, words = contents.text, contents.words if layer.by_word else None
     if STAND_IN in layer.attributes:
         own = layer.spans[0].where(layer.attributes[STAND_IN].equals(""), Spans.nowhere(len(layer)))
         layer = replace(layer, spans=(own, *layer.spans[1:]))
 
     def positions(spans: Spans) -> tuple[Any, Any]:
-        absent = spans.start < 0
-        before: Ints | int = 0
-        if words:
-            spans = Spans(words.position[spans.start], words.position[spans.start] + 1)
-        elif text is not None:
-            spans, before = text.in_tokens(spans), text.first_tokens[layer.sentence]
-        start, end = (pd.arrays.IntegerArray(n - before, absent) for n in (spans.start, spans.end))
+        own, absent = contents.positions(layer, spans), spans.start < 0
+        start, end = (pd.arrays.IntegerArray(n, absent) for n in (own.start, own.end))
         return start, end
 
     columns: dict[str, Any] = {
@@ -47,10 +41,10 @@ def describe(contents: Contents, name: str, rows: Ints) -> pd.DataFrame:
         "label": layer.label.texts(),
     }
     columns["start"], columns["end"] = positions(layer.spans[0])
-    if text is not None:
-        phrases = zip(*map((words or text).phrases, layer.spans), strict=True)
+    if contents.text is not None:
+        phrases = zip(*(contents.phrases(layer, spans) for spans in layer.spans), strict=True)
         columns["words"] = list(map(_in_words, phrases))
-    if layer.has_dependent:
+    if layer.rules.has_dependent:
         for role, spans in zip(_ROLES, layer.spans, strict=False):
             pairs = zip(*positions(spans), strict=True)
             columns[role] = [None if start is pd.NA else f"{start}:{end}" for start, end in pairs]
@@ -71,34 +65,28 @@ def items_frame(contents: Contents, names: Sequence[str]) -> pd.DataFrame:
 
 
 def classes_frame(contents: Contents, names: Sequence[str]) -> pd.DataFrame:
+    """A row per pooled item and per "nothing here", with the class that the scorer gives it."""
     frames, before = [], 0
     for name in names:
         frame, alternative = _with_choices(contents, name)
         layer = contents.layers[name]
         choice = np.append(layer.alternatives.choice, CERTAIN)[alternative]
-        # A table's positions start anew in each sentence.
-        item = number_rows(layer.sentence, *layer.identity())[0]
-        item = np.append(item, filled(len(frame) - len(layer), -1))
-        _, distinct = number_rows(alternative, item)
-        member, first = number_rows(choice[distinct], item[distinct])
-        pooled = distinct[first]
-        options = np.append(count(layer.alternatives.choice, 0), 1)
-        alone = count(member, 0) == options[choice[pooled]]
-        # An alternative that holds nothing but shared items amounts to an empty one.
-        bare = np.setdiff1d(alternative, alternative[distinct[~alone[member]]])
-        unmarked = np.setdiff1d(
-            np.intersect1d(choice[np.isin(alternative, bare)], choice[pooled[~alone]]),
-            choice[item < 0],
-        )
-        extra = np.flatnonzero(np.isin(choice, unmarked))
-        extra = extra[number_rows(choice[extra])[1]]
+        item, first_row = number_rows(choice[: len(layer)], layer.sentence, *layer.identity())
+        own = item_choices(layer, item, contents.source, name, Log())
+        pooled = first_row[own.everything]
+        # "Nothing here" takes the row of an empty alternative, or else its choice's first row.
+        order = np.roll(np.arange(len(frame)), len(frame) - len(layer))
+        standing = smallest(choice[order], np.arange(len(order)), layer.alternatives.choices + 1)
+        nothing = order[standing[layer.alternatives.choice[own.origin[own.sizes == 0]]]]
+        rows = joined([pooled, nothing])
         kept = frame.iloc[pooled].drop(columns=["alternative", "weight"])
-        kept = pd.concat([kept, frame.iloc[extra][["sentence", "layer", "choice"]]])
-        own = np.append(np.where(alone, np.arange(len(pooled)), -1), filled(len(extra), -1))
-        classes, found = number_rows(choice[np.append(pooled, extra)], own)
+        kept = pd.concat([kept, frame.iloc[nothing][["sentence", "layer", "choice"]]])
+        # Classes are numbered choice by choice, the undecided one first.
+        member = np.append(own.decided, filled(len(rows) - len(own.decided), -1))
+        classes, found = number_rows(choice[rows], member, own.classes())
         kept["class"] = before + classes
         before += len(found)
-        frames.append(kept.iloc[np.argsort(np.append(pooled, extra), kind="stable")])
+        frames.append(kept.iloc[np.argsort(rows, kind="stable")])
     return _ordered(frames, ["choice", "class", "line"])
 
 
@@ -115,24 +103,11 @@ def _with_choices(contents: Contents, name: str) -> tuple[pd.DataFrame, Ints]:
     if len(empty):
         frame = pd.concat([frame, frame.iloc[example[choice[empty]]][["sentence", "layer"]]])
     alternative = np.append(layer.alternative, empty)
-    choice_names, names = alternative_names(layer)
+    choice_names, names = layer.alternatives.named(np.arange(len(choice)))
     frame["choice"] = np.array([*choice_names, None], dtype=object)[alternative]
     frame["alternative"] = np.array([*names, None], dtype=object)[alternative]
     frame["weight"] = np.append(layer.alternatives.weight, np.nan)[alternative]
     return frame, alternative
-
-
-def alternative_names(layer: Layer) -> tuple[list[str], list[str]]:
-    """By alternative, its choice's name and its own. What has no name in the file is numbered."""
-    known = layer.alternatives
-    result = []
-    for names, number in (
-        (known.choice_names, known.choice),
-        (known.names, rank_in_group(known.choice)),
-    ):
-        written = names.texts() if names else [""] * len(known)
-        result.append([name or f"#{n + 1}" for name, n in zip(written, number, strict=True)])
-    return result[0], result[1]
 
 
 def _ordered(frames: list[pd.DataFrame], last: list[str]) -> pd.DataFrame:

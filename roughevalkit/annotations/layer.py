@@ -12,11 +12,10 @@ from numpy.typing import NDArray
 
 from roughevalkit.annotations.codes import Codes
 from roughevalkit.annotations.spans import UNPLACED, Spans
-from roughevalkit.arrays import Floats, Ints, Mask, filled, joined
+from roughevalkit.arrays import Floats, Ints, Mask, filled, joined, rank_in_group
 
 CERTAIN = -1
 """The alternative of an item that is in no choice."""
-ANYTHING = "_"
 STAND_IN = "(stand-in)"
 """An attribute of relations, not blank where the first span stands in for an empty dependent."""
 
@@ -30,6 +29,8 @@ class Alternatives:
     choice_names: Codes | None = None
     names: Codes | None = None
     """Names as the file writes them, by alternative, for explanations."""
+    row: Ints | None = None
+    """After a selection, the number that each alternative had when the file was read."""
 
     @classmethod
     def none(cls) -> Alternatives:
@@ -41,6 +42,19 @@ class Alternatives:
     @cached_property
     def choices(self) -> int:
         return int(self.choice.max(initial=-1)) + 1
+
+    @cached_property
+    def _rank(self) -> Ints:
+        return rank_in_group(self.choice)
+
+    def named(self, rows: Ints) -> tuple[list[str], list[str]]:
+        """The names of some alternatives' choices, and their own. A blank one is numbered."""
+
+        def names(column: Codes | None, number: Ints) -> list[str]:
+            written = column.take(rows).texts() if column else [""] * len(rows)
+            return [name or f"#{n + 1}" for name, n in zip(written, number[rows], strict=True)]
+
+        return names(self.choice_names, self.choice), names(self.names, self._rank)
 
     def extended(self, more: Alternatives) -> Alternatives:
         """These alternatives, and then those of other choices."""
@@ -58,6 +72,20 @@ class Alternatives:
         )
 
 
+@dataclass(frozen=True, kw_only=True)
+class LayerRules:
+    """How a format wants one of its layers compared and shown."""
+
+    has_label_rows: bool = True
+    """False where the set of labels is open, as that of lemmas is."""
+    has_dependent: bool = False
+    """Whether the items are arcs, whose first span is the dependent and whose second the head."""
+    by_word: bool = False
+    """Whether each span is the number of one word, which the format aligns, and not characters."""
+    wildcard: tuple[str, str] | None = None
+    """An attribute, or "label", and the value by which a reference accepts anything there."""
+
+
 @dataclass(frozen=True, eq=False)
 class Layer:
     """One row per item."""
@@ -73,23 +101,14 @@ class Layer:
     """What else must be equal for a match."""
     label_details: Mapping[str, Codes] = field(default_factory=dict)
     """Attributes that refine the label, and are dropped with it."""
-    variant: Ints | None = None
-    """Tells apart items that are written differently although they match alike."""
-    key: Ints | None = None
-    """A number that must be equal too: that of a list of the word's companions."""
-    is_word: tuple[Mask, ...] = ()
-    """For relations, role by role: whether the argument is a word rather than a chunk."""
+    format_columns: Mapping[str, NDArray[Any]] = field(default_factory=dict)
+    """Numbers that only the format understands. Two rows that differ in one are two items, though
+    they may match alike: for example, two words that cover the same characters."""
     weight: Floats | None = None
     """Weights written on certain items, for `--compete`."""
     row: Ints | None = None
-    """After a selection, the rows of the layer as it was read."""
-    has_dependent: bool = False
-    has_label_rows: bool = True
-    """False where the set of labels is open."""
-    by_word: bool = False
-    """Whether each span is one row of the file's `words`, rather than characters."""
-    lenient: str | None = None
-    """The attribute, or "label", in which a reference's ANYTHING accepts every value."""
+    """After a selection, each item's source row: its row in the layer as the file was read."""
+    rules: LayerRules = LayerRules()
 
     def __len__(self) -> int:
         return len(self.sentence)
@@ -104,27 +123,25 @@ class Layer:
             alternative=self.alternative[rows],
             attributes={name: column.take(rows) for name, column in self.attributes.items()},
             label_details={name: column.take(rows) for name, column in self.label_details.items()},
-            variant=None if self.variant is None else self.variant[rows],
-            key=None if self.key is None else self.key[rows],
-            is_word=tuple(mask[rows] for mask in self.is_word),
+            format_columns={name: column[rows] for name, column in self.format_columns.items()},
             weight=None if self.weight is None else self.weight[rows],
-            row=self._rows_as_read(rows),
+            row=self._source_rows(rows),
         )
 
     @cached_property
     def has_positions(self) -> bool:
         return bool((self.spans[0].start != UNPLACED).any())
 
-    def _rows_as_read(self, rows: NDArray[Any] | slice) -> Ints:
+    def _source_rows(self, rows: NDArray[Any] | slice) -> Ints:
         if self.row is None and isinstance(rows, slice):
             return np.arange(*rows.indices(len(self)))
-        return self.rows_as_read()[rows]
+        return self.source_rows()[rows]
 
-    def rows_as_read(self) -> Ints:
+    def source_rows(self) -> Ints:
         return np.arange(len(self)) if self.row is None else self.row
 
     def as_read(self) -> Layer:
-        """For readers: makes these rows the ones that later selections refer to."""
+        """For formats: makes these the source rows, to which later selections refer."""
         return replace(self, row=None)
 
     def keep(self, mask: Mask) -> Layer:
@@ -139,8 +156,7 @@ class Layer:
         columns.append(self.label.codes)
         columns += [column.codes for column in self.attributes.values()]
         columns += [column.codes for column in self.label_details.values()]
-        columns += self.is_word
-        return columns + [column for column in (self.variant, self.key) if column is not None]
+        return columns + list(self.format_columns.values())
 
 
 def all_certain(size: int) -> Ints:
@@ -156,23 +172,22 @@ def stack(layers: Sequence[Layer]) -> Layer:
     def by_name(columns: Sequence[Mapping[str, Codes]]) -> dict[str, Codes]:
         return {name: Codes.concat([part[name] for part in columns]) for name in sorted(columns[0])}
 
-    variant = None
-    if any(layer.variant is not None for layer in layers):
-        variant = joined([filled(len(x), 0) if x.variant is None else x.variant for x in layers])
+    def format_column(name: str) -> NDArray[Any]:
+        return joined([x.format_columns.get(name, np.zeros(len(x), bool)) for x in layers])
+
+    format_names = sorted({name for layer in layers for name in layer.format_columns})
     label = Codes.concat([layer.label for layer in layers])
     return replace(
         first,
         sentence=joined([layer.sentence for layer in layers]),
-        label=label.sorted() if first.has_label_rows else label,
+        label=label.sorted() if first.rules.has_label_rows else label,
         spans=tuple(Spans.concat(role) for role in zip(*(x.spans for x in layers), strict=True)),
         line=joined([layer.line for layer in layers]),
         alternative=all_certain(sum(sizes)),
         alternatives=Alternatives.none(),
         attributes=by_name([layer.attributes for layer in layers]),
         label_details=by_name([layer.label_details for layer in layers]),
-        variant=variant,
-        key=None if first.key is None else joined([x.key for x in layers if x.key is not None]),
-        is_word=tuple(map(np.concatenate, zip(*(x.is_word for x in layers), strict=True))),
+        format_columns={name: format_column(name) for name in format_names},
         weight=None,
         row=None,
     )

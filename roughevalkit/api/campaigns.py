@@ -9,15 +9,16 @@ from concurrent.futures import Executor
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Unpack
 
-from roughevalkit.api.reading import Input, make_options, with_shared_labels
+from roughevalkit.api.keywords import ScoringKeywords
 from roughevalkit.campaigns.campaign import Campaign
 from roughevalkit.campaigns.conclude import Progress, conclude
 from roughevalkit.campaigns.settings import Settings, choose_layer
 from roughevalkit.campaigns.submissions import Reference, score_submission
 from roughevalkit.errors import InputError, OptionError, RoughEvalError
 from roughevalkit.files.source import Source, StrPath
+from roughevalkit.inputs.loading import Input, make_options, with_shared_labels
 from roughevalkit.inputs.pairing import check_stdin_once, several
 from roughevalkit.measures import measure_named
 from roughevalkit.options import Options
@@ -41,7 +42,7 @@ def campaign(
     executor: Executor | None = None,
     jobs: int | None = None,
     progress: Progress | None = None,
-    **options: Any,
+    **options: Unpack[ScoringKeywords],
 ) -> Campaign:
     """Score many systems against one reference, and say which are really ahead.
 
@@ -66,9 +67,8 @@ def campaign(
     log = Log()
     truth = _given_order(given_order, named, scoring, log)
     reference = Reference(refs, scoring)
-    settings = replace(
-        settings, layer=choose_layer(layer, reference.layers, reference.files[0].source)
-    )
+    usual, source = reference.default_layers, reference.files[0].source
+    settings = replace(settings, layer=choose_layer(layer, reference.layers, usual, source))
     tell = progress or (lambda *_: None)
 
     entries, faults = {}, {}

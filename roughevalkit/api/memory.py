@@ -3,23 +3,25 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, Unpack
 
-from roughevalkit.annotations import Contents
-from roughevalkit.api.reading import make_options
+from roughevalkit.annotations import Contents, Side
+from roughevalkit.api.keywords import ScoringKeywords
 from roughevalkit.errors import InputError, OptionError
 from roughevalkit.inputs.label_sets import set_contents
+from roughevalkit.inputs.loading import make_options
 from roughevalkit.inputs.tag_lists import tag_contents
 from roughevalkit.options import Options
-from roughevalkit.scoring.comparison import compare
+from roughevalkit.scoring.pipeline import Pipeline
 from roughevalkit.scoring.result import Result
 from roughevalkit.scoring.summary import summarise
+from roughevalkit.scoring.totals import collect
 
 _FOR_FILES = ("input_format", "column")
 _FOR_TAGS = ("strict", "separator")
 
 
-def score_tags(*, hyp: Any, ref: Any, **options: Any) -> Result:
+def score_tags(*, hyp: Any, ref: Any, **options: Unpack[ScoringKeywords]) -> Result:
     """Score lists of tag sequences, one per sentence. A position may hold a set of tags.
 
     Tags such as `B-PER` give the layer `span`, and any others the layer `tag`.
@@ -31,7 +33,7 @@ def score_tags(*, hyp: Any, ref: Any, **options: Any) -> Result:
 
 
 def score_sets(
-    *, hyp: Any, ref: Any, classes: Sequence[Any] | None = None, **options: Any
+    *, hyp: Any, ref: Any, classes: Sequence[Any] | None = None, **options: Unpack[ScoringKeywords]
 ) -> Result:
     """Score a set of labels per example against the true label, in the layer `item`.
 
@@ -63,4 +65,5 @@ def _check_indexes(hyp: Any, ref: Any) -> None:
 
 
 def _score(hyp: Contents, ref: Contents, settings: Options) -> Result:
-    return summarise(compare([hyp], [ref], settings), {}, settings, settings.signature())
+    totals = collect(Pipeline("", Side([hyp]), Side([ref]), settings))
+    return summarise(totals, {}, settings, settings.signature())

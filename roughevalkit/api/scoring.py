@@ -4,24 +4,22 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Executor
-from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Unpack
 
-from roughevalkit.annotations import Annotations
-from roughevalkit.api.reading import Input, make_options
+from roughevalkit.api.keywords import ScoringKeywords
 from roughevalkit.errors import OptionError
+from roughevalkit.explanations.explanation import Explanation, explain_files
+from roughevalkit.inputs.loading import Input, make_options, signature
 from roughevalkit.inputs.pairing import Pair, pair_up, several
 from roughevalkit.options import Options
 from roughevalkit.parallel.workers import SERIAL, Workers
-from roughevalkit.problems import Log, listing
-from roughevalkit.scoring.comparison import Comparison, compare
+from roughevalkit.problems import Log
+from roughevalkit.scoring.pipeline import Pipeline
 from roughevalkit.scoring.result import BREAKDOWNS, Result
 from roughevalkit.scoring.running_total import RunningTotal
 from roughevalkit.scoring.summary import summarise
-
-if TYPE_CHECKING:
-    from roughevalkit.explanations import Explanation
+from roughevalkit.scoring.totals import Totals, collect
 
 
 def score(
@@ -35,7 +33,7 @@ def score(
     executor: Executor | None = None,
     jobs: int | None = None,
     progress: Callable[[str, int, int], None] | None = None,
-    **options: Any,
+    **options: Unpack[ScoringKeywords],
 ) -> Result:
     """Score a hypothesis against a reference: files, folders, DataFrames or what `read` gave.
 
@@ -56,21 +54,21 @@ def score(
     hyps, refs = [hyp, *several(alt_hyp)], [ref, *several(alt_ref)]
     workers, wanted, log = Workers(executor, jobs), _layer_names(layers), Log()
     pairs = pair_up(hyps, refs, settings, log)
-    work = partial(_compare, options=settings, arguments="arguments" in breakdowns, wanted=wanted)
+    work = partial(_totals, options=settings, arguments="arguments" in breakdowns, wanted=wanted)
     tell = progress or (lambda *_: None)
     # A lone pair has nothing to share, and its bytes need not be kept while it is scored.
     is_lone = len(pairs) == 1
     run = SERIAL.results(work, pairs) if is_lone else workers.results(work, map(Pair.opened, pairs))
     running, files = RunningTotal(log), {}
     tell("scoring", 0, len(pairs))
-    with run as comparisons:
-        for done, (pair, comparison) in enumerate(zip(pairs, comparisons, strict=True), 1):
-            running.add(comparison)
+    with run as results:
+        for done, (pair, totals) in enumerate(zip(pairs, results, strict=True), 1):
+            running.add(totals)
             if "file" in breakdowns:
-                files[pair.name] = Comparison(comparison.layers)
+                files[pair.name] = Totals(totals.layers)
             tell("scoring", done, len(pairs))
     whole = running.total()
-    _check_layers(wanted, whole)
+    whole.check_layers(wanted)
     return summarise(whole, files, settings, signature(settings, hyps, refs))
 
 
@@ -82,33 +80,25 @@ def explain(
     alt_ref: Input | Sequence[Input] = (),
     layers: str | Sequence[str] = (),
     measure: str = "f",
-    **options: Any,
+    **options: Unpack[ScoringKeywords],
 ) -> Explanation:
     """Say what lies behind the scores, item by item and choice by choice.
 
     Takes the inputs and options of `score`. The picks are those that reach the bounds of
     `measure`. `layers` limits the explanation to some layers.
     """
-    from roughevalkit.explanations import explain_files
-
     settings = make_options(Options, options)
     hyps, refs = [hyp, *several(alt_hyp)], [ref, *several(alt_ref)]
     log = Log()
-    files = ((pair.name, *pair.load(settings)) for pair in pair_up(hyps, refs, settings, log))
+    pairs = pair_up(hyps, refs, settings, log)
+    files = (Pipeline(pair.name, *pair.load(settings), settings) for pair in pairs)
     names = _layer_names(layers)
     return explain_files(files, settings, names, measure, signature(settings, hyps, refs), log)
 
 
-def signature(settings: Options, hyps: Sequence[Input], refs: Sequence[Input | None]) -> str:
-    """The settings, with those under which some input had been read before."""
-    for source in (*hyps, *refs):
-        if isinstance(source, Annotations):
-            settings = replace(settings, **source._reading_with(settings))
-    return settings.signature(len(hyps), len(refs))
-
-
-def _compare(pair: Pair, options: Options, arguments: bool, wanted: Sequence[str]) -> Comparison:
-    return compare(*pair.load(options), options, arguments, wanted)
+def _totals(pair: Pair, options: Options, arguments: bool, wanted: Sequence[str]) -> Totals:
+    pipeline = Pipeline(pair.name, *pair.load(options), options)
+    return collect(pipeline, wanted=wanted, arguments=arguments)
 
 
 def _layer_names(layers: str | Sequence[str]) -> list[str]:
@@ -117,11 +107,3 @@ def _layer_names(layers: str | Sequence[str]) -> list[str]:
     if not all(isinstance(name, str) for name in names):
         raise OptionError(f"layers is {layers!r}; give a layer's name, or a list of names")
     return list(dict.fromkeys(names))
-
-
-def _check_layers(wanted: Sequence[str], whole: Comparison) -> None:
-    """Only the last file can show that none has a layer."""
-    if unknown := [name for name in wanted if name not in whole.layers]:
-        why = ", as some file lacks it" if whole.left_out.issuperset(unknown) else ""
-        others = listing([*whole.layers, *whole.unwanted], 20) or "none"
-        raise OptionError(f"no layer {listing(unknown)} to score{why}; there are {others}")

@@ -3,26 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 
 import numpy as np
 
-from roughevalkit.annotations import Contents
 from roughevalkit.campaigns.campaign import WideChoice
 from roughevalkit.campaigns.settings import Settings
 from roughevalkit.errors import InputError
-from roughevalkit.explanations.choices import widest_rows
-from roughevalkit.explanations.picks import pick
+from roughevalkit.explanations.picks import LayerPicks
 from roughevalkit.measures import measure_named
 from roughevalkit.options import Options
 from roughevalkit.problems import Log
 from roughevalkit.rough.classes import ratio
-from roughevalkit.scoring.comparison import Comparison, each_layer, outcomes_of
 from roughevalkit.scoring.engine.outcomes import Outcomes
-from roughevalkit.scoring.engine.run import Run
-from roughevalkit.scoring.layers import LayerComparison
+from roughevalkit.scoring.matched_block import MatchedBlock
+from roughevalkit.scoring.pipeline import Pipeline
 from roughevalkit.scoring.result import Result
 from roughevalkit.scoring.summary import summarise
+from roughevalkit.scoring.totals import Totals, collect
 
 WIDEST_SHOWN = 5
 
@@ -33,7 +31,7 @@ class SentenceOutcomes:
 
     outcomes: Outcomes
     extra_ids: Sequence[str]
-    """The last rows: a table's sentences in which the main reference has no item."""
+    """The last rows: sentences that are known by their ids, and that the main reference lacks."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +45,7 @@ class Entry:
 
 
 def enter(
-    files: Iterable[tuple[str, Sequence[Contents], Sequence[Contents]]],
+    files: Iterable[Pipeline],
     subcorpus: Mapping[str, str],
     options: Options,
     settings: Settings,
@@ -55,41 +53,45 @@ def enter(
     log: Log,
 ) -> Entry:
     """`subcorpus` names the one that each file belongs to, if there are several."""
-    comparisons: dict[str, list[Comparison]] = {}
-    runs: list[tuple[str, LayerComparison, Run]] = []
-    rows, covered = {}, set()
-    for name, hyps, refs in files:
-        comparison = Comparison({})
-        for layer in each_layer(hyps, refs, options, comparison):
-            run = layer.by_sentence()
-            comparison.layers[layer.name] = outcomes_of(layer, run.outcomes, arguments=False)
-            if layer.aligned.covered.any():
-                covered.add((name, layer.aligned.covered.tobytes()))
-            if layer.name == settings.layer:
-                extra = layer.aligned.sentences.ids[len(refs[0].sentences) :]
-                rows[name] = SentenceOutcomes(run.outcomes, extra)
-                runs.append((name, layer, run))
-        if settings.layer in comparison.left_out:
-            message = f"has no layer {settings.layer!r}; rank by another with --layer"
-            raise InputError(message, hyps[0].source)
-        comparisons.setdefault(subcorpus.get(name, ""), []).append(comparison)
-    if not runs:
-        raise InputError(f"none of its files is scored on the layer {settings.layer!r}")
+    layer = settings.layer
+    picks = LayerPicks(layer, measure_named(settings.measure, options.alpha, options.universe))
+    by_block: list[Outcomes] = []
+    sizes = np.zeros(2, dtype=np.int64)  # The undecided items, and the alternatives with any.
 
-    parts = {name: Comparison.add(own) for name, own in comparisons.items()}
-    whole = Comparison.add([Comparison({}, log), *parts.values()])
-    measure = measure_named(settings.measure, options.alpha, options.universe)
-    widest = (
-        WideChoice(
-            row["file"], row["sentence"], row["width"], row["best_items"], row["worst_items"]
-        )
-        for row in widest_rows(pick(runs, measure), WIDEST_SHOWN)
-    )
-    sizes = np.concatenate([layer.hyp.sizes for _, layer, _ in runs])
-    return Entry(
-        summarise(whole, parts if subcorpus else {}, options, signature),
-        rows,
-        frozenset(covered),
-        ratio(int(sizes.sum()), int(np.count_nonzero(sizes))),
-        tuple(widest),
-    )
+    def add_block(pipeline: Pipeline, block: MatchedBlock) -> None:
+        if block.name == layer:
+            picks.add(pipeline, block)
+            by_block.append(block.solved.outcomes)
+            sizes[:] += len(block.hyp.item), int(np.count_nonzero(block.hyp.sizes))
+
+    totals: dict[str, list[Totals]] = {}
+    rows, covered = {}, set()
+    for pipeline in files:
+        name, aligned = pipeline.name, pipeline.aligned
+        if layer in aligned.left_out:
+            message = f"has no layer {layer!r}; rank by another with --layer"
+            raise InputError(message, pipeline.hyps[0].source)
+        totals.setdefault(subcorpus.get(name, ""), []).append(collect(pipeline, add_block))
+        if aligned.names and aligned.covered.any():
+            covered.add((name, aligned.covered.tobytes()))
+        if by_block:
+            extra = aligned.sentences.ids[len(aligned.covered) :]
+            rows[name] = SentenceOutcomes(Outcomes.concat(by_block), extra)
+            by_block.clear()
+    if not rows:
+        raise InputError(f"none of its files is scored on the layer {layer!r}")
+
+    parts = {name: Totals.add(own) for name, own in totals.items()}
+    whole = Totals.add([Totals({}, log), *parts.values()])
+    result = summarise(whole, parts if subcorpus else {}, options, signature)
+    return Entry(result, rows, frozenset(covered), ratio(*sizes.tolist()), _widest(picks))
+
+
+def _widest(picks: LayerPicks) -> tuple[WideChoice, ...]:
+    if not picks.open_pipelines:
+        return ()
+    # Wording the choices takes pandas, which a system that decides everything can do without.
+    from roughevalkit.explanations.choices import widest_rows
+
+    names = [field.name for field in fields(WideChoice)]
+    return tuple(WideChoice(*(row[n] for n in names)) for row in widest_rows(picks, WIDEST_SHOWN))

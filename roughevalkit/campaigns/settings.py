@@ -11,7 +11,6 @@ from roughevalkit.errors import InputError, OptionError
 from roughevalkit.problems import listing
 
 MOST_RESAMPLES = 1_000_000
-_USUAL_LAYERS = ("las", "relation", "span", "reading", "upos")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -46,11 +45,13 @@ class Settings:
         return "|".join(f"{name.replace('_', '-')}:{value}" for name, value in vars(self).items())
 
 
-def choose_layer(wanted: str | None, offered: Collection[str], reference: str) -> str:
+def choose_layer(
+    wanted: str | None, offered: Collection[str], usual: Collection[str], reference: str
+) -> str:
     if not offered:
         raise InputError("has no item, so no system can be ahead of another", reference)
     if wanted is None:
-        return next((name for name in _USUAL_LAYERS if name in offered), next(iter(offered)))
+        return next((name for name in usual if name in offered), next(iter(offered)))
     if wanted not in offered:
         raise OptionError(f"layer is {wanted!r}; the reference has {listing(offered, 20)}")
     return wanted

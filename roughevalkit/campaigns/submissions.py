@@ -8,17 +8,19 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from roughevalkit.annotations import Annotations
-from roughevalkit.api.reading import Input, load
-from roughevalkit.api.scoring import signature
+from roughevalkit.annotations import Side
 from roughevalkit.campaigns.campaign import File
 from roughevalkit.campaigns.entries import Entry, enter
 from roughevalkit.campaigns.settings import Settings
 from roughevalkit.errors import InputError, RoughEvalError
 from roughevalkit.files.source import Source
+from roughevalkit.formats.registry import format_named
+from roughevalkit.inputs.annotations import Annotations
+from roughevalkit.inputs.loading import Input, load, signature
 from roughevalkit.inputs.pairing import Pair, is_folder, pair_up
 from roughevalkit.options import Options
 from roughevalkit.problems import Log
+from roughevalkit.scoring.pipeline import Pipeline
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +40,7 @@ class Reference:
 
     def __init__(self, refs: Sequence[Input], options: Options) -> None:
         self._refs, self._options = refs, options
-        self._read: dict[str, list[Annotations]] = {}
+        self._read: dict[str, list[Side]] = {}
         digests: list[dict[str, str | None]] = [{} for _ in refs]
         pairs = [Pair("", [], refs)]
         if is_folder(refs[0]):
@@ -47,12 +49,12 @@ class Reference:
             self._read[pair.name] = []
             for own, given in zip(digests, pair.refs, strict=True):
                 source, own[pair.name] = _opened(given)
-                contents = load(source, options, name="reference DataFrame")
-                self._read[pair.name].append(Annotations(contents, None, options.reading()))
+                self._read[pair.name].append(load(source, options, "reference DataFrame"))
         self.files = tuple(map(_file, refs, digests))
-        main = {name: own[0]._contents for name, own in self._read.items()}
+        main = {name: own[0].files[0] for name, own in self._read.items()}
         self.sizes = {name: len(contents.sentences) for name, contents in main.items()}
         self.layers = {name: None for contents in main.values() for name in contents.layers}
+        self.default_layers = format_named(next(iter(main.values())).format).default_layers
         parts = {name: name.partition("/")[0] for name in main}
         if len(set(parts.values())) == 1:
             parts = {name: name for name in main}
@@ -79,10 +81,6 @@ class Reference:
             source = pair.hyps[0]
             if source is not None:
                 source, digests[pair.name] = _opened(source)
-            if isinstance(source, Annotations):
-                # Under other options its file is read again, which a worker cannot do.
-                contents = load(source, options, name="hypothesis DataFrame")
-                source = Annotations(contents, None, source._reading_with(options))
             opened.append(Pair(pair.name, [source], self._read[pair.name]))
         own_signature = signature(options, [hyp], self._refs)
         return Submission(_file(hyp, digests), opened, self._subcorpus, options, own_signature, log)
@@ -94,7 +92,7 @@ def score_submission(
     if isinstance(given, RoughEvalError):
         return given
     options = given.options
-    files = ((pair.name, *pair.load(options)) for pair in given.pairs)
+    files = (Pipeline(pair.name, *pair.load(options), options) for pair in given.pairs)
     try:
         entry = enter(files, given.subcorpus, options, settings, given.signature, given.log)
     except RoughEvalError as fault:

@@ -12,6 +12,7 @@ from typing import Any
 import click
 
 from roughevalkit.errors import InputError, OptionError
+from roughevalkit.formats.registry import format_names
 from roughevalkit.options import CHOICES, SCHEME_NAMES, Options
 from roughevalkit.render.formats import EXTENSIONS
 
@@ -38,7 +39,7 @@ def _together(*decorators: Decorator) -> Decorator:
 def _choice(name: str, text: str) -> Decorator:
     return click.option(
         f"--{name.replace('_', '-')}",
-        type=click.Choice([value for value in CHOICES[name] if value]),
+        type=click.Choice(CHOICES[name]),
         default=getattr(_DEFAULTS, name),
         show_default=True,
         help=text,
@@ -65,7 +66,11 @@ reading_options = _together(
         metavar="FILE",
         help="Rename labels, by lines of OLD,NEW.",
     ),
-    _choice("input_format", "The files' format, if it is not recognised."),
+    click.option(
+        "--input-format",
+        type=click.Choice(format_names()),
+        help="The files' format, if it is not recognised.",
+    ),
     _encoding,
     click.option(
         "--column",

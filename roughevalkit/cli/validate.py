@@ -36,7 +36,7 @@ def validate(
     Example:
       roughevalkit validate parser.xml gold/
     """
-    from roughevalkit.api.reading import make_options
+    from roughevalkit.inputs.loading import make_options
     from roughevalkit.inputs.pairing import check_stdin_once
     from roughevalkit.render.validation import validation_data, validation_text
 
@@ -51,7 +51,7 @@ def validate(
 
 
 def _check_path(path: str, settings: ReadOptions) -> Iterator[CheckedFile]:
-    from roughevalkit.api.reading import check
+    from roughevalkit.inputs.loading import check
     from roughevalkit.inputs.pairing import files_in
     from roughevalkit.problems import Problem
     from roughevalkit.render.validation import CheckedFile

@@ -10,34 +10,34 @@ import pandas as pd
 from roughevalkit.annotations import Spans
 from roughevalkit.arrays import Ints, number_rows
 from roughevalkit.explanations.picks import Picked
-from roughevalkit.explanations.statuses import MISSED, WRONG, Verdicts
+from roughevalkit.explanations.statuses import MISSED, WRONG, judge
 from roughevalkit.explanations.wording import Wording
-from roughevalkit.scoring.layers import LayerComparison
+from roughevalkit.scoring.matched_block import MatchedBlock
 
 COLUMNS = ("layer", "reference", "hypothesis", "fault", "count", "example")
 _Place = tuple[int, int, int, int]
 """A kind, a start, an end, and the position of the item."""
 
 
-def mistakes_frame(picked: Picked, verdicts: tuple[Verdicts, Verdicts]) -> pd.DataFrame:
+def mistakes_frame(picked: Picked) -> pd.DataFrame:
     """One row per mistake among the decided items."""
-    layer = picked.layer
+    block, verdicts = picked.block, judge(picked)
     wrong, missed = verdicts[0].with_status(WRONG), verdicts[1].with_status(MISSED)
-    own = Wording(layer, "hypothesis").items(wrong)
-    other = Wording(layer, "reference").items(missed)
+    own = Wording(picked, "hypothesis").items(wrong)
+    other = Wording(picked, "reference").items(missed)
     labels, words = own["label"].tolist(), own["words"].tolist()
     wanted, wanted_words = other["label"].tolist(), other["words"].tolist()
 
     rows = []
     spare, lacking = dict.fromkeys(range(len(wrong))), dict.fromkeys(range(len(missed)))
-    for fault, pairs in _pairings(layer, wrong, missed, spare, lacking):
+    for fault, pairs in _pairings(block, wrong, missed, spare, lacking):
         for hyp, ref in pairs:
             if hyp in spare and ref in lacking:
                 del spare[hyp], lacking[ref]
                 both = " instead of ".join(dict.fromkeys([words[hyp], wanted_words[ref]]))
-                rows.append((layer.name, wanted[ref], labels[hyp], fault, both))
-    rows += [(layer.name, "", labels[n], "extra", words[n]) for n in spare]
-    rows += [(layer.name, wanted[n], "", "absent", wanted_words[n]) for n in lacking]
+                rows.append((block.name, wanted[ref], labels[hyp], fault, both))
+    rows += [(block.name, "", labels[n], "extra", words[n]) for n in spare]
+    rows += [(block.name, wanted[n], "", "absent", wanted_words[n]) for n in lacking]
     return pd.DataFrame(rows, columns=[name for name in COLUMNS if name != "count"])
 
 
@@ -50,17 +50,17 @@ def count_confusions(mistakes: pd.DataFrame) -> pd.DataFrame:
 
 
 def _pairings(
-    layer: LayerComparison, wrong: Ints, missed: Ints, spare: Iterable[int], lacking: Iterable[int]
+    block: MatchedBlock, wrong: Ints, missed: Ints, spare: Iterable[int], lacking: Iterable[int]
 ) -> Iterator[tuple[str, Iterable[tuple[int, int]]]]:
     """For each fault, the closest first, pairs among the positions that are still unpaired."""
-    graph = layer.unlabelled_graph(wrong, missed)
+    graph = block.unlabelled_graph(wrong, missed)
     own, other = graph.hyp_rows(wrong), graph.ref_rows(missed)
     left, right = graph.tangled_edges(own, other)
     yield "label", zip(left.tolist(), right.tolist(), strict=True)
 
-    details = (column.codes for column in layer.items.label_details.values())
-    label, _ = number_rows(layer.label.codes, *details)
-    extents = layer.extent.take(wrong), layer.extent.take(missed)
+    details = (column.codes for column in block.items.label_details.values())
+    label, _ = number_rows(block.label.codes, *details)
+    extents = block.extent.take(wrong), block.extent.take(missed)
     # Only the edges tell which items of a tangled cluster match.
     clusters = np.where(graph.tangled[own.cluster], -1, own.cluster), other.cluster
     for fault, kinds, spans in (
@@ -68,11 +68,11 @@ def _pairings(
         ("place", (label[wrong], label[missed]), extents),
         ("label and place", (wrong * 0, missed * 0), extents),
     ):
-        sides = (
+        places = (
             sorted((int(kind[n]), int(span.start[n]), int(span.end[n]), n) for n in unpaired)
             for kind, span, unpaired in zip(kinds, spans, (spare, lacking), strict=True)
         )
-        yield fault, _overlapping(*sides)
+        yield fault, _overlapping(*places)
 
 
 def _overlapping(own: list[_Place], other: list[_Place]) -> Iterator[tuple[int, int]]:

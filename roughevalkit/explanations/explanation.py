@@ -2,72 +2,89 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from typing import TYPE_CHECKING
 
-import pandas as pd
-
-from roughevalkit.annotations import Annotations, Contents
 from roughevalkit.errors import OptionError, RoughEvalError
-from roughevalkit.explanations import choices, confusions, statuses
-from roughevalkit.explanations.picks import BOUNDS, SIDES, Picked, pick
-from roughevalkit.explanations.resolution import resolve
+from roughevalkit.explanations.picks import BOUNDS, LayerPicks, Picked
+from roughevalkit.explanations.resolution import Resolution
+from roughevalkit.inputs.annotations import Annotations
 from roughevalkit.measures import measure_named
 from roughevalkit.options import Options
 from roughevalkit.problems import Log, listing
-from roughevalkit.scoring.comparison import Comparison, each_layer, outcomes_of
-from roughevalkit.scoring.engine.run import Run
-from roughevalkit.scoring.layers import LayerComparison
+from roughevalkit.scoring.matched_block import SIDES, MatchedBlock
+from roughevalkit.scoring.pipeline import Pipeline
 from roughevalkit.scoring.result import Result
+from roughevalkit.scoring.running_total import RunningTotal
 from roughevalkit.scoring.summary import summarise
+from roughevalkit.scoring.totals import collect
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 class Explanation:
     """What `explain` finds. docs/explain.md describes the columns of its tables."""
 
-    def __init__(self, result: Result, measure: str, layers: dict[str, list[Picked]]) -> None:
+    def __init__(
+        self, result: Result, measure: str, picks: dict[str, LayerPicks], files: Sequence[Pipeline]
+    ) -> None:
         self.result = result
         self.measure = measure
-        self._layers = layers
-        self._parts = [part for parts in layers.values() for part in parts]
+        self._picks, self._files = picks, files
 
     def __repr__(self) -> str:
-        return f"<Explanation of {self.measure} on {', '.join(self._layers)}>"
+        return f"<Explanation of {self.measure} on {', '.join(self._picks)}>"
 
-    @cached_property
-    def _verdicts(self) -> list[tuple[statuses.Verdicts, statuses.Verdicts]]:
-        return [statuses.judge(part) for part in self._parts]
+    def _blocks(self, only_ambiguous: bool = False) -> Iterator[Picked]:
+        for name, picks in self._picks.items():
+            if self.result.layers[name].ambiguous or not only_ambiguous:
+                yield from picks.picked(x for x in self._files if name in x.aligned.names)
 
     @cached_property
     def items(self) -> pd.DataFrame:
         """Each item with its words, as matched, wrong, missed or undecided."""
-        return _together(map(statuses.items_frame, self._parts, self._verdicts), statuses.COLUMNS)
+        from roughevalkit.explanations import statuses
+
+        return _together(map(statuses.items_frame, self._blocks()), statuses.COLUMNS)
 
     @cached_property
     def picks(self) -> pd.DataFrame:
         """For each choice, the alternatives picked to reach the best and the worst value."""
-        return _together(map(choices.picks_frame, self._parts), choices.PICK_COLUMNS)
+        from roughevalkit.explanations.choices import PICK_COLUMNS, picks_frame
+
+        blocks = self._blocks(only_ambiguous=True)
+        frames = (picks_frame(x, side) for x in blocks for side in filter(x.has_picks, SIDES))
+        return _together(frames, PICK_COLUMNS)
 
     @cached_property
     def confusions(self) -> pd.DataFrame:
         """The kinds of mistake among the decided items, the most frequent first."""
-        mistakes = map(confusions.mistakes_frame, self._parts, self._verdicts)
-        return confusions.count_confusions(_together(mistakes, confusions.COLUMNS))
+        from roughevalkit.explanations.confusions import COLUMNS, count_confusions, mistakes_frame
+
+        return count_confusions(_together(map(mistakes_frame, self._blocks()), COLUMNS))
 
     def widest(self, most: int = 10) -> pd.DataFrame:
         """In each layer, the choices that widen the bounds most."""
+        import pandas as pd
+
+        from roughevalkit.explanations.choices import WIDEST_COLUMNS, widest_rows
+
         if not isinstance(most, int) or most < 0:
             raise OptionError(f"most is {most}; give the number of rows wanted")
-        rows = [row for parts in self._layers.values() for row in choices.widest_rows(parts, most)]
-        return pd.DataFrame(rows, columns=list(choices.WIDEST_COLUMNS))
+        rows = [row for picks in self._picks.values() for row in widest_rows(picks, most)]
+        return pd.DataFrame(rows, columns=list(WIDEST_COLUMNS))
 
     def resolution(self, bound: str, side: str = "hypothesis") -> Annotations:
         """One side with the picks of `"best"` or `"worst"` made. Scoring it gives that bound."""
         if bound not in BOUNDS or side not in SIDES:
             raise OptionError(f"bound is one of {listing(BOUNDS)}, and side of {listing(SIDES)}")
-        if len({part.file for part in self._parts}) != 1:
+        files = [file for file in self._files if self._picks.keys() & file.aligned.names]
+        if len(files) != 1:
             raise OptionError("a resolution is that of one file with items; for folders, see picks")
-        if not self._parts[0].has_picks(side):
+        options = files[0].options
+        if side == "reference" and options.ref_alternatives == "accept":
             raise OptionError(
                 "an accepted reference needs no resolution; score against it as it is"
             )
@@ -76,38 +93,37 @@ class Explanation:
                 f"layer {listing(unsolved)} has outer bounds, which no resolution may reach; "
                 "choose the others with `layers`"
             )
-        contents = resolve(self._parts, side, bound)
-        return Annotations(contents, contents, self._parts[0].layer.options.reading())
+        own = files[0].hyps if side == "hypothesis" else files[0].refs
+        resolved = Resolution.of(own, self._blocks(), side, bound).as_side()
+        return Annotations(resolved, None, options.reading())
 
 
 def _together(frames: Iterable[pd.DataFrame], columns: Sequence[str]) -> pd.DataFrame:
+    import pandas as pd
+
     filled = [frame for frame in frames if len(frame)]
     return pd.concat(filled, ignore_index=True) if filled else pd.DataFrame(columns=list(columns))
 
 
 def explain_files(
-    files: Iterable[tuple[str, Sequence[Contents], Sequence[Contents]]],
+    files: Iterable[Pipeline],
     options: Options,
-    names: Sequence[str],
+    wanted: Sequence[str],
     measure: str,
     signature: str,
     log: Log,
 ) -> Explanation:
     chosen = measure_named(measure, options.alpha, options.universe)
-    runs: dict[str, list[tuple[str, LayerComparison, Run]]] = {}
-    comparisons = [Comparison({}, log)]
-    offered: dict[str, None] = {}
-    for file, hyps, refs in files:
-        comparison = Comparison({})
-        offered |= {name: None for own in (*refs, *hyps) for name in own.layers}
-        for layer in each_layer(hyps, refs, options, comparison, names):
-            run = layer.by_sentence()
-            comparison.layers[layer.name] = outcomes_of(layer, run.outcomes, arguments=False)
-            runs.setdefault(layer.name, []).append((file, layer, run))
-        comparisons.append(comparison)
-    whole = Comparison.add(comparisons)
-    if unknown := [name for name in names if name not in whole.layers]:
-        others = [name for name in offered if name not in unknown]
-        raise OptionError(f"no layer {listing(unknown)} to score; there are {listing(others, 20)}")
+    picks: dict[str, LayerPicks] = {}
+
+    def add_picks(pipeline: Pipeline, block: MatchedBlock) -> None:
+        picks.setdefault(block.name, LayerPicks(block.name, chosen)).add(pipeline, block)
+
+    running, seen = RunningTotal(log), []
+    for pipeline in files:
+        running.add(collect(pipeline, add_picks, wanted=wanted))
+        seen.append(pipeline)
+    whole = running.total()
+    whole.check_layers(wanted)
     result = summarise(whole, {}, options, signature)
-    return Explanation(result, measure, {name: pick(runs[name], chosen) for name in whole.layers})
+    return Explanation(result, measure, {name: picks[name] for name in whole.layers}, seen)

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -20,52 +21,104 @@ from roughevalkit.arrays import (
     owners,
 )
 from roughevalkit.measures import Measure
+from roughevalkit.problems import Log
 from roughevalkit.scoring.bounds import Space, value_at
 from roughevalkit.scoring.engine.contest import Components, errors_then_misses
-from roughevalkit.scoring.engine.run import Run
-from roughevalkit.scoring.layers import LayerComparison
+from roughevalkit.scoring.engine.run import run
+from roughevalkit.scoring.matched_block import SIDES, MatchedBlock
+from roughevalkit.scoring.pipeline import Pipeline
 
 BOUNDS = ("best", "worst")
-SIDES = ("hypothesis", "reference")
+_Share = tuple[Components, dict[str, Ints], Floats]
+"""The last three fields of `Picked`."""
+
+
+class LayerPicks:
+    """Collects the components of one layer, and finds the picks once it has them all.
+
+    The best pick in one block depends on the totals of every block and file. So no block is
+    kept: the pipeline makes each again when its picks are to be put in words.
+    """
+
+    def __init__(self, layer: str, measure: Measure) -> None:
+        self._layer, self._measure = layer, measure
+        self._fixed = np.zeros((1, 3), dtype=np.int64)
+        self._components: dict[tuple[Pipeline, int], Components] = {}
+
+    def add(self, pipeline: Pipeline, block: MatchedBlock) -> None:
+        self._fixed += block.solved.outcomes.fixed.sum(axis=0)
+        if len(block.solved.components.sizes):
+            self._components[pipeline, block.sentences.before] = block.solved.components
+
+    @property
+    def open_pipelines(self) -> list[Pipeline]:
+        """Those in which some choice can move a count."""
+        return list({pipeline: None for pipeline, _ in self._components})
+
+    def picked(self, pipelines: Iterable[Pipeline]) -> Iterator[Picked]:
+        nothing = Components.concat([]), dict.fromkeys(BOUNDS, filled(0, 0)), np.zeros(0)
+        for pipeline in pipelines:
+            before = dict.fromkeys(SIDES, 0)
+            for block in pipeline.blocks(self._layer, Log()):
+                share = self._shares.get((pipeline, block.sentences.before), nothing)
+                yield Picked(pipeline.name, block, before, *share)
+                before = {side: before[side] + block.choices(side).choices for side in SIDES}
+
+    @cached_property
+    def _shares(self) -> dict[tuple[Pipeline, int], _Share]:
+        together, measure = Components.concat(list(self._components.values())), self._measure
+        sizes, counts = together.sizes, together.counts
+        space = Space(self._fixed, filled(len(sizes), 0), sizes, counts)
+        extremes = {"best": space.best(measure), "worst": space.worst(measure)}
+
+        component, width = owners(sizes), np.zeros(len(sizes))
+        for bound in extremes.values():
+            instead = value_at(measure, bound.counts + counts - counts[bound.taken[component]])
+            np.maximum.at(width, component, np.abs(instead - value_at(measure, bound.counts)))
+
+        shares, start, first_outcome = {}, 0, offsets(sizes)
+        for key, own in self._components.items():
+            rows = slice(start, start + len(own.sizes))
+            taken = {name: x.taken[rows] - first_outcome[start] for name, x in extremes.items()}
+            shares[key], start = (own, taken, width[rows]), rows.stop
+        return shares
 
 
 @dataclass(frozen=True, eq=False)
 class Picked:
-    """One layer of one file, with its part in the bounds of the whole corpus."""
+    """One block, with its part in the bounds of the whole corpus."""
 
     file: str
-    layer: LayerComparison
+    block: MatchedBlock
+    choices_before: dict[str, int]
+    """By side, the number of choices in the file's earlier blocks."""
     components: Components
     taken: dict[str, Ints]
     """By bound, the outcome that each component takes."""
     width: Floats
     """By component, how far a bound moves, at most, if that one alone goes another way."""
 
-    def side(self, name: str) -> ItemChoices:
-        return self.layer.hyp if name == "hypothesis" else self.layer.ref
-
     def has_picks(self, side: str) -> bool:
         """An accepted reference follows the hypothesis, and is not ours to pick."""
-        return side == "hypothesis" or self.layer.options.ref_alternatives == "uncertain"
+        return side == "hypothesis" or not self.block.accepts
 
     def own_picks(self, side: str) -> tuple[Ints, Ints]:
         """Pairs of an outcome and an alternative of one side that leads to it."""
-        pick = self.components.pick - (0 if side == "hypothesis" else len(self.layer.hyp.choice))
-        own = (pick >= 0) & (pick < len(self.side(side).choice))
+        pick = self.components.pick - (0 if side == "hypothesis" else len(self.block.hyp.choice))
+        own = (pick >= 0) & (pick < len(self.block.choices(side).choice))
         return self.components.pick_outcome[own], pick[own]
 
     def alternatives(self, side: str, bound: str) -> Ints:
         """By choice, its pick. Where the pick makes no difference, it is the heaviest."""
-        return _chosen(self.side(side), *self.own_picks(side), self.taken[bound])
+        return _chosen(self.block.choices(side), *self.own_picks(side), self.taken[bound])
 
     def closest_reference(self) -> Ints:
         """By choice of an accepted reference, its answer to the hypothesis's best resolution."""
-        hyp, ref = self.layer.hyp, self.layer.ref
+        block, ref = self.block, self.block.ref
         if not ref.choices:
             return filled(0, 0)
-        parts = self.layer.against(
-            joined([hyp.decided, hyp.item[self.kept_rows("hypothesis", "best")]])
-        )
+        best = ItemChoices.certain(self.kept_items("hypothesis", "best"))
+        parts = run(block.graph, best, ref, block.sentence, len(block.sentences), False).components
         taken = first_largest(
             owners(parts.sizes), -errors_then_misses(parts.counts), len(parts.sizes)
         )
@@ -73,43 +126,19 @@ class Picked:
 
     def kept_rows(self, side: str, bound: str) -> Mask:
         """Which of a side's items in choices the picks keep."""
-        own = self.side(side)
+        own = self.block.choices(side)
         return marked(len(own.choice), self.alternatives(side, bound))[own.alternative]
+
+    def kept_items(self, side: str, bound: str) -> Ints:
+        own = self.block.choices(side)
+        return joined([own.decided, own.item[self.kept_rows(side, bound)]])
 
     def unsolved_sentences(self) -> Ints:
         return self.components.group[~self.components.exact]
 
 
-def _chosen(side: ItemChoices, outcome: Ints, pick: Ints, taken: Ints) -> Ints:
-    chosen = first_largest(side.choice, side.weight, side.choices)
+def _chosen(own: ItemChoices, outcome: Ints, pick: Ints, taken: Ints) -> Ints:
+    chosen = first_largest(own.choice, own.weight, own.choices)
     pick = pick[np.isin(outcome, taken)]
-    chosen[side.choice[pick]] = pick
+    chosen[own.choice[pick]] = pick
     return chosen
-
-
-def pick(files: Sequence[tuple[str, LayerComparison, Run]], measure: Measure) -> list[Picked]:
-    """Files are solved together, since the best pick in one depends on the totals of all."""
-    runs = [run for _, _, run in files]
-    fixed = np.sum([run.outcomes.fixed.sum(axis=0) for run in runs], axis=0)[None]
-    sizes = joined([run.components.sizes for run in runs])
-    counts = np.concatenate([run.components.counts for run in runs])
-    space = Space(fixed, filled(len(sizes), 0), sizes, counts)
-    extremes = {"best": space.best(measure), "worst": space.worst(measure)}
-
-    component, width = owners(sizes), np.zeros(len(sizes))
-    for bound in extremes.values():
-        instead = value_at(measure, bound.counts + counts - counts[bound.taken[component]])
-        np.maximum.at(width, component, np.abs(instead - value_at(measure, bound.counts)))
-
-    edges = offsets(np.array([len(run.components.sizes) for run in runs]))
-    before = offsets(sizes)[edges]
-    return [
-        Picked(
-            name,
-            layer,
-            run.components,
-            {b: found.taken[edges[n] : edges[n + 1]] - before[n] for b, found in extremes.items()},
-            width[edges[n] : edges[n + 1]],
-        )
-        for n, (name, layer, run) in enumerate(files)
-    ]

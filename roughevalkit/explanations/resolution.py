@@ -1,34 +1,45 @@
-"""The files of one side with every choice made."""
+"""A resolution: the source rows of a side's files that remain when every choice is made."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from roughevalkit.annotations import CERTAIN, Alternatives, Contents, Layer
+from roughevalkit.annotations import CERTAIN, Alternatives, Contents, Layer, Side
 from roughevalkit.arrays import Ints, filled, joined, rank_in_group
 from roughevalkit.explanations.picks import Picked
-from roughevalkit.explanations.wording import Wording
 from roughevalkit.problems import Log
 
 
-def resolve(layers: Sequence[Picked], side: str, bound: str) -> Contents:
-    """Each item stays in a file that has it, since the files may cut the text differently."""
-    files = [voice.contents for voice in Wording(layers[0].layer, side).voices]
-    kept = [{name: layer.emptied() for name, layer in file.layers.items()} for file in files]
-    for picked in layers:
-        own, name = picked.side(side), picked.layer.name
-        items = np.sort(joined([own.decided, own.item[picked.kept_rows(side, bound)]]))
-        file, row = Wording(picked.layer, side).places(items)
-        for number in np.unique(file).tolist():
-            kept[number][name] = _certain(files[number].layers[name], row[file == number])
-    first, *others = (
-        replace(file, source=f"{file.source} ({bound} resolution)", layers=own, log=Log())
-        for file, own in zip(files, kept, strict=True)
-    )
-    return replace(first, additions=tuple(others))
+@dataclass(frozen=True, eq=False)
+class Resolution:
+    name: str
+    files: Sequence[Contents]
+    rows: Sequence[Mapping[str, list[Ints]]]
+    """By file and layer, the source rows, a block at a time. Each item stays in a file that has
+    it, since the files may cut the text differently."""
+
+    @classmethod
+    def of(
+        cls, files: Sequence[Contents], blocks: Iterable[Picked], side: str, bound: str
+    ) -> Resolution:
+        rows: list[dict[str, list[Ints]]] = [{} for _ in files]
+        for picked in blocks:
+            file, row = picked.block.sources(side, np.sort(picked.kept_items(side, bound)))
+            for number, own in enumerate(rows):
+                own.setdefault(picked.block.name, []).append(row[file == number])
+        return cls(f"{bound} resolution", files, rows)
+
+    def as_side(self) -> Side:
+        """The selected rows, ready to be scored."""
+        selected = []
+        for file, rows in zip(self.files, self.rows, strict=True):
+            layers = {n: _certain(x, joined(rows.get(n, []))) for n, x in file.layers.items()}
+            source = f"{file.source} ({self.name})"
+            selected.append(replace(file, source=source, layers=layers, log=Log()))
+        return Side(selected, is_resolved=True)
 
 
 def _certain(layer: Layer, rows: Ints) -> Layer:

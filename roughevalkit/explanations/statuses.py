@@ -11,6 +11,7 @@ from roughevalkit.annotations.item_choices import ItemChoices
 from roughevalkit.arrays import Ints, Mask, filled, ints, joined, marked, number_rows
 from roughevalkit.explanations.picks import BOUNDS, Picked
 from roughevalkit.explanations.wording import Wording
+from roughevalkit.scoring.matched_block import SIDES
 
 STATUSES = ("matched", "wrong", "missed", "undecided")
 MATCHED, WRONG, MISSED, UNDECIDED = range(4)
@@ -36,23 +37,20 @@ class Verdicts:
 
 def judge(picked: Picked) -> tuple[Verdicts, Verdicts]:
     """The hypothesis's items, and those of the reference that no matched item stands for."""
-    layer, side, graph = picked.layer, picked.layer.ref, picked.layer.graph
-    (hyp, hyp_choice), (ref, ref_choice) = _pooled(layer.hyp), _pooled(side)
-    hyp_rows = graph.hyp_rows(hyp)
-    hyp_can, _ = graph.matchable(hyp_rows, graph.ref_rows(ref))
+    block, offered = picked.block, picked.block.ref
+    (hyp, hyp_choice), (ref, ref_choice) = _pooled(block.hyp), _pooled(offered)
+    hyp_can, _ = block.can_match(hyp, ref)
+    # The reference's items that must be found: the decided ones, and under `accept` those of the
+    # closest alternatives. The others are listed as undecided.
     is_due = ref_choice < 0
     if not picked.has_picks("reference"):
-        rows = marked(len(side.choice), picked.closest_reference())[side.alternative]
-        ref = joined([ref[is_due], side.item[rows]])
-        ref_choice = joined([ref_choice[is_due], side.choice[side.alternative[rows]]])
+        rows = marked(len(offered.choice), picked.closest_reference())[offered.alternative]
+        ref = joined([ref[is_due], offered.item[rows]])
+        ref_choice = joined([ref_choice[is_due], offered.choice[offered.alternative[rows]]])
         is_due = np.ones(len(ref), dtype=bool)
-    ref_rows = graph.ref_rows(ref)
-    _, ref_can = graph.matchable(hyp_rows, ref_rows)
-    matched = marked(
-        len(layer.hyp.decided), graph.pairs(hyp_rows.take(hyp_choice < 0), ref_rows)[0]
-    )
-    listed = ~is_due
-    listed[is_due] = ~marked(int(is_due.sum()), graph.pairs(hyp_rows, ref_rows.take(is_due))[1])
+    _, ref_can = block.can_match(hyp, ref)
+    matched = marked(len(block.hyp.decided), block.pairs(hyp[hyp_choice < 0], ref)[0])
+    listed = ~marked(len(ref), np.flatnonzero(is_due)[block.pairs(hyp, ref[is_due])[1]])
 
     status = filled(len(hyp), UNDECIDED)
     status[hyp_choice < 0] = np.where(matched, MATCHED, WRONG)
@@ -63,20 +61,20 @@ def judge(picked: Picked) -> tuple[Verdicts, Verdicts]:
     )
 
 
-def _pooled(side: ItemChoices) -> tuple[Ints, Ints]:
+def _pooled(own: ItemChoices) -> tuple[Ints, Ints]:
     """Decided items are sorted, so that the order of a file does not say which one is matched."""
-    item, choice = side.pooled
-    return joined([np.sort(side.decided), item]), joined([filled(len(side.decided), -1), choice])
+    item, choice = own.pooled
+    return joined([np.sort(own.decided), item]), joined([filled(len(own.decided), -1), choice])
 
 
-def items_frame(picked: Picked, verdicts: tuple[Verdicts, Verdicts]) -> pd.DataFrame:
-    layer, frames = picked.layer, []
-    for side, own in zip(("hypothesis", "reference"), verdicts, strict=True):
-        wording = Wording(layer, side)
+def items_frame(picked: Picked) -> pd.DataFrame:
+    block, verdicts, frames = picked.block, judge(picked), []
+    for side, own in zip(SIDES, verdicts, strict=True):
+        wording = Wording(picked, side)
         frame = wording.items(own.item).assign(
             file=picked.file,
-            sentence=wording.sentences(layer.sentence[own.item]),
-            layer=layer.name,
+            sentence=wording.sentences(block.sentence[own.item]),
+            layer=block.name,
             status=np.array(STATUSES)[own.status],
             side=side,
             can_match=own.can_match,
@@ -92,11 +90,11 @@ def items_frame(picked: Picked, verdicts: tuple[Verdicts, Verdicts]) -> pd.DataF
         frames.append(frame[list(COLUMNS)])
     item = joined([own.item for own in verdicts])
     together = pd.concat([frame for frame in frames if len(frame)] or frames, ignore_index=True)
-    return together.iloc[np.lexsort((item, layer.sentence[item]))]
+    return together.iloc[np.lexsort((item, block.sentence[item]))]
 
 
 def _kept(picked: Picked, side: str, bound: str, verdicts: Verdicts) -> Mask:
-    own, rows = picked.side(side), picked.kept_rows(side, bound)
+    own, rows = picked.block.choices(side), picked.kept_rows(side, bound)
     key, first = number_rows(
         joined([verdicts.choice, own.choice[own.alternative[rows]]]),
         joined([verdicts.item, own.item[rows]]),

@@ -8,24 +8,22 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from roughevalkit.annotations import CERTAIN, Alternatives, Codes, Layer, Sentences, Spans, Text
+from roughevalkit.annotations.item_choices import ItemChoices
+from roughevalkit.annotations.write_out import write_out
 from roughevalkit.arrays import (
     Floats,
-    Index,
     Ints,
-    add_up_steadily,
     count,
     filled,
     joined,
     largest,
     marked,
     offsets,
-    owners,
     ranges,
 )
-from roughevalkit.combinations import Combinations, combinations, product_by
 from roughevalkit.errors import InputError
 from roughevalkit.files.numbers import parse_number
-from roughevalkit.limits import MOST_ALTERNATIVES, MOST_EXPANDED_ITEMS
+from roughevalkit.limits import MOST_ALTERNATIVES
 from roughevalkit.problems import Log, quote
 
 # An entry of a list stays possible, however unlikely it is.
@@ -105,38 +103,21 @@ class Lists:
         """
         if not self.any:
             return layer
-        entries, known = len(self.sentence), layer.alternatives
-        listed, is_open = self._listed[layer.sentence], layer.alternative != CERTAIN
-        entry_of_choice = filled(known.choices, -1)
-        inner = np.flatnonzero(listed & is_open)
-        entry_of_choice[known.choice[layer.alternative[inner]]] = layer.sentence[inner]
-        choices = np.flatnonzero(entry_of_choice >= 0)
-        by_choice = Index(known.choice, known.choices)
-        options, entry = by_choice.sizes[choices], entry_of_choice[choices]
-        self._check_size(combinations(options, entry, entries), count(layer.sentence, entries))
-        ways = Combinations(options, by_choice.starts[choices], entry, entries)
-        sizes = ways.sizes * self._listed
-        way_entry = owners(sizes)
-        way, pick = ways.picks(way_entry, ranges(0, sizes))
-        pick = by_choice.order[pick]
-        share = known.weight / largest(known.choice, known.weight, known.choices)[known.choice]
-        share /= add_up_steadily(known.choice, share, known.choices)[known.choice]
-
-        plain, sure = np.flatnonzero(~listed), np.flatnonzero(listed & ~is_open)
-        of_way, sure_row = Index(layer.sentence[sure], entries).join(way_entry)
-        of_pick, inner_row = Index(layer.alternative[inner], len(known)).join(pick)
-        rows = joined([plain, sure[sure_row], inner[inner_row]])
-        alternative = joined(
-            [layer.alternative[plain], len(known) + joined([of_way, way[of_pick]])]
-        )
+        known, listed = layer.alternatives, self._listed[layer.sentence]
+        is_open = layer.alternative != CERTAIN
+        sure, inner = np.flatnonzero(listed & ~is_open), np.flatnonzero(listed & is_open)
+        # Each row stands for an item of its own here.
+        origin = np.arange(len(known))
+        own = ItemChoices(sure, inner, layer.alternative[inner], known.choice, known.weight, origin)
+        ways = write_out(own, layer.sentence, self._listed, self._too_many)
+        entry, plain = ways.choice, np.flatnonzero(~listed)
+        rows = joined([plain, ways.item])
+        alternative = joined([layer.alternative[plain], len(known) + ways.alternative])
         lists = Alternatives(
-            self.sentence[way_entry],
-            np.maximum(
-                self._weight[way_entry] * product_by(way, share[pick], len(way_entry)),
-                _LEAST_WEIGHT,
-            ),
-            Codes.constant("n-best", len(way_entry)),
-            Codes(self.rank[way_entry], [str(n + 1) for n in range(self.rank.max() + 1)]),
+            self.sentence[entry],
+            np.maximum(self._weight[entry] * ways.weight, _LEAST_WEIGHT),
+            Codes.constant("n-best", len(entry)),
+            Codes(self.rank[entry], [str(n + 1) for n in range(self.rank.max() + 1)]),
         )
         order = np.argsort(rows, kind="stable")
         return replace(
@@ -146,15 +127,13 @@ class Lists:
             alternatives=known.extended(lists),
         )
 
-    def _check_size(self, ways: Ints, items: Ints) -> None:
-        added = ((ways - 1.0) * items).sum()
-        if ways.max() > MOST_ALTERNATIVES or added > MOST_EXPANDED_ITEMS + 20 * items.sum():
-            raise InputError(
-                "the choices inside this entry of an n-best list combine in too many ways (the "
-                f"limit is {MOST_ALTERNATIVES:,}); use either a list or choices in one sentence",
-                self._source,
-                int(self._lines[ways.argmax()]),
-            )
+    def _too_many(self, entry: int) -> InputError:
+        return InputError(
+            "the choices inside this entry of an n-best list combine in too many ways (the "
+            f"limit is {MOST_ALTERNATIVES:,}); use either a list or choices in one sentence",
+            self._source,
+            int(self._lines[entry]),
+        )
 
 
 def _repeats(source: str, written: Text, entries: Sentences, log: Log) -> np.ndarray:

@@ -139,4 +139,4 @@ def _contents(source: str, sets: list[_Weighted], options: ReadOptions) -> Conte
         alternatives=Alternatives(owners(sizes[sizes > 1]), weight[is_open]),
     )
     examples = Sentences([""] * len(sets), np.arange(len(sets)) + 1)
-    return Contents(source, "table", "table", examples, {"item": layer})
+    return Contents(source, "table", examples, {"item": layer})

@@ -3,22 +3,20 @@
 from __future__ import annotations
 
 import os
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TypeGuard
+from typing import Any, TypeGuard
 
-from roughevalkit.annotations import Annotations, Contents
+from roughevalkit.annotations import Side
 from roughevalkit.annotations.codes import nfc
-from roughevalkit.api.reading import Input, load, load_both, with_shared_labels
 from roughevalkit.errors import InputError, OptionError
 from roughevalkit.files.source import Source, StrPath
+from roughevalkit.formats.registry import FORMATS
+from roughevalkit.inputs.annotations import Annotations
+from roughevalkit.inputs.loading import Input, load, load_both, with_shared_labels
 from roughevalkit.options import Options
 from roughevalkit.problems import Log, quote
-
-# Other endings, as in `part.1` or `news.dev`, tell files apart.
-_EXTENSION = re.compile(r"\.(xml|csv|tsv|txt|conll[ux]?|bio|iob2?|cg3?)$", re.IGNORECASE)
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,37 +26,41 @@ class Pair:
     name: str
     hyps: Sequence[Input | Source | None]
     """None for a file that a folder lacks."""
-    refs: Sequence[Input | Source | None]
+    refs: Sequence[Input | Source | Side | None]
     """None for the reference that is a column of the main hypothesis file."""
 
     def opened(self) -> Pair:
         """With the files' bytes in place of their paths, for a worker that has no such files."""
-        hyps, refs = (
-            [Source.open(x) if isinstance(x, str | os.PathLike) else x for x in side]
-            for side in (self.hyps, self.refs)
-        )
-        return Pair(self.name, hyps, refs)
+        return Pair(self.name, list(map(_opened, self.hyps)), list(map(_opened, self.refs)))
 
-    def load(self, options: Options) -> tuple[list[Contents], list[Contents]]:
+    def load(self, options: Options) -> tuple[Side, Side]:
+        """The hypothesis and the reference."""
         options = with_shared_labels(options, [*self.hyps, *self.refs])
+        hyps, refs = list[object](self.hyps), list[object](self.refs)
+        if refs[0] is None:
+            hyps[0], refs[0] = (Side([file]) for file in load_both(hyps[0], options))
+        loaded = _load_each(hyps, options, "hypothesis")
+        ref = _together(list(filter(None, _load_each(refs, options, "reference"))))
+        return _together([own or Side([ref.files[0].blank()]) for own in loaded]), ref
 
-        def contents(source: Input | Source, side: str, number: int) -> Contents:
-            return load(source, options, name=f"{side} DataFrame" + f" {number + 1}" * bool(number))
 
-        hyps: list[Contents | None] = []
-        refs: list[Contents] = []
-        if self.refs[0] is None:
-            hyp, ref = load_both(self.hyps[0], options)
-            hyps, refs = [hyp], [ref]
-        for number, source in list(enumerate(self.hyps))[len(hyps) :]:
-            hyps.append(None if source is None else contents(source, "hypothesis", number))
-        refs += [contents(x, "reference", n) for n, x in enumerate(self.refs) if x is not None]
-        files = [*refs, *(hyp or refs[0].blank("(no file)") for hyp in hyps)]
-        if refs[0].family == "columns":
-            from roughevalkit.formats.columns.tokenless import lend_tokens
+def _opened(given: Any) -> Any:
+    return Source.open(given) if isinstance(given, str | os.PathLike) else given
 
-            files = lend_tokens(files)
-        return files[len(refs) :], files[: len(refs)]
+
+def _load_each(inputs: Sequence[object], options: Options, side: str) -> list[Side | None]:
+    return [
+        None if given is None else load(given, options, f"{side} DataFrame" + f" {n + 1}" * bool(n))
+        for n, given in enumerate(inputs)
+    ]
+
+
+def _together(parts: Sequence[Side]) -> Side:
+    if len(parts) == 1:
+        return parts[0]
+    if any(len(part.files) > 1 for part in parts):
+        raise OptionError("the resolution of several files takes no alternative files beside it")
+    return Side([part.files[0] for part in parts])
 
 
 def several(inputs: Input | Sequence[Input] | None) -> list[Input]:
@@ -174,8 +176,7 @@ def _match(
     stems: dict[str, tuple[list[str], list[str]]] = {}
     for side, names in enumerate((wanted, files)):
         for name in (name for name in names if name not in found):
-            stem = _EXTENSION.sub("", nfc(name).removesuffix(".gz"))
-            stems.setdefault(stem, ([], []))[side].append(name)
+            stems.setdefault(_stem(name), ([], []))[side].append(name)
     for own, other in stems.values():
         if len(own) == len(other) == 1:
             found[own[0]] = files[other[0]]
@@ -183,3 +184,10 @@ def _match(
         for name in other:
             log.warn(str(files[name]), f"has no file of its name in {folder}, and is left out")
     return found
+
+
+def _stem(name: str) -> str:
+    """Endings that no format has, as in `part.1` or `news.dev`, stay: they tell files apart."""
+    name = nfc(name).removesuffix(".gz")
+    stem, dot, ending = name.rpartition(".")
+    return stem if any(dot + ending.lower() in known.extensions for known in FORMATS) else name

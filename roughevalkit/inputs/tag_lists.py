@@ -12,7 +12,7 @@ from roughevalkit.annotations import Contents, Sentences, Text
 from roughevalkit.arrays import Ints, ints, offsets, owners
 from roughevalkit.errors import InputError
 from roughevalkit.formats.columns.column import Column, Written
-from roughevalkit.formats.columns.layers import tag_layers
+from roughevalkit.formats.columns.layers import Tagged, tag_layers
 from roughevalkit.formats.columns.tokenless import blank_text
 from roughevalkit.inputs.values import both_in_order, in_order, label_text, shown
 from roughevalkit.options import ReadOptions
@@ -57,17 +57,8 @@ def _contents(
     padding = column.tokens_with([cell == _PADDING for cell in cells])
     column.report("warning", "is scored as a tag; if it is padding, remove it first", padding)
     layers, spare = tag_layers(column, options)
-    return Contents(
-        source,
-        "columns",
-        "columns",
-        Sentences([""] * len(sentences), np.arange(len(sentences)) + 1),
-        layers,
-        text,
-        column.log,
-        pairs_by_position=True,
-        spare_layers=spare,
-    )
+    numbered = Sentences([""] * len(sentences), np.arange(len(sentences)) + 1)
+    return Tagged(source, "columns", numbered, layers, text, column.log, as_plain_tags=spare)
 
 
 def _coded(source: str, positions: list[Any], lines: Ints) -> tuple[Ints, list[Written]]:

@@ -15,7 +15,7 @@ from roughevalkit.scoring.result import SCHEMA, Result
 if TYPE_CHECKING:
     import pandas as pd
 
-    from roughevalkit.explanations import Explanation
+    from roughevalkit.explanations.explanation import Explanation
 
 Record = dict[str, Any]
 

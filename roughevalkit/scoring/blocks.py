@@ -14,41 +14,37 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from roughevalkit.annotations import CERTAIN, Alternatives, Codes, Layer, Sentences
+from roughevalkit.annotations import CERTAIN, Alternatives, Codes, FileLayer, Layer, Sentences
 from roughevalkit.arrays import Ints, Mask, count, filled, number_rows, offsets, owners, ranges
-from roughevalkit.scoring.align.aligned import Aligned, Voice
+from roughevalkit.scoring.align.aligned import Aligned
 
 ROWS_PER_BLOCK = 100_000
-# Some work is done once per distinct label in every block.
+# Some work is done once per distinct label in every block, so many labels need larger blocks.
 _ROWS_PER_LABEL = 4
 
-_Sides = tuple[list[Voice], list[Voice]]
 
-
-def blocks(aligned: Aligned, name: str) -> Iterator[tuple[Aligned, _Sides]]:
-    """Each block's sentences, and the hypotheses and the references in them."""
-    hyps, refs = aligned.voices(name)
-    voices = [*hyps, *refs]
-    cuts = _cuts(aligned, voices)
+def cut_into_blocks(
+    aligned: Aligned, files: Sequence[FileLayer]
+) -> Iterator[tuple[Sentences, Sequence[FileLayer]]]:
+    """Each block's sentences, and what each file says in them."""
+    sentences, layers = aligned.sentences, [file.layer for file in files]
+    cuts = _cuts(aligned, layers)
     if len(cuts) <= 2:
-        yield aligned, (hyps, refs)
+        yield sentences, files
         return
-    parts = [_parts(layer, cuts) for layer in _with_shared_codes([v.layer for v in voices])]
-    for (start, end), *layers in zip(pairwise(cuts.tolist()), *parts, strict=True):
-        own = [replace(voice, layer=layer) for voice, layer in zip(voices, layers, strict=True)]
-        sentences = aligned.sentences
-        part = Sentences(sentences.ids[start:end], sentences.lines[start:end], start)
-        yield replace(aligned, sentences=part), (own[: len(hyps)], own[len(hyps) :])
+    parts = [_parts(layer, cuts) for layer in _with_shared_codes(layers)]
+    for (start, end), *own in zip(pairwise(cuts.tolist()), *parts, strict=True):
+        yield (
+            Sentences(sentences.ids[start:end], sentences.lines[start:end], start),
+            [replace(file, layer=layer) for file, layer in zip(files, own, strict=True)],
+        )
 
 
-def _cuts(aligned: Aligned, voices: Sequence[Voice]) -> Ints:
+def _cuts(aligned: Aligned, layers: Sequence[Layer]) -> Ints:
     """The first sentence of each block, and then the number of sentences."""
-    layers, sentences = [voice.layer for voice in voices], len(aligned.sentences)
-    labels = max(len(layer.label.values) for layer in layers)
+    sentences, labels = len(aligned.sentences), max(len(layer.label.values) for layer in layers)
     size = max(ROWS_PER_BLOCK, _ROWS_PER_LABEL * labels)
-    # Relations look at another layer's chunks, and analysers' statistics at whole files.
-    is_whole = layers[0].is_word or voices[0].contents.unknown is not None
-    if is_whole or sum(map(len, layers)) < 2 * size:
+    if sum(map(len, layers)) < 2 * size:
         return filled(0, 0)
     rows_before = offsets(np.sum([count(layer.sentence, sentences) for layer in layers], axis=0))
     free = np.flatnonzero(_can_cut_before(aligned, layers))
@@ -72,7 +68,7 @@ def _can_cut_before(aligned: Aligned, layers: Sequence[Layer]) -> Mask:
             if len(known):
                 is_open = layer.alternative != CERTAIN
                 choice, sentence = known.choice[layer.alternative[is_open]], layer.sentence[is_open]
-                # A choice's home is the sentence of one of its first rows.
+                # No cut may come between a choice's row and its home, where it was first seen.
                 home[choice] = np.where(home[choice] < 0, sentence, home[choice])
                 ends = home[choice], sentence
                 np.maximum.at(reach, np.minimum(*ends), np.maximum(*ends))
@@ -115,7 +111,11 @@ def _parts(layer: Layer, cuts: Ints) -> Iterator[Layer]:
 
 
 def _with_own_choices(part: Layer, starts: Ints, order: Ints | None, number: NDArray[Any]) -> Layer:
-    """`order` sorts all alternatives by choice, where `starts` finds them. `number` is scratch."""
+    """A block with only the choices that it uses, numbered anew.
+
+    `order` sorts the layer's alternatives by choice, unless they are sorted, and `starts` says
+    where each choice begins in that order. `number` is working space that the blocks share.
+    """
     known, is_open = part.alternatives, part.alternative != CERTAIN
     used = known.choice[part.alternative[is_open]]
     used = used[number_rows(used)[1]]
@@ -125,6 +125,5 @@ def _with_own_choices(part: Layer, starts: Ints, order: Ints | None, number: NDA
     number[kept] = np.arange(len(kept))
     alternative = filled(len(part), CERTAIN)
     alternative[is_open] = number[part.alternative[is_open]]
-    return replace(
-        part, alternative=alternative, alternatives=Alternatives(owners(sizes), known.weight[kept])
-    )
+    own = Alternatives(owners(sizes), known.weight[kept], row=kept)
+    return replace(part, alternative=alternative, alternatives=own)

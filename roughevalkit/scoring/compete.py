@@ -55,7 +55,7 @@ def _attributes(layer: Layer) -> dict[str, list[Ints]]:
 
     anchor = layer.spans[0]
     found = {"label": [layer.label.codes], "sentence": [layer.sentence], "layer": [layer.sentence]}
-    if layer.has_dependent:
+    if layer.rules.has_dependent:
         stands_in = layer.attributes.get(STAND_IN)
         start = (
             anchor.start if stands_in is None else np.where(stands_in.equals(""), anchor.start, -1)
@@ -76,8 +76,8 @@ def _rivals(layer: Layer, names: Sequence[str]) -> tuple[Ints, Ints, Ints]:
     rows = np.flatnonzero((layer.alternative == CERTAIN) & (np.min(columns, axis=0) >= 0))
     item, first = number_rows(layer.sentence[rows], *(column[rows] for column in layer.identity()))
     classes, _ = number_rows(*(column[rows[first]] for column in (layer.sentence, *columns)))
-    contested = ~decided(classes)[item]
-    return rows[contested], item[contested], classes[item[contested]]
+    has_rival = ~decided(classes)[item]
+    return rows[has_rival], item[has_rival], classes[item[has_rival]]
 
 
 def _with_choices(layer: Layer, names: Sequence[str]) -> Layer:

@@ -3,23 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from roughevalkit.annotations import Codes, Layer, Spans, Text
-from roughevalkit.annotations.layer import ANYTHING
 from roughevalkit.annotations.spans import overlapping_pairs
-from roughevalkit.arrays import (
-    Index,
-    Ints,
-    Mask,
-    filled,
-    joined,
-    marked,
-    number_rows,
-)
+from roughevalkit.arrays import Index, Ints, Mask, filled, joined, marked, number_rows
 from roughevalkit.errors import InputError
+from roughevalkit.formats.record import Arguments, RoleTest
 from roughevalkit.options import Options
 from roughevalkit.scoring.engine.graph import Graph
 
@@ -48,9 +40,9 @@ def _compared(items: Layer) -> dict[str, Codes]:
     return {**items.attributes, **items.label_details, "label": items.label}
 
 
-def _lenient_graph(key: Ints, column: Codes, hyp: Ints, ref: Ints) -> Graph:
-    """Items match on their key and on a column, unless the reference leaves that column open."""
-    is_open = column.equals(ANYTHING)
+def _graph_with_wildcard(key: Ints, column: Codes, wildcard: str, hyp: Ints, ref: Ints) -> Graph:
+    """Items match on their key and on a column, unless the reference has the wildcard there."""
+    is_open = column.equals(wildcard)
     accepts_all = marked(len(key), key[ref[is_open[ref]]])
     if not accepts_all[key[ref[~is_open[ref]]]].any():
         key, first = number_rows(key, np.where(accepts_all[key], -1, column.codes))
@@ -65,72 +57,70 @@ def _lenient_graph(key: Ints, column: Codes, hyp: Ints, ref: Ints) -> Graph:
 class Matcher:
     options: Options
     text: Text | None
-    chunks: Spans
-    """The reference's chunks, to which the words in relations are widened."""
+    arguments: Arguments | None
     source: str
 
     def by_identity(self, items: Layer) -> bool:
         """Whether each item matches itself and nothing else."""
         plain = self._is_exact(items) and not self.options.unlabelled
-        if plain and items.lenient:
-            plain = not _compared(items)[items.lenient].equals(ANYTHING).any()
-        return plain and not items.is_word and items.variant is None
+        if plain and (wildcard := items.rules.wildcard):
+            plain = not _compared(items)[wildcard[0]].equals(wildcard[1]).any()
+        return plain and not self.arguments and not items.format_columns
 
     def _is_exact(self, items: Layer) -> bool:
         """Aligned words are either the same or apart, so that no rule relaxes their match."""
-        return self.options.match == "exact" or items.by_word
+        return self.options.match == "exact" or items.rules.by_word
 
     def graph(self, items: Layer, hyp: Ints, ref: Ints, part: Ints | None = None) -> Graph:
         """Link distinct items: those in `hyp` to those in `ref`, within one `part` if given."""
-        if items.is_word and self.options.arguments == "chunk":
-            return self._widened_graph(items, hyp, ref, part)
+        variants = self.arguments and self.arguments.variants(items, self._check_size)
+        if not variants:
+            return self._graph(items, hyp, ref, part)
+        rows, item = variants
+        hyp, ref = (np.flatnonzero(marked(len(items), side)[item]) for side in (hyp, ref))
+        graph = self._graph(rows, hyp, ref, None if part is None else part[item])
+        if len(item) == len(items):
+            return graph
+        left, right = graph.edges(graph.hyp_rows(hyp), graph.ref_rows(ref))
+        hyp, ref = item[hyp[left]], item[ref[right]]
+        _, distinct = number_rows(hyp, ref)
+        return Graph.of_edges(hyp[distinct], ref[distinct], len(items), len(items))
+
+    def _graph(self, items: Layer, hyp: Ints, ref: Ints, part: Ints | None) -> Graph:
         columns = dict(items.attributes) if self.options.unlabelled else _compared(items)
-        lenient = columns.pop(items.lenient, None) if items.lenient else None
-        kind = [column.codes for column in columns.values()]
-        kind += [column for column in (items.key, part) if column is not None]
-        arguments = self.options.arguments if items.is_word else "as-written"
-        if self._is_exact(items) and arguments != "within":
+        name, wildcard = items.rules.wildcard or ("", "")
+        open_column = columns.pop(name, None)
+        kind = [column.codes for column in columns.values()] + ([] if part is None else [part])
+        wider = self.arguments and self.arguments.wider_test(items, ref, self._agree)
+        if self._is_exact(items) and not wider:
             key, first = number_rows(*(c for spans in items.spans for c in spans.columns()), *kind)
-            if lenient is not None:
-                return _lenient_graph(key, lenient, hyp, ref)
+            if open_column is not None:
+                return _graph_with_wildcard(key, open_column, wildcard, hyp, ref)
             return Graph.of_keys(key, len(first))
-        edges = self._edges(
-            items, hyp, ref, number_rows(filled(len(items), 0), *kind)[0], arguments
+
+        def as_written(role: int, hyp: Ints, ref: Ints) -> Mask:
+            return self._agree(items.spans[role].take(hyp), items.spans[role].take(ref))
+
+        reach, test = wider or (items.spans[0].take(ref), as_written)
+        same, _ = number_rows(filled(len(items), 0), *kind)
+        return Graph.of_edges(
+            *self._edges(items, hyp, ref, same, reach, test), len(items), len(items)
         )
-        return Graph.of_edges(*edges, len(items), len(items))
 
     def _edges(
-        self, items: Layer, hyp: Ints, ref: Ints, kind: Ints, arguments: str
+        self, items: Layer, hyp: Ints, ref: Ints, kind: Ints, reach: Spans, test: RoleTest
     ) -> tuple[Ints, Ints]:
-        reach = items.spans[0].take(ref)
-        around = []
-        if arguments == "within":
-            around = [
-                self._around(spans.take(ref), is_word[ref])
-                for spans, is_word in zip(items.spans, items.is_word, strict=True)
-            ]
-            np.minimum.at(reach.start, around[0][0], around[0][1].start)
-            np.maximum.at(reach.end, around[0][0], around[0][1].end)
-        choices = [(Index(word, len(ref)), chunks) for word, chunks in around]
+        """Among the pairs of one kind that overlap, those that pass the test in every role."""
         found_hyp, found_ref, seen = [], [], 0
         for left, right in overlapping_pairs(items.spans[0].take(hyp), reach, kind[hyp], kind[ref]):
+            left, right = hyp[left], ref[right]
+            self._check_size(items, left, seen)
             seen += len(left)
-            self._check_size(seen, items, int(hyp[left[0]]) if len(left) else 0)
-            for role, spans in enumerate(items.spans):
-                own, other = spans.take(hyp[left]), spans.take(ref[right])
-                agree = self._agree(own, other)
-                if choices:
-                    own_word, other_word = (items.is_word[role][n] for n in (hyp[left], ref[right]))
-                    agree |= own_word & ~other_word & other.contain(own)
-                    index, chunks = choices[role]
-                    widened = np.flatnonzero(~own_word & (index.sizes[right] > 0))
-                    pair, chunk = index.join(right[widened])
-                    pair = widened[pair]
-                    agree[widened] = False
-                    agree[pair[self._agree(own.take(pair), chunks.take(chunk))]] = True
-                left, right = left[agree], right[agree]
-            found_hyp.append(hyp[left])
-            found_ref.append(ref[right])
+            for role in range(len(items.spans)):
+                agrees = test(role, left, right)
+                left, right = left[agrees], right[agrees]
+            found_hyp.append(left)
+            found_ref.append(right)
         return joined(found_hyp), joined(found_ref)
 
     def _agree(self, hyp: Spans, ref: Spans) -> Mask:
@@ -148,42 +138,11 @@ class Matcher:
             close &= _RULES_IN_WORDS[rule](hyp, ref)
         return equal | close
 
-    def _around(self, spans: Spans, is_word: Mask) -> tuple[Ints, Spans]:
-        """Pairs of a row that is a word and a reference chunk that contains it."""
-        words = np.flatnonzero(is_word)
-        pairs = list(overlapping_pairs(spans.take(words), self.chunks))
-        row = words[joined([left for left, _ in pairs])]
-        chunks = self.chunks.take(joined([right for _, right in pairs]))
-        inside = chunks.contain(spans.take(row))
-        return row[inside], chunks.take(inside)
-
-    def _widened_graph(self, items: Layer, hyp: Ints, ref: Ints, part: Ints | None) -> Graph:
-        """Each word becomes the chunk around it. If several are, the item takes each in turn."""
-        wide, item = replace(items, is_word=()), np.arange(len(items))
-        for role, is_word in enumerate(items.is_word):
-            row, chunks = self._around(wide.spans[role], is_word[item])
-            self._check_size(len(row), items, int(item[row[0]]) if len(row) else 0)
-            plain = np.flatnonzero(~marked(len(item), row))
-            spans = Spans.concat([wide.spans[role].take(plain), chunks])
-            order = np.argsort(rows := joined([plain, row]), kind="stable")
-            wide, item = wide.take(rows[order]), item[rows[order]]
-            wide = replace(
-                wide, spans=(*wide.spans[:role], spans.take(order), *wide.spans[role + 1 :])
-            )
-        hyp, ref = (np.flatnonzero(marked(len(items), side)[item]) for side in (hyp, ref))
-        graph = self.graph(wide, hyp, ref, None if part is None else part[item])
-        if len(item) == len(items):
-            return graph
-        left, right = graph.edges(graph.hyp_rows(hyp), graph.ref_rows(ref))
-        hyp, ref = item[hyp[left]], item[ref[right]]
-        _, distinct = number_rows(hyp, ref)
-        return Graph.of_edges(hyp[distinct], ref[distinct], len(items), len(items))
-
-    def _check_size(self, pairs: int, items: Layer, example: int) -> None:
-        if pairs > MOST_PAIRS + 10 * len(items):
+    def _check_size(self, items: Layer, paired: Ints, earlier: int = 0) -> None:
+        if earlier + len(paired) > MOST_PAIRS + 10 * len(items):
             raise InputError(
                 f"more than {MOST_PAIRS:,} pairs of items overlap, which is the limit; "
                 "use --match exact and --arguments as-written, or check the positions",
                 self.source,
-                int(items.line[example]),
+                int(items.line[paired[0]]),
             )

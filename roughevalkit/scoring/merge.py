@@ -3,43 +3,31 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
-from roughevalkit.annotations import Spans
+from roughevalkit.annotations import FileLayer, Spans
 from roughevalkit.annotations.item_choices import ItemChoices
-from roughevalkit.arrays import (
-    Index,
-    Ints,
-    count,
-    filled,
-    joined,
-    largest,
-    marked,
-    offsets,
-    owners,
-    ranges,
-    smallest,
-)
-from roughevalkit.combinations import Combinations, combinations, product_by
+from roughevalkit.annotations.write_out import write_out
+from roughevalkit.arrays import Ints, filled, joined, largest, marked, offsets, owners, smallest
 from roughevalkit.errors import InputError
-from roughevalkit.limits import MOST_ALTERNATIVES, MOST_EXPANDED_ITEMS
-from roughevalkit.scoring.align.aligned import Voice
+from roughevalkit.limits import MOST_ALTERNATIVES
 
 
 def merge(
-    voices: Sequence[Voice],
+    files: Sequence[FileLayer],
     listed: Sequence[Ints],
-    sides: Sequence[ItemChoices],
+    said: Sequence[ItemChoices],
     extent: Spans,
     sentence: Ints | None,
 ) -> ItemChoices:
     """One choice per region. The origin of each alternative is the number of its file.
 
-    `listed` is the item on each row of each file. `extent` and `sentence` go by item.
-    With `sentence`, the regions are the sentences.
+    By file, `listed` is the item on each row, and `said` its own items and choices. `extent` and
+    `sentence` go by item. With `sentence`, the regions are the sentences.
     """
-    used = np.flatnonzero(marked(len(extent), joined([side.everything for side in sides])))
+    used = np.flatnonzero(marked(len(extent), joined([own.everything for own in said])))
     places = extent if sentence is None else Spans(sentence, sentence + 1)
     region = filled(len(extent), 0)
     region[used], regions = places.take(used).regions()
@@ -47,46 +35,27 @@ def merge(
         smallest(region[used], extent.start[used], regions),
         largest(region[used], extent.end[used], regions),
     )
-    items, alternatives, choices, weights = [], [], [], []
-    before = 0
-    for voice, own, whole in zip(voices, listed, sides, strict=True):
+    votes = []
+    for file, rows, own in zip(files, listed, said, strict=True):
+        has_say = marked(regions, region[own.everything]) | ~reach.touch(file.unseen)
         # A choice of the file's own that reaches several regions has its say in each.
-        side = whole.split_by(region)
-        choice_region = filled(side.choices, 0)
-        choice_region[side.choice[side.alternative]] = region[side.item]
-        options = count(side.choice, side.choices)
-        sizes = combinations(options, choice_region, regions)
-        _check_size(voice, sizes, region[side.everything], region[own])
-        ways = Combinations(options, offsets(options)[:-1], choice_region, regions)
-        votes = marked(regions, region[side.everything]) | ~reach.touch(voice.silent)
-        sizes = ways.sizes * votes
-        choice = owners(sizes)
-        way, pick = ways.picks(choice, ranges(0, sizes))
-        of_pick, picked = Index(side.alternative, len(side.choice)).join(pick)
-        of_way, certain = Index(region[side.decided], regions).join(choice)
-        items += [side.decided[certain], side.item[picked]]
-        alternatives += [before + of_way, before + way[of_pick]]
-        choices.append(choice)
-        weights.append(voice.weight * product_by(way, side.chances()[pick], len(choice)))
-        before += len(choice)
+        too_many = partial(_too_many, file, region[rows])
+        votes.append(write_out(own.split_by(region), region, has_say, too_many))
+    sizes = np.array([len(vote.choice) for vote in votes])
     return ItemChoices(
         filled(0, 0),
-        joined(items),
-        joined(alternatives),
-        joined(choices),
-        np.concatenate(weights),
-        owners(np.array([len(choice) for choice in choices])),
+        joined([vote.item for vote in votes]),
+        joined([vote.alternative + n for vote, n in zip(votes, offsets(sizes), strict=False)]),
+        joined([vote.choice for vote in votes]),
+        np.concatenate([x.weight * vote.weight for x, vote in zip(files, votes, strict=True)]),
+        owners(sizes),
     ).simplified()
 
 
-def _check_size(voice: Voice, ways: Ints, item_region: Ints, row_region: Ints) -> None:
-    items = count(item_region, len(ways))
-    extra = int(((ways - 1) * items)[ways > 1].astype(float).sum())
-    if ways.max(initial=0) > MOST_ALTERNATIVES or extra > MOST_EXPANDED_ITEMS + 20 * items.sum():
-        inside = ways[row_region] == ways.max()
-        raise InputError(
-            f"its own choices combine in too many ways (the limit is {MOST_ALTERNATIVES:,} in one "
-            "region); use --alt-unit region, or score this file without alternative files",
-            voice.contents.source,
-            int(voice.layer.line[inside].min()),
-        )
+def _too_many(file: FileLayer, row_region: Ints, region: int) -> InputError:
+    return InputError(
+        f"its own choices combine in too many ways (the limit is {MOST_ALTERNATIVES:,} in one "
+        "region); use --alt-unit region, or score this file without alternative files",
+        file.contents.source,
+        int(file.layer.line[row_region == region].min()),
+    )

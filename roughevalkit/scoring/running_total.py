@@ -1,4 +1,4 @@
-"""Adds up the comparisons of many files as they come."""
+"""Adds up the totals of many files as they come."""
 
 from __future__ import annotations
 
@@ -8,8 +8,8 @@ from dataclasses import replace
 import numpy as np
 
 from roughevalkit.problems import Log
-from roughevalkit.scoring.comparison import Comparison
 from roughevalkit.scoring.engine.outcomes import Outcomes
+from roughevalkit.scoring.totals import Totals
 
 FILES_PER_FOLD = 32
 # Means are summed as whole multiples of 1 / _SCALE, so that no fold rounds anything.
@@ -24,12 +24,12 @@ class RunningTotal:
 
     def __init__(self, log: Log) -> None:
         self._log = log
-        self._folded = Comparison({})
-        self._pending: list[Comparison] = []
+        self._folded = Totals({})
+        self._pending: list[Totals] = []
         self._pending_size = 0
         self._means: dict[_Row, list[int]] = {}
 
-    def add(self, part: Comparison) -> None:
+    def add(self, part: Totals) -> None:
         self._log.absorb(part.log)
         self._add_means(part)
         self._pending.append(replace(part, log=Log()))
@@ -38,7 +38,7 @@ class RunningTotal:
         if len(self._pending) >= FILES_PER_FOLD and self._pending_size >= _size(self._folded):
             self._fold()
 
-    def total(self) -> Comparison:
+    def total(self) -> Totals:
         self._fold()
         for rows, outcomes in _tables(self._folded):
             for number, row in enumerate(rows):
@@ -48,10 +48,10 @@ class RunningTotal:
         return replace(self._folded, log=self._log)
 
     def _fold(self) -> None:
-        self._folded = Comparison.add([self._folded, *self._pending])
+        self._folded = Totals.add([self._folded, *self._pending])
         self._pending, self._pending_size = [], 0
 
-    def _add_means(self, part: Comparison) -> None:
+    def _add_means(self, part: Totals) -> None:
         for rows, outcomes in _tables(part):
             means = np.hstack([outcomes.expected, outcomes.top]) * float(_SCALE)
             for number in np.flatnonzero(means.any(axis=1)):
@@ -59,18 +59,18 @@ class RunningTotal:
                 sums[:] = (a + int(b) for a, b in zip(sums, means[number].tolist(), strict=True))
 
 
-def _outcomes(comparison: Comparison) -> Iterator[tuple[str, str, Sequence[str], Outcomes]]:
-    for name, layer in comparison.layers.items():
+def _outcomes(totals: Totals) -> Iterator[tuple[str, str, Sequence[str], Outcomes]]:
+    for name, layer in totals.layers.items():
         yield name, "whole", [""], layer.whole
         for kind, breakdown in (("labels", layer.labels), ("arguments", layer.arguments)):
             if breakdown is not None:
                 yield name, kind, breakdown.names, breakdown.outcomes
 
 
-def _tables(comparison: Comparison) -> Iterator[tuple[list[_Row], Outcomes]]:
-    for layer, kind, names, outcomes in _outcomes(comparison):
+def _tables(totals: Totals) -> Iterator[tuple[list[_Row], Outcomes]]:
+    for layer, kind, names, outcomes in _outcomes(totals):
         yield [(layer, kind, name) for name in names], outcomes
 
 
-def _size(comparison: Comparison) -> int:
-    return sum(own.rows + len(own.row) + len(own.shape_counts) for *_, own in _outcomes(comparison))
+def _size(totals: Totals) -> int:
+    return sum(own.rows + len(own.row) + len(own.shape_counts) for *_, own in _outcomes(totals))

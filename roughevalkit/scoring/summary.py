@@ -13,15 +13,16 @@ from roughevalkit.options import Options
 from roughevalkit.problems import listing
 from roughevalkit.rough.classes import ratio
 from roughevalkit.scoring.bounds import Space, value_at
-from roughevalkit.scoring.comparison import Breakdown, Comparison, LayerOutcomes
+from roughevalkit.scoring.breakdowns import Breakdown
 from roughevalkit.scoring.engine.outcomes import Outcomes
 from roughevalkit.scoring.result import AlphaTp, Counts, Decision, Range, Result, Scores
+from roughevalkit.scoring.totals import LayerOutcomes, Totals
 
 _ITEMS_IN_EITHER = Measure("union", (-1, 1, 1, 0), (0, 0, 0, 1))
 
 
 def summarise(
-    whole: Comparison, files: Mapping[str, Comparison], options: Options, signature: str
+    whole: Totals, files: Mapping[str, Totals], options: Options, signature: str
 ) -> Result:
     layers = layer_scores(whole, options)
     return Result(
@@ -32,7 +33,7 @@ def summarise(
     )
 
 
-def layer_scores(comparison: Comparison, options: Options) -> dict[str, Scores]:
+def layer_scores(comparison: Totals, options: Options) -> dict[str, Scores]:
     return {name: _layer(name, layer, options) for name, layer in comparison.layers.items()}
 
 

@@ -9,7 +9,7 @@ from robustness.trials import PAIRS, RANKING_PAIRS, sample
 
 import roughevalkit
 from roughevalkit.formats.rankings import FORMATS
-from roughevalkit.options import CHOICES
+from roughevalkit.formats.registry import format_names
 
 
 @pytest.fixture
@@ -61,7 +61,7 @@ def test_label_maps(corpora, damaged, text):
 @pytest.mark.parametrize("name", PAIRS | RANKING_PAIRS)
 def test_every_format_is_forced_on_every_sample(write, name):
     path, random = write("sample", sample((PAIRS | RANKING_PAIRS)[name][0])), Random(name)
-    for input_format in CHOICES["input_format"]:
+    for input_format in (None, *format_names()):
         trials.try_reading(path, input_format=input_format)
     for input_format in (None, *FORMATS):
         trials.try_ranking(path, path, random, input_format=input_format)

@@ -8,23 +8,42 @@ from oracle import as_frame
 from treebanks import random_tokens, random_treebank, retokenised
 
 import roughevalkit
-from roughevalkit.scoring import blocks, comparison
+from roughevalkit.scoring import blocks, pipeline
+
+
+def assert_explained_alike(cut, ref, options, items, confusions, widest, picks):
+    def rows(frame, columns=None):
+        return sorted(map(repr, frame[columns or frame.columns].to_numpy().tolist()))
+
+    assert rows(cut.items) == rows(items)
+    assert rows(cut.picks) == rows(picks)
+    assert rows(cut.widest(1000).round(12)) == rows(widest.round(12))
+    kinds = ["layer", "reference", "hypothesis", "fault", "count"]
+    assert rows(cut.confusions, kinds) == rows(confusions, kinds)
+    is_open = options.get("ref_alternatives") == "uncertain"
+    if not is_open and all(layer.exact for layer in cut.result.layers.values()):
+        alone = {key: value for key, value in options.items() if key not in ("alt_hyp", "missing")}
+        again = roughevalkit.score(cut.resolution("best"), ref, **alone)
+        for name, layer in cut.result.layers.items() if options.get("missing") != "skip" else ():
+            assert again.layers[name].f.best == pytest.approx(layer.f.best)
 
 
 @pytest.fixture
 def check(monkeypatch):
     def compare(hyp, ref, **options):
         whole = roughevalkit.score(hyp, ref, **options)
+        told = roughevalkit.explain(hyp, ref, **options)
+        tables = told.items, told.confusions, told.widest(1000), told.picks
         seen = []
 
         def counted(*arguments):
-            found = list(blocks.blocks(*arguments))
+            found = list(blocks.cut_into_blocks(*arguments))
             seen.append(len(found))
             return found
 
         monkeypatch.setattr(blocks, "ROWS_PER_BLOCK", 8)
         monkeypatch.setattr(blocks, "_ROWS_PER_LABEL", 0)
-        monkeypatch.setattr(comparison, "blocks", counted)
+        monkeypatch.setattr(pipeline, "cut_into_blocks", counted)
         cut = roughevalkit.score(hyp, ref, **options)
         assert max(seen) > 2
         # The places that a warning shows follow the blocks, which a shuffled file does not.
@@ -33,6 +52,7 @@ def check(monkeypatch):
         }
         for by in (None, "label"):
             pd.testing.assert_frame_equal(cut.to_frame(by), whole.to_frame(by), rtol=1e-12)
+        assert_explained_alike(roughevalkit.explain(hyp, ref, **options), ref, options, *tables)
 
     return compare
 
@@ -105,3 +125,20 @@ def test_label_sets_keep_their_statistics(check):
         {"sentence": [n // 2 for n in range(50)], "label": list("ABC" * 17)[:50], "choice": 1}
     )
     check(hyp, pd.DataFrame({"sentence": range(30), "label": "A"}))
+
+
+def test_readings_keep_their_statistics(check, corpora):
+    check(corpora / "readings/analyser.txt", corpora / "readings/reference.txt")
+
+
+def test_a_campaign_is_the_same_in_blocks(corpora, monkeypatch):
+    def run():
+        systems = [corpora / f"trees/{name}.conllu" for name in ("second", "n-best")]
+        return roughevalkit.campaign(systems, corpora / "trees/reference.conllu", resamples=50)
+
+    whole = run()
+    monkeypatch.setattr(blocks, "ROWS_PER_BLOCK", 8)
+    monkeypatch.setattr(blocks, "_ROWS_PER_LABEL", 0)
+    cut = run()
+    assert whole.details["n-best"].widest
+    assert (cut.details, cut.duels) == (whole.details, whole.duels)

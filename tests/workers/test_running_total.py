@@ -26,15 +26,15 @@ def test_adding_up_leaves_each_files_rows_alone(folders):
 def test_outcomes_of_earlier_files_are_let_go(folders, monkeypatch):
     monkeypatch.setattr(running_total, "FILES_PER_FOLD", 2)
     monkeypatch.setattr(running_total, "_size", lambda _: 0)
-    alive, sizes, compare = weakref.WeakSet(), [], scoring.compare
+    alive, sizes, compare = weakref.WeakSet(), [], scoring._totals
 
-    def watched(*arguments):
-        found = compare(*arguments)
+    def watched(*arguments, **options):
+        found = compare(*arguments, **options)
         alive.update(found.layers.values())
         sizes.append(len(alive))
         return found
 
-    monkeypatch.setattr(scoring, "compare", watched)
+    monkeypatch.setattr(scoring, "_totals", watched)
     score(*folders)
     assert len(sizes) == 9
     assert max(sizes) <= 3

@@ -7,9 +7,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from roughevalkit.annotations import CERTAIN, Alternatives, Codes, Contents, Layer, Spans, Text
+from roughevalkit.annotations import CERTAIN, Alternatives, Codes, Layer, LayerRules, Spans, Text
 from roughevalkit.arrays import Ints, count, ints, number_rows, offsets, owners, ranges
 from roughevalkit.errors import InputError
+from roughevalkit.formats.cohorts.joins import Cohorts
 from roughevalkit.formats.cohorts.labels import labels
 from roughevalkit.formats.cohorts.sentences import cut_sentences
 from roughevalkit.formats.cohorts.units import Reading, Stream, Unit
@@ -20,9 +21,7 @@ from roughevalkit.problems import Log
 _SHAPES = {"apertium": "^form/reading$", "cg3": '"<form>"'}
 
 
-def build(
-    source: str, format_name: str, stream: Stream, options: ReadOptions, log: Log
-) -> Contents:
+def build(source: str, format_name: str, stream: Stream, options: ReadOptions, log: Log) -> Cohorts:
     log.stop_on_error()
     distinct = stream.distinct
     has_form = np.array([bool(one.form) for one in distinct], dtype=bool)[stream.unit]
@@ -46,7 +45,9 @@ def build(
     items = lists.fold(_items(Codes(reading, []), sizes[unit], entry, spans, line))
     names = {name: Codes.of(texts) for name, texts in labels(readings, options).items()}
     layers = {
-        name: replace(items, label=own.take(items.label.codes), has_label_rows=name == "pos")
+        name: replace(
+            items, label=own.take(items.label.codes), rules=LayerRules(has_label_rows=name == "pos")
+        )
         for name, own in names.items()
     }
     is_unknown = np.array([one.is_unknown for one in distinct])[unit]
@@ -58,16 +59,15 @@ def build(
         "nothing there",
         line[is_unknown][~spans.take(is_unknown).touch(unknown)],
     )
-    return Contents(
+    return Cohorts(
         source,
         format_name,
-        "cohorts",
         lists.sentences,
         layers,
         lists.text,
         log,
-        spare_layers=_reversed(items, names, readings, options) if format_name == "cg3" else {},
-        unknown=unknown,
+        reversed_labels=_reversed(names, readings, options) if format_name == "cg3" else {},
+        unseen=unknown,
         inventory=_inventory(ints([one.listed for one in distinct])[unit], int(is_unknown.sum())),
     )
 
@@ -91,17 +91,15 @@ def _items(label: Codes, sizes: Ints, entry: Ints, spans: Spans, line: Ints) -> 
 
 
 def _reversed(
-    items: Layer, names: Mapping[str, Codes], readings: Sequence[Reading], options: ReadOptions
-) -> dict[str, Layer]:
-    """Layers with no item, which spell each label code with its sub-readings bottom up."""
+    names: Mapping[str, Codes], readings: Sequence[Reading], options: ReadOptions
+) -> dict[str, list[str]]:
+    """By layer, the text of each label code with its sub-readings bottom up."""
     joins = [number for number, parts in enumerate(readings) if len(parts) > 1]
-    empty, layers = items.emptied(), {}
+    spelled = {name: list(column.values) for name, column in names.items()}
     for name, texts in labels([readings[n][::-1] for n in joins], options).items():
-        values = list(names[name].values)
         for code, text in zip(names[name].codes[joins].tolist(), texts, strict=True):
-            values[code] = text
-        layers[name] = replace(empty, label=Codes(empty.label.codes, values))
-    return layers
+            spelled[name][code] = text
+    return spelled
 
 
 def _in_every_entry(spans: Spans, entry: Ints, lists: Lists) -> Spans:

@@ -8,7 +8,7 @@ from roughevalkit.annotations import Contents, Layer, Sentences, Text
 from roughevalkit.errors import InputError
 from roughevalkit.formats.columns.column import Column
 from roughevalkit.formats.columns.grid import Grid
-from roughevalkit.formats.columns.layers import tag_layers
+from roughevalkit.formats.columns.layers import Tagged, tag_layers
 from roughevalkit.formats.columns.tokenless import blank_text
 from roughevalkit.formats.comments import read_comments
 from roughevalkit.formats.nbest import Lists
@@ -44,7 +44,7 @@ def read_both(
         )
     file = _File(source, grid, Text.of(grid.tokens(with_extra_fields=True), grid.first_tokens), log)
     hyp, ref = file.contents(-1, options, "hypothesis"), file.contents(-2, options, "reference")
-    if {*hyp.layers, *hyp.spare_layers}.isdisjoint({*ref.layers, *ref.spare_layers}):
+    if {*hyp.layers, *hyp.as_plain_tags}.isdisjoint({*ref.layers, *ref.as_plain_tags}):
         raise InputError(
             "of its last two columns only one holds span tags, so they are no reference and "
             "hypothesis; give the reference as a second file",
@@ -63,7 +63,7 @@ class _File:
         entries = Sentences(ids, grid.lines[grid.first_tokens[:-1]])
         self._lists = Lists(source, written, entries, weights, log)
 
-    def contents(self, number: int, options: ReadOptions, side: str = "") -> Contents:
+    def contents(self, number: int, options: ReadOptions, side: str = "") -> Tagged:
         cells, lists = self._grid.column(number), self._lists
         column = Column(
             self._source,
@@ -78,16 +78,14 @@ class _File:
             {name: self._folded(layer) for name, layer in found.items()}
             for found in tag_layers(column, options)
         )
-        return Contents(
+        return Tagged(
             self._source,
-            "columns",
             "columns",
             lists.sentences,
             layers,
             lists.text,
             self._log,
-            pairs_by_position=True,
-            spare_layers=spare,
+            as_plain_tags=spare,
             inventory={"tokens": len(lists.text.tokens)},
         )
 

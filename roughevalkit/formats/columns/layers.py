@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
-from roughevalkit.annotations import Layer
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+from roughevalkit.annotations import Contents, Layer
 from roughevalkit.formats.columns.cells import are_span_tags, check_span_tags, span_cell
 from roughevalkit.formats.columns.column import Column
 from roughevalkit.formats.columns.plain import plain_layer, warn_of_doubtful_tags
@@ -10,6 +13,24 @@ from roughevalkit.formats.columns.spans import span_layer
 from roughevalkit.options import ReadOptions
 
 Layers = dict[str, Layer]
+
+
+@dataclass(frozen=True, eq=False)
+class Tagged(Contents):
+    as_plain_tags: Mapping[str, Layer] = field(default_factory=dict)
+    """The layer `tag` of a file that was read as spans, but holds only bare letters such as O."""
+
+
+def with_a_shared_layer(files: list[Contents]) -> list[Contents]:
+    """Bare letters are plain tags after all, if another file has plain tags."""
+    if set.intersection(*(set(file.layers) for file in files)):
+        return files
+    return [
+        replace(file, layers={**file.layers, **file.as_plain_tags})
+        if isinstance(file, Tagged)
+        else file
+        for file in files
+    ]
 
 
 def tag_layers(column: Column, options: ReadOptions) -> tuple[Layers, Layers]:

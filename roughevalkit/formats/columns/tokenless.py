@@ -23,7 +23,7 @@ def lend_tokens(files: Sequence[Contents]) -> list[Contents]:
     """Give the files that hold tags alone the tokens of the first that has some."""
     texts = [(file, file.text) for file in files if file.text and len(file.text.tokens)]
     bare = {file: text for file, text in texts if text.tokens.values == [_NO_TOKEN]}
-    if not bare or any(file.family != "columns" for file in files):
+    if not bare:
         return list(files)
     lender, text = next((pair for pair in texts if pair[0] not in bare), texts[0])
     for file, own in bare.items():
@@ -37,9 +37,7 @@ def lend_tokens(files: Sequence[Contents]) -> list[Contents]:
         }
 
     return [
-        replace(file, text=text, layers=moved(file.layers), spare_layers=moved(file.spare_layers))
-        if file in bare
-        else file
+        replace(file, text=text, layers=moved(file.layers)) if file in bare else file
         for file in files
     ]
 

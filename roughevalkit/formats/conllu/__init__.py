@@ -1,28 +1,37 @@
-"""CoNLL-U, with the comparison keys of the official UD scorer."""
+"""CoNLL-U, with the alignment and the comparison keys of the official UD scorer."""
 
 from __future__ import annotations
 
-from roughevalkit.annotations import Contents
-from roughevalkit.formats.conllu.layers import Builder
-from roughevalkit.formats.conllu.rows import read_rows
-from roughevalkit.formats.nbest import Lists
-from roughevalkit.options import ReadOptions
-from roughevalkit.problems import Log
+import re
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from roughevalkit.formats.record import Format, WordNumbering
+
+if TYPE_CHECKING:
+    from roughevalkit.annotations import Contents
+    from roughevalkit.annotations.placement import Placement
+    from roughevalkit.options import ReadOptions
+    from roughevalkit.problems import Log
 
 
-def read(source: str, data: bytes, options: ReadOptions, log: Log) -> Contents:
-    rows = read_rows(source, data, log)
-    lists = Lists(source, rows.text, rows.entries, rows.weights, log)
-    layers, words = Builder(rows, lists, options).build()
-    inventory = {"tokens": len(lists.text.tokens), "words": words.in_text}
-    return Contents(
-        source,
-        "conllu",
-        "conllu",
-        lists.sentences,
-        layers,
-        lists.text,
-        log,
-        words=words,
-        inventory=inventory,
-    )
+class Conllu(Format):
+    names = ("conllu",)
+    family = "conllu"
+    extensions = (".conllu", ".conllx")
+    default_layers = ("las", "upos")
+
+    def recognises(self, head: bytes) -> bool:
+        return bool(re.search(rb"(?m)^1(-\d+)?(\t[^\t\n]*){9}", head))
+
+    def read(self, source: str, data: bytes, options: ReadOptions, log: Log) -> Contents:
+        from roughevalkit.formats.conllu.layers import read
+
+        return read(source, data, options, log)
+
+    def number_words(
+        self, files: Sequence[Contents], placements: Sequence[Placement], refs: int, log: Log
+    ) -> WordNumbering:
+        from roughevalkit.formats.conllu.numbering import WordNumbers
+
+        return WordNumbers(files, placements, refs, log)

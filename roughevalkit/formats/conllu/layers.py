@@ -5,13 +5,11 @@ from __future__ import annotations
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
-from roughevalkit.annotations import Codes, Layer, Spans
+from roughevalkit.annotations import Codes, Layer, LayerRules, Spans
 from roughevalkit.annotations.layer import all_certain
-from roughevalkit.annotations.words import Companions, Words
 from roughevalkit.arrays import (
     Index,
     Ints,
@@ -25,13 +23,32 @@ from roughevalkit.arrays import (
 )
 from roughevalkit.formats.conllu import keys
 from roughevalkit.formats.conllu.cells import NO_HEAD, Offers, heads, offers
-from roughevalkit.formats.conllu.rows import Rows
+from roughevalkit.formats.conllu.rows import Rows, read_rows
 from roughevalkit.formats.conllu.trees import check_trees
+from roughevalkit.formats.conllu.words import FUNCTION_WORDS, FunctionWords, Treebank, Words
 from roughevalkit.formats.nbest import Lists
 from roughevalkit.options import ReadOptions
+from roughevalkit.problems import Log
+
+_SEGMENTS = LayerRules(has_label_rows=False)
+_TAGS = LayerRules(by_word=True)
+_OPEN_TAGS = replace(_TAGS, has_label_rows=False)
+_ARCS = replace(_TAGS, has_dependent=True)
+_UNKNOWN_LEMMA = "_"
+"""In a reference, it accepts any lemma."""
 
 
-class Builder:
+def read(source: str, data: bytes, options: ReadOptions, log: Log) -> Treebank:
+    rows = read_rows(source, data, log)
+    lists = Lists(source, rows.text, rows.entries, rows.weights, log)
+    layers, words = _Builder(rows, lists, options).build()
+    inventory = {"tokens": len(lists.text.tokens), "words": words.in_text}
+    return Treebank(
+        source, "conllu", lists.sentences, layers, lists.text, log, inventory=inventory, words=words
+    )
+
+
+class _Builder:
     def __init__(self, rows: Rows, lists: Lists, options: ReadOptions) -> None:
         self._rows, self._lists, self._options = rows, lists, options
         self._words, self._number = _words(rows, lists)
@@ -55,17 +72,12 @@ class Builder:
         ):
             moved = (self._lists.moved(spans, entry),)
             size = len(entry)
-            yield (
-                name,
-                Layer(entry, _blank(size), moved, line, all_certain(size), has_label_rows=False),
-            )
+            yield name, Layer(entry, _blank(size), moved, line, all_certain(size), rules=_SEGMENTS)
 
-    def _layer(self, label: Codes, offered: Offers | None = None, **more: Any) -> Layer:
+    def _layer(self, label: Codes, rules: LayerRules, offered: Offers | None = None) -> Layer:
         rows, word = self._rows, offered.word if offered else slice(None)
         spans, line = (self._spans.take(word),), rows.line[word]
-        layer = Layer(
-            rows.entry[word], label, spans, line, all_certain(len(line)), by_word=True, **more
-        )
+        layer = Layer(rows.entry[word], label, spans, line, all_certain(len(line)), rules=rules)
         if offered is None:
             return layer
         return replace(layer, alternative=offered.alternative, alternatives=offered.alternatives)
@@ -74,12 +86,13 @@ class Builder:
         tags = self._tags
         xpos = self._rows.cells["xpos"].map(self._options.rename)
         details = {"xpos": xpos.take(tags.word), "feats": self._feats.take(tags.word)}
-        yield "words", self._layer(_blank(len(self._rows)), has_label_rows=False)
-        yield "upos", self._layer(self._upos, tags)
-        yield "xpos", self._layer(xpos)
-        yield "ufeats", self._layer(self._feats, has_label_rows=False)
-        yield "alltags", self._layer(self._upos, tags, label_details=details, has_label_rows=False)
-        yield "lemmas", self._layer(self._lemmas, has_label_rows=False, lenient="label")
+        yield "words", self._layer(_blank(len(self._rows)), _OPEN_TAGS)
+        yield "upos", self._layer(self._upos, _TAGS, tags)
+        yield "xpos", self._layer(xpos, _TAGS)
+        yield "ufeats", self._layer(self._feats, _OPEN_TAGS)
+        yield "alltags", replace(self._layer(self._upos, _OPEN_TAGS, tags), label_details=details)
+        rules = replace(_OPEN_TAGS, wildcard=("label", _UNKNOWN_LEMMA))
+        yield "lemmas", self._layer(self._lemmas, rules)
 
     def _arc_layers(self) -> Iterator[tuple[str, Layer]]:
         rows = self._rows
@@ -90,10 +103,13 @@ class Builder:
         check_trees(rows, arcs, head)
         relation = arcs.values["deprel"].map(lambda written: keys.relation(written, self._options))
         above = self._number[np.maximum(head, -1)]
-        every = self._layer(relation, arcs, has_dependent=True)
+        every = self._layer(relation, _ARCS, arcs)
         every = replace(every, spans=(*every.spans, Spans(above, above + 1)))
         las = every.keep(head != NO_HEAD)
-        yield "uas", replace(las, label=_blank(len(las)), has_label_rows=False)
+        yield (
+            "uas",
+            replace(las, label=_blank(len(las)), rules=replace(_ARCS, has_label_rows=False)),
+        )
         yield "las", las
 
         content = np.flatnonzero(
@@ -106,14 +122,13 @@ class Builder:
             rows.log.warn(rows.source, message)
         else:
             tags = {"upos": self._upos.take(content), "feats": self._feats.take(content)}
-            yield (
-                "mlas",
-                replace(clas, attributes=tags, key=self._companions(content, head, relation)),
-            )
+            lists = {FUNCTION_WORDS: self._function_words(content, head, relation)}
+            yield "mlas", replace(clas, attributes=tags, format_columns=lists)
         lemmas = self._lemmas.take(arcs.word).take(content)
-        yield "blex", replace(clas, attributes={"lemma": lemmas}, lenient="lemma")
+        rules = replace(_ARCS, wildcard=("lemma", _UNKNOWN_LEMMA))
+        yield "blex", replace(clas, attributes={"lemma": lemmas}, rules=rules)
 
-    def _companions(self, content: Ints, head: Ints, relation: Codes) -> Ints:
+    def _function_words(self, content: Ints, head: Ints, relation: Codes) -> Ints:
         """Note the function words under each content word, and give the number of its list."""
         child = np.flatnonzero(relation.where(keys.FUNCTION_RELATIONS.__contains__) & (head >= 0))
         children = Index(head[child], len(head))
@@ -126,8 +141,8 @@ class Builder:
             key, kept = number_sequences(number_rows(self._number[child], tag)[0], sizes)
             members = ranges(offsets(sizes)[kept], sizes[kept])
             child, tag, sizes = child[members], tag[members], sizes[kept]
-        companions = Companions(sizes, self._number[child], Codes(tag, names))
-        self._words = replace(self._words, companions=companions)
+        lists = FunctionWords(sizes, self._number[child], Codes(tag, names))
+        self._words = replace(self._words, function_words=lists)
         return key
 
 

@@ -8,25 +8,29 @@ from dataclasses import replace
 
 import numpy as np
 
-from roughevalkit.annotations import CERTAIN, Codes, Contents, Layer, Sentences, Spans
+from roughevalkit.annotations import CERTAIN, Codes, Contents, Layer, LayerRules, Sentences, Spans
 from roughevalkit.annotations.codes import nfc
 from roughevalkit.annotations.layer import STAND_IN
-from roughevalkit.arrays import Ints, filled, ints, marked, number_rows, owners, rank_in_group
+from roughevalkit.arrays import Ints, Mask, filled, ints, marked, number_rows, owners, rank_in_group
 from roughevalkit.files.numbers import parse_number
 from roughevalkit.formats.marks import Marks, loose_weights, read_marks
 from roughevalkit.formats.nbest import Lists
-from roughevalkit.formats.xml.scheme import CHUNK_TYPES, RELATION_ROLES, type_name
+from roughevalkit.formats.xml.document import Document
+from roughevalkit.formats.xml.scheme import CHUNK_TYPES, IS_WORD, RELATION_ROLES, type_name
 from roughevalkit.formats.xml.walk import Walk
 from roughevalkit.formats.xml.words import extents, text_of_words
 from roughevalkit.options import ReadOptions
-from roughevalkit.problems import quote
+from roughevalkit.problems import Log, quote
 
 _OPTIONAL = {"": False, "false": False, "0": False, "true": True, "1": True}
 _MOST_SHARERS = 64
 
 
-def build(walk: Walk, format_name: str, options: ReadOptions) -> Contents:
-    source, log = walk.source, walk.log
+def read(source: str, data: bytes, options: ReadOptions, log: Log) -> Contents:
+    document = Document(source, data, log)
+    walk = Walk(source, document.lines, log)
+    for sentence, number in document.sentences(walk):
+        walk.sentence(sentence, number)
     entries = ints(walk.entries).reshape(-1, 4)
     chunks, relations = ints(walk.chunks).reshape(-1, 4), ints(walk.relations).reshape(-1, 6)
     labels = {
@@ -59,20 +63,18 @@ def build(walk: Walk, format_name: str, options: ReadOptions) -> Contents:
             line=walk.lines[table[:, 1]],
             alternative=chosen,
             alternatives=alternatives,
-            variant=variant if variant.any() else None,
+            format_columns={"variant": variant} if variant.any() else {},
             weight=loose_weights(weight, chosen),
         )
 
     chunk = layer("chunk", chunks, entries[:, 2], [-2 - np.arange(len(chunks))])
     relation = layer("relation", relations, entries[:, 3], list(relations[:, 3:].T))
-    relation = replace(
-        relation,
-        label_details={"s-o": walk.targets.column(relations[:, 2])},
-        is_word=tuple(relations[:, 3:].T >= 0),
-        has_dependent=True,
-    )
+    details = {"s-o": walk.targets.column(relations[:, 2])}
+    relation = replace(relation, label_details=details, rules=LayerRules(has_dependent=True))
     relation = _anchored(
-        relation, lists.text.sentence_spans.take(lists.sentence[relation.sentence])
+        relation,
+        tuple(relations[:, 3:].T >= 0),
+        lists.text.sentence_spans.take(lists.sentence[relation.sentence]),
     )
     layers = {}
     for name, found in (("chunk", chunk), ("relation", relation)):
@@ -80,7 +82,7 @@ def build(walk: Walk, format_name: str, options: ReadOptions) -> Contents:
         lines = found.line[is_empty & (found.alternative == CERTAIN)]
         log.each("warning", source, f"{name} has no word, and is ignored", lines)
         layers[name] = lists.fold(found.keep(~is_empty).as_read())
-    return Contents(source, format_name, "xml", lists.sentences, layers, lists.text, log)
+    return Contents(source, document.format, lists.sentences, layers, lists.text, log)
 
 
 def _labels(
@@ -131,9 +133,11 @@ def _marks(walk: Walk) -> Marks:
 
 
 def _targets(word: Spans, chunks: Ints) -> tuple[Spans, Ints]:
-    """The span of whatever an argument can be, laid out so that the argument indexes it.
+    """The span and the variant of everything that an argument can point to.
 
-    Words that share their tokens have one span, so a variant number keeps them apart.
+    An argument is a word's number, -1 if it is empty, or -2 - n for chunk n. So the words come
+    first here, and the chunks last and backwards, where negative indexes find them. Words that
+    share a token, as "de" and "le" share "du", have one span: their variants keep them apart.
     """
     sharer = np.minimum(rank_in_group(number_rows(*word.columns())[0]), _MOST_SHARERS - 1)
     chunks = chunks[::-1]
@@ -146,17 +150,18 @@ def _targets(word: Spans, chunks: Ints) -> tuple[Spans, Ints]:
     return Spans.concat([word, chunk]), np.append(sharer, variant)
 
 
-def _anchored(relation: Layer, sentence: Spans) -> Layer:
+def _anchored(relation: Layer, are_words: tuple[Mask, ...], sentence: Spans) -> Layer:
     """A relation with no dependent stands at its next argument, or else at its sentence."""
-    anchor, is_word = relation.spans[0], relation.is_word[0]
+    anchor, is_word = relation.spans[0], are_words[0]
     stand_in = marked(len(relation), anchor.start < 0)
-    words = (*relation.is_word[1:], np.zeros(len(relation), dtype=bool))
+    words = (*are_words[1:], np.zeros(len(relation), dtype=bool))
     for spans, word in zip((*relation.spans[1:], sentence), words, strict=True):
         placed = anchor.start >= 0
         anchor, is_word = anchor.where(placed, spans), np.where(placed, is_word, word)
+    marks = dict(zip(IS_WORD, (is_word, *are_words[1:]), strict=True))
     return replace(
         relation,
         spans=(anchor, *relation.spans[1:]),
-        is_word=(is_word, *relation.is_word[1:]),
+        format_columns={**marks, **relation.format_columns},
         attributes={STAND_IN: Codes(ints(stand_in), ["", "yes"])},
     )

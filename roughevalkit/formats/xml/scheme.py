@@ -22,6 +22,8 @@ RELATION_ROLES = {
 ROLE_PLACES = {role: n for roles in RELATION_ROLES.values() for n, role in enumerate(roles)}
 """A role has the same place in every type, so that it also has one in a type that is unknown."""
 MOST_ROLES = 3
+IS_WORD = tuple(f"role {n} is a word" for n in range(MOST_ROLES))
+"""The columns that tell, for each role of a relation, a word from a chunk."""
 
 ATTRIBUTE_TARGETS = frozenset({"sujet", "objet", "ind"})
 """The values of `s-o`."""

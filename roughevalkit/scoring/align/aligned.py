@@ -5,19 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from roughevalkit.annotations import Contents, Layer, Sentences, Spans, Text
+from roughevalkit.annotations import FileLayer, Layer, Sentences, Spans, Text
 from roughevalkit.arrays import Mask
-
-
-@dataclass(frozen=True, eq=False)
-class Voice:
-    """What one file says on one layer, in the reference's sentences and positions."""
-
-    contents: Contents
-    layer: Layer
-    weight: float
-    silent: Spans
-    """Where the file has no vote among the files of its side."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,8 +14,12 @@ class Aligned:
     sentences: Sentences
     text: Text | None
     names: Sequence[str]
-    voices: Callable[[str], tuple[list[Voice], list[Voice]]]
-    """The hypotheses and the references of a layer. Layers are built one by one, to save memory."""
+    """The layers that can be scored."""
+    hyps: int
+    refs: int
+    """The number of files on each side. Files are numbered from the main reference on."""
+    file_layer: Callable[[int, str], FileLayer]
+    """Moves one layer of one file. That is done only when it is needed, to save memory."""
     covered: Mask
     """By sentence of the reference: whether some hypothesis file has it."""
     left_out: Sequence[str] = ()
@@ -34,7 +27,13 @@ class Aligned:
     word_extents: Spans | None = None
     """By the number of an aligned word, the words of the reference where it stands."""
 
+    def hyp_layers(self, name: str) -> list[FileLayer]:
+        return [self.file_layer(self.refs + number, name) for number in range(self.hyps)]
+
+    def ref_layers(self, name: str) -> list[FileLayer]:
+        return [self.file_layer(number, name) for number in range(self.refs)]
+
     def extent(self, layer: Layer) -> Spans:
         """Where each item stands."""
-        own = layer.spans[0]
-        return self.word_extents.take(own.start) if layer.by_word and self.word_extents else own
+        own, words = layer.spans[0], self.word_extents
+        return words.take(own.start) if layer.rules.by_word and words else own

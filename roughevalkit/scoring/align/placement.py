@@ -1,17 +1,17 @@
-"""Carries positions from one file's text to the reference's."""
+"""Finds where each stretch of one file's text lies in the reference's."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from roughevalkit.annotations import Codes, Contents, Spans, Text
-from roughevalkit.arrays import Ints, Mask, add_up, filled, ints, marked
+from roughevalkit.annotations.placement import Placement
+from roughevalkit.arrays import Ints, add_up, ints, marked
 from roughevalkit.errors import InputError
 from roughevalkit.problems import Log, quote
 
@@ -25,60 +25,33 @@ _LONGEST_INSERTION = 30
 _SENTENCE_END = re.compile(r"\w.*[.!?…。！？]\W*$")
 _STRAY_SHARE = 0.75
 _SEAM = 6
-"""Pieces whose texts agree this far on both sides of their joint are respelled apart."""
+"""If the texts agree for this many characters around the border of two pieces, no word can have
+crossed it, so the spelling of each piece is compared alone."""
 _LONGEST_RESPELLED = 4000
 
 
-@dataclass(frozen=True, eq=False)
-class Placement:
-    own: Spans
-    there: Spans
-    """Stretches of the file's text, in order, and the same stretches in the reference."""
-    lacking: Mask
-    """By sentence of the reference: whether the file has nothing of it."""
-    is_identity: bool = False
+def place(
+    other: Contents,
+    own: Text,
+    reference: Contents,
+    text: Text,
+    by_position: bool,
+    astray: int,
+    log: Log,
+) -> Placement:
+    """Align a file's text to the reference's, and report how they differ.
 
-    def move(self, spans: Spans, astray: int) -> tuple[Spans, Ints]:
-        """The spans in the reference, and a reference position for each, or -1 if it has none.
-
-        A span with no counterpart is moved past `astray`, where it can match nothing.
-        """
-        if self.is_identity:
-            return spans, spans.start
-        if not len(self.own):
-            return spans, filled(len(spans), -1)
-        first, start_inside = self._stretch_at(spans.start)
-        last, end_inside = self._stretch_at(spans.end - 1)
-        start = self.there.start[first] + spans.start - self.own.start[first]
-        start = np.minimum(start, self.there.end[first])
-        end = np.minimum(
-            self.there.start[last] + spans.end - self.own.start[last], self.there.end[last]
-        )
-        end = np.where(spans.end == self.own.end[last], self.there.end[last], end)
-        shift = np.where(spans.start < 0, 0, astray)
-        moved = Spans(start, end).where(
-            start_inside & end_inside & (start < end), Spans(spans.start + shift, spans.end + shift)
-        )
-        # A span may begin and end outside the reference, and still hold some of it.
-        within = self.there.start[np.minimum(first + 1, len(self.own) - 1)]
-        return moved, np.where(start_inside, start, np.where(last > first, within, -1))
-
-    def _stretch_at(self, positions: Ints) -> tuple[Ints, Mask]:
-        stretch = np.searchsorted(self.own.start, positions, side="right") - 1
-        return stretch, (stretch >= 0) & (positions < self.own.end[stretch])
-
-
-def place(other: Contents, own: Text, reference: Contents, text: Text, log: Log) -> Placement:
-    """Align a file's text to the reference's, and report how they differ."""
+    `by_position`: tokens that differ are paired in order, if all sentence lengths agree.
+    """
     lacking = np.zeros(len(reference.sentences), dtype=bool)
-    identity = Placement(Spans.nowhere(0), Spans.nowhere(0), lacking, is_identity=True)
+    identity = Placement(Spans.nowhere(0), Spans.nowhere(0), lacking, astray, is_identity=True)
     if other is reference:
         return identity
-    same_lengths = other.pairs_by_position and np.array_equal(own.first_tokens, text.first_tokens)
+    same_lengths = by_position and np.array_equal(own.first_tokens, text.first_tokens)
     if same_lengths and not _ids_are_shuffled(other, reference):
         if not _warn_of_other_tokens(other, own, text, log):
             return identity
-        return Placement(own.token_spans, text.token_spans, lacking)
+        return Placement(own.token_spans, text.token_spans, lacking, astray)
     same_sentences = np.array_equal(own.sentence_bounds, text.sentence_bounds)
     # Sentences of one text may be told apart by their ids alone.
     if _same_text(own, text) and not (same_sentences and _ids_are_shuffled(other, reference)):
@@ -108,7 +81,9 @@ def place(other: Contents, own: Text, reference: Contents, text: Text, log: Log)
         f"part of a sentence is not in {other.source}, and counts as missed",
         reference.sentences.lines[in_part],
     )
-    return Placement(Spans(table[:, 0], table[:, 1]), Spans(table[:, 2], table[:, 3]), lacking)
+    return Placement(
+        Spans(table[:, 0], table[:, 1]), Spans(table[:, 2], table[:, 3]), lacking, astray
+    )
 
 
 def _same_text(own: Text, text: Text) -> bool:
@@ -141,12 +116,15 @@ def _warn_of_other_tokens(other: Contents, own: Text, text: Text, log: Log) -> b
 
 
 def _stretches(pieces: list[Piece], other: Contents, own: Text, text: Text, log: Log) -> Ints:
-    """Rows of a start and an end in each text: equal stretches whole, the others word by word."""
+    """A row per stretch: its start and end in the file, then in the reference.
+
+    Where the texts are equal a stretch is a whole piece, and elsewhere a single word.
+    """
     from roughevalkit.scoring.align.respell import differences, map_words
 
     stretches: list[tuple[int, int, int, int]] = []
     changes: list[tuple[int, str, str]] = []
-    for start, end, first, last in _welded(pieces, own, text):
+    for start, end, first, last in _joined_where_in_doubt(pieces, own, text):
         if own.string[start:end] == text.string[first:last]:
             stretches.append((start, end, first, last))
             continue
@@ -167,7 +145,9 @@ def _stretches(pieces: list[Piece], other: Contents, own: Text, text: Text, log:
     return ints(sorted(stretches)).reshape(-1, 4)
 
 
-def _welded(pieces: list[Piece], own: Text, text: Text) -> Iterator[tuple[int, int, int, int]]:
+def _joined_where_in_doubt(
+    pieces: list[Piece], own: Text, text: Text
+) -> Iterator[tuple[int, int, int, int]]:
     """The placed pieces, joined where a difference leaves in doubt which one a word is in."""
     sentence_edges = set(own.sentence_bounds.tolist())
     held, sentence = None, -1
@@ -211,7 +191,11 @@ def _without_stray_sentences(table: Ints, own: Text) -> Ints:
 
 
 def _with_insertions(table: Ints, other: Contents, own: Text, log: Log) -> Ints:
-    """Add the few extra words at the edges of sentences, with no width. Report what is left out."""
+    """Add stretches for a few extra words at a sentence's edge, such as a stray quote.
+
+    They get no width in the reference, so their items count as wrong. Longer extra text is
+    outside the reference: it is left out, with a warning.
+    """
     bounds = own.sentence_bounds
     table = _without_stray_sentences(table, own)
     gaps = Spans(np.append(0, table[:, 1]), np.append(table[:, 0], bounds[-1]))

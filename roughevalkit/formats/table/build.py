@@ -1,4 +1,4 @@
-"""Tables with one row per item."""
+"""The contents of a table."""
 
 from __future__ import annotations
 
@@ -87,7 +87,7 @@ def table_contents(table: Table, options: ReadOptions) -> Contents:
         parts = np.split(by_layer.order, by_layer.starts[1:-1])
         layers = {n: everything.take(rows).as_read() for n, rows in zip(layers, parts, strict=True)}
     sentences = Sentences(ids.take(first).texts(), table.lines[first])
-    return Contents(table.source, "table", "table", sentences, layers, None, table.log)
+    return Contents(table.source, "table", sentences, layers, None, table.log)
 
 
 def _warn_of_blank_weights(

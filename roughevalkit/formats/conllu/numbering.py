@@ -11,7 +11,7 @@ from typing import cast
 import numpy as np
 
 from roughevalkit.annotations import NOWHERE, Codes, Contents, Layer, Spans
-from roughevalkit.annotations.words import Companions, Words
+from roughevalkit.annotations.placement import Placement
 from roughevalkit.arrays import (
     Ints,
     Mask,
@@ -23,18 +23,23 @@ from roughevalkit.arrays import (
     offsets,
 )
 from roughevalkit.errors import InputError
+from roughevalkit.formats.conllu.word_pairs import UNPAIRED, ChainTooLongError, Cutting, pair_words
+from roughevalkit.formats.conllu.words import FUNCTION_WORDS, FunctionWords, Treebank, Words
 from roughevalkit.limits import LONGEST_TOKEN_CHAIN
-from roughevalkit.scoring.align.placement import Placement
-from roughevalkit.scoring.align.word_pairs import UNPAIRED, ChainTooLongError, Cutting, pair_words
+from roughevalkit.problems import Log
 
 
 class WordNumbers:
-    """Numbers follow the text. A word with no partner shares one only with its like elsewhere."""
+    """Numbers follow the text.
+
+    A stray is a word with no partner in the reference. It gets a number of its own, which it
+    shares only with a word of another file that has the same place and the same form.
+    """
 
     def __init__(
-        self, files: Sequence[Contents], placements: Sequence[Placement], astray: Sequence[int]
+        self, files: Sequence[Contents], placements: Sequence[Placement], refs: int, log: Log
     ) -> None:
-        self._words = [cast("Words", file.words) for file in files]
+        self._words = [cast("Treebank", file).words for file in files]
         forms = _split(
             Codes.concat([w.spelling for w in self._words]).map(str.lower).codes, self._sizes
         )
@@ -45,10 +50,8 @@ class WordNumbers:
         self._ref_sentence = first.sentence[: first.in_text]
 
         partners, strays, self._placed = [], [], []
-        self.stray_sentences: list[Ints] = []
-        """For each file, the sentence there of each word that has no partner."""
         for number, (words, placement) in enumerate(zip(self._words, placements, strict=True)):
-            spans, position = placement.move(Spans(words.start, words.end), astray[number])
+            spans, position = placement.move(Spans(words.start, words.end))
             own = Cutting(spans.start, spans.end, words.shares_token, forms[number])
             try:
                 partner = _partners(own, words, spans.start == position, ref, is_ref=not number)
@@ -63,7 +66,15 @@ class WordNumbers:
             partners.append(partner)
             strays.append(_strays(own, words, position, np.flatnonzero(partner == UNPAIRED)))
             self._placed.append(position >= 0)
-            self.stray_sentences.append(words.sentence[(partner == UNPAIRED) & (position >= 0)])
+            if number < refs:
+                sentences = words.sentence[(partner == UNPAIRED) & (position >= 0)]
+                log.each(
+                    "warning",
+                    files[number].source,
+                    "word is not in the first analysis of the main reference, to which all files "
+                    "are aligned; it matches only a word that is cut in the very same way",
+                    files[number].sentences.lines[sentences],
+                )
 
         table = np.concatenate(strays)
         stray, example = number_rows(*table.T)
@@ -96,12 +107,13 @@ class WordNumbers:
         if not self._placed[file].all():
             layer = layer.keep(self._placed[file][layer.spans[0].start])
         numbers = [self._numbers[file][spans.start] for spans in layer.spans]
-        return replace(
-            layer,
-            spans=tuple(Spans(number, number + 1) for number in numbers),
-            sentence=self._sentence[numbers[0]],
-            key=None if layer.key is None else self._companion_keys[file][layer.key],
-        )
+        if FUNCTION_WORDS in layer.format_columns:
+            # Now that the words are aligned, a list can be compared like any attribute.
+            lists = self._function_words[file].take(layer.format_columns[FUNCTION_WORDS])
+            attributes = {**layer.attributes, FUNCTION_WORDS: lists}
+            layer = replace(layer, attributes=attributes, format_columns={})
+        spans = tuple(Spans(number, number + 1) for number in numbers)
+        return replace(layer, spans=spans, sentence=self._sentence[numbers[0]])
 
     def of_sentences(self, wanted: Mask) -> Spans:
         """The reference's words in some of its sentences."""
@@ -109,13 +121,15 @@ class WordNumbers:
         return Spans(*(np.searchsorted(self._ref_sentence, sentences + n) for n in (0, 1)))
 
     @cached_property
-    def _companion_keys(self) -> list[Ints]:
-        """For each file, a number for each list of companions that equal lists share."""
-        lists = [cast("Companions", words.companions) for words in self._words]
+    def _function_words(self) -> list[Codes]:
+        """For each file, a code for each list of function words. Equal lists share a code."""
+        lists = [cast("FunctionWords", words.function_words) for words in self._words]
         word = joined([own[x.word] for own, x in zip(self._numbers, lists, strict=True)])
         member, _ = number_rows(word, Codes.concat([x.tag for x in lists]).codes)
-        key, _ = number_sequences(member, joined([x.sizes for x in lists]))
-        return _split(key, [len(x.sizes) for x in lists])
+        code, first = number_sequences(member, joined([x.sizes for x in lists]))
+        # The codes are only compared, so they need no names.
+        unnamed = [""] * len(first)
+        return [Codes(own, unnamed) for own in _split(code, [len(x.sizes) for x in lists])]
 
 
 def _split(column: Ints, sizes: Sequence[int]) -> list[Ints]:

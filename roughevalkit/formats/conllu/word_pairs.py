@@ -26,7 +26,7 @@ class ChainTooLongError(Exception):
 
 @dataclass(frozen=True, eq=False)
 class Cutting:
-    """Words in the order of the text."""
+    """One way to cut a text into words, which come in the order of the text."""
 
     start: Ints
     end: Ints
@@ -48,8 +48,10 @@ def pair_words(own: Cutting, ref: Cutting) -> Ints:
     partner = _twins(own, ref)
     if not (own.shares_token.any() or ref.shares_token.any()):
         return partner
-    # After a twin both cuttings are in step, so only the gaps between twins can need a walk:
-    # those with a multiword token in them or, since it draws in stray words, right after them.
+    # Twins, words whose token is the same in both cuttings, are paired already. The official
+    # scorer goes through both word by word, and is at the same place in both after any twin. So
+    # only a gap between twins needs that slow walk, and only if a multiword token lies in it or
+    # right after it, since such a token may take in the unpaired words before it.
     twins = np.flatnonzero(partner != UNPAIRED)
     starts = []
     is_gap = has_multiword = np.zeros(len(twins) + 1, dtype=bool)

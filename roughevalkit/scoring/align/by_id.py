@@ -1,4 +1,4 @@
-"""Aligns tables by their sentence ids."""
+"""Aligns files that have no text, by the ids of their sentences."""
 
 from __future__ import annotations
 
@@ -9,18 +9,27 @@ from dataclasses import replace
 
 import numpy as np
 
-from roughevalkit.annotations import UNPLACED, Coder, Codes, Contents, Layer, Sentences, Spans
+from roughevalkit.annotations import (
+    UNPLACED,
+    Coder,
+    Codes,
+    Contents,
+    FileLayer,
+    Layer,
+    Sentences,
+    Spans,
+)
 from roughevalkit.arrays import Ints, filled, joined, marked
 from roughevalkit.errors import OptionError
 from roughevalkit.options import Options
 from roughevalkit.problems import Log, listing, quote
-from roughevalkit.scoring.align.aligned import Aligned, Voice
+from roughevalkit.scoring.align.aligned import Aligned
 
 _POSITIONS = {"start", "end"}
 _WHOLE_WITH_POINT = re.compile(r"(-?[0-9]+)[.,]0+")
 
 
-def align_tables(
+def align_by_id(
     hyps: Sequence[Contents], refs: Sequence[Contents], options: Options, log: Log
 ) -> Aligned:
     files = [*refs, *hyps]
@@ -52,11 +61,11 @@ def align_tables(
         if any(file.layers for file in others) and (own := _layers(side) - _layers(others)):
             log.warn(side[0].source, f"only this side has the layer {listing(sorted(own))}")
 
-    silent = [Spans.nowhere(0)] * len(files)
+    unseen = [Spans.nowhere(0)] * len(files)
     if options.missing == "skip":
         for position in range(len(refs), len(files)):
             absent = np.flatnonzero(scored & ~present[position])
-            silent[position] = Spans(absent * stride, (absent + 1) * stride)
+            unseen[position] = Spans(absent * stride, (absent + 1) * stride)
             log.each(
                 "warning",
                 files[position].source,
@@ -66,16 +75,16 @@ def align_tables(
             )
     weights = (*ref_weights, *hyp_weights)
 
-    def voices(name: str) -> tuple[list[Voice], list[Voice]]:
+    def file_layer(number: int, name: str) -> FileLayer:
         blank = next(file.layers[name] for file in files if name in file.layers).emptied()
-        found = []
-        for file, number, weight, gaps in zip(files, numbers, weights, silent, strict=True):
-            layer = _move(file.layers.get(name, blank), number, stride, columns >= _POSITIONS)
-            layer = replace(layer, attributes=_attributes(layer, spellings))
-            found.append(Voice(file, layer.keep(scored[layer.sentence]), weight, gaps))
-        return found[len(refs) :], found[: len(refs)]
+        layer = files[number].layers.get(name, blank)
+        layer = _move(layer, numbers[number], stride, columns >= _POSITIONS)
+        layer = replace(layer, attributes=_attributes(layer, spellings))
+        layer = layer.keep(scored[layer.sentence])
+        return FileLayer(files[number], layer, weights[number], unseen[number])
 
-    return Aligned(sentences, None, names, voices, in_hyps[: len(refs[0].sentences)])
+    covered = in_hyps[: len(refs[0].sentences)]
+    return Aligned(sentences, None, names, len(hyps), len(refs), file_layer, covered)
 
 
 def _layers(files: Sequence[Contents]) -> set[str]:
@@ -154,7 +163,7 @@ def _shared_columns(files: Sequence[Contents], options: Options, log: Log) -> se
     unknown = ignored - _POSITIONS - set().union(*own.values())
     if unknown and len(own) == len(set(files)):
         raise OptionError(
-            f"--ignore names {listing(sorted(unknown))}: no table has such an attribute"
+            f"--ignore names {listing(sorted(unknown))}: no file has such an attribute"
         )
     shared = set.intersection(*own.values()) - ignored if own else set()
     for file, columns in own.items():

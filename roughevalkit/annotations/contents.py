@@ -1,0 +1,78 @@
+"""The annotations of one file, and the files that make up a hypothesis or a reference."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Self
+
+from roughevalkit.annotations.codes import Codes
+from roughevalkit.annotations.layer import Layer
+from roughevalkit.annotations.spans import Spans
+from roughevalkit.annotations.text import Sentences, Text
+from roughevalkit.arrays import filled
+from roughevalkit.problems import Log
+
+
+@dataclass(frozen=True, eq=False)
+class Contents:
+    """What a format finds in a file. A format that has more to keep makes a subclass."""
+
+    source: str
+    format: str
+    sentences: Sentences
+    layers: Mapping[str, Layer]
+    text: Text | None = None
+    """None if the file has no words. Its positions then count from the start of each sentence."""
+    log: Log = field(default_factory=Log)
+    unseen: Spans | None = None
+    """Stretches of the text on which the file has no say, such as an analyser's unknown words."""
+    inventory: Mapping[str, int] = field(default_factory=dict)
+    """Counts of what the format is made of, such as units and readings."""
+    is_absent: bool = False
+    """Stands for a file that a folder lacks, which has its own warning."""
+
+    def blank(self) -> Self:
+        """What stands in for a missing file that was to be compared with this one."""
+        return replace(
+            self,
+            source="(no file)",
+            sentences=Sentences([], filled(0, 0)),
+            layers={name: layer.emptied() for name, layer in self.layers.items()},
+            text=self.text and Text.of(Codes.of([]), filled(1, 0)),
+            log=Log(),
+            unseen=None,
+            inventory={},
+            is_absent=True,
+        )
+
+    def positions(self, layer: Layer, spans: Spans) -> Spans:
+        """Spans of a layer as the file counts them. By default in tokens, from 0 in a sentence."""
+        if self.text is None:
+            return spans
+        tokens, before = self.text.in_tokens(spans), self.text.first_tokens[layer.sentence]
+        return Spans(tokens.start - before, tokens.end - before)
+
+    def phrases(self, layer: Layer, spans: Spans) -> list[str]:
+        """The words of each span of a layer, as the file writes them."""
+        return self.text.phrases(spans) if self.text else [""] * len(spans)
+
+
+@dataclass(frozen=True, eq=False)
+class Side:
+    """The hypothesis or the reference: its main file, and then its alternative files."""
+
+    files: Sequence[Contents]
+    is_resolved: bool = False
+    """If so, the files are no rivals: they share out the items of one resolution."""
+
+
+@dataclass(frozen=True, eq=False)
+class FileLayer:
+    """What one file says on one layer, in the reference's sentences and positions."""
+
+    contents: Contents
+    layer: Layer
+    weight: float
+    unseen: Spans
+    """Where the file has no vote among the files of its side."""

@@ -1,0 +1,35 @@
+"""From the rows of a layer to its items and choices, each item counted once."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from roughevalkit.annotations.contents import Contents
+from roughevalkit.annotations.item_choices import ItemChoices
+from roughevalkit.annotations.layer import CERTAIN, Layer
+from roughevalkit.arrays import Ints, count, marked, number_rows
+from roughevalkit.problems import Log, quote
+
+
+def item_choices(layer: Layer, item: Ints, source: str, name: str, log: Log) -> ItemChoices:
+    """`item` numbers the rows so that equal ones share a number."""
+    alternative, known = layer.alternative, layer.alternatives
+    if count(item, 1).max() > 1:
+        first = marked(len(item), number_rows(alternative, item)[1])
+        repeated = layer.take(~first)
+        message = f"{name} is listed twice, and counts once"
+        log.each("warning", source, message, repeated.line, lambda n: quote(repeated.label[n]))
+        item, alternative = item[first], alternative[first]
+    if not len(known):
+        return ItemChoices.certain(item)
+    is_open = alternative != CERTAIN
+    origin = np.arange(len(known)) if known.row is None else known.row
+    return ItemChoices(
+        item[~is_open], item[is_open], alternative[is_open], known.choice, known.weight, origin
+    ).simplified()
+
+
+def warn_of_repeats(contents: Contents, log: Log) -> None:
+    for name, layer in contents.layers.items():
+        item, _ = number_rows(layer.sentence, *layer.identity())
+        item_choices(layer, item, contents.source, name, log)

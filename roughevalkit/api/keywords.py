@@ -1,0 +1,33 @@
+"""The types of the options, for editors and type checkers. docs/options.md describes each."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal, TypedDict
+
+from roughevalkit.files.source import StrPath
+
+
+class ReadingKeywords(TypedDict, total=False):
+    input_format: str | None
+    encoding: str | None
+    ignore_case: bool
+    label_map: Mapping[Any, Any] | StrPath | None
+    column: int | None
+    strict: str | type | None
+    """The name of a scheme, or seqeval's class for it."""
+    separator: str | None
+
+
+class ScoringKeywords(ReadingKeywords, total=False):
+    match: Literal["exact", "fuzzy", "include", "overlap", "barycenter"]
+    unlabelled: bool
+    ref_alternatives: Literal["accept", "uncertain"]
+    arguments: Literal["within", "as-written", "chunk"]
+    alpha: float
+    universe: int | None
+    compete: str | Sequence[str]
+    ignore: str | Sequence[str]
+    alt_unit: Literal["region", "sentence"]
+    alt_weights: str | Sequence[float]
+    missing: Literal["count", "skip"]

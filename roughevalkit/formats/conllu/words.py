@@ -1,0 +1,83 @@
+"""Syntactic words, of which one token may hold several, as French "du" holds "de" and "le"."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+from typing import Self
+
+import numpy as np
+
+from roughevalkit.annotations import Codes, Contents, Layer, Spans
+from roughevalkit.arrays import Ints, Mask, filled
+
+FUNCTION_WORDS = "with function words"
+"""The column of `mlas` that gives the number of each item's list in `FunctionWords`."""
+
+
+@dataclass(frozen=True, eq=False)
+class Words:
+    """One row per word. The spans of a layer that goes `by_word` count these rows.
+
+    First come the words of the text. After them come those of any entry of an n-best list that
+    cuts its sentence differently.
+    """
+
+    start: Ints
+    end: Ints
+    """The characters of the word's token."""
+    shares_token: Mask
+    """Whether the token is written as a multiword token."""
+    form: Codes
+    spelling: Codes
+    """The form as it is compared, case apart."""
+    sentence: Ints
+    position: Ints
+    """In its sentence, from 0."""
+    cuts: Ints
+    """The row where each other cutting of a sentence starts, and then the number of rows."""
+    function_words: FunctionWords | None = None
+
+    @classmethod
+    def none(cls) -> Words:
+        nothing = filled(0, 0)
+        no_mask = np.zeros(0, dtype=bool)
+        no_text, cuts = Codes.of([]), filled(1, 0)
+        lists = FunctionWords(nothing, nothing, no_text)
+        return cls(nothing, nothing, no_mask, no_text, no_text, nothing, nothing, cuts, lists)
+
+    @property
+    def in_text(self) -> int:
+        return int(self.cuts[0])
+
+
+@dataclass(frozen=True, eq=False)
+class FunctionWords:
+    """For MLAS, a list for each content word of the function words that depend on it.
+
+    In "in the house", the list of "house" holds "in" and "the". Two content words match only if
+    their lists hold the same words, with the same relations, parts of speech and features.
+    """
+
+    sizes: Ints
+    """By list. The lists lie end to end in the other two columns."""
+    word: Ints
+    tag: Codes
+
+
+@dataclass(frozen=True, eq=False)
+class Treebank(Contents):
+    words: Words = field(default_factory=Words.none)
+
+    def blank(self) -> Self:
+        return replace(super().blank(), words=Words.none())
+
+    def positions(self, layer: Layer, spans: Spans) -> Spans:
+        if not layer.rules.by_word:
+            return super().positions(layer, spans)
+        return Spans(self.words.position[spans.start], self.words.position[spans.start] + 1)
+
+    def phrases(self, layer: Layer, spans: Spans) -> list[str]:
+        if not layer.rules.by_word:
+            return super().phrases(layer, spans)
+        forms = zip(self.words.form.take(spans.start).texts(), spans.start.tolist(), strict=True)
+        return [form if row >= 0 else "(root)" for form, row in forms]

@@ -1,0 +1,134 @@
+"""The record of a format: how to recognise and read a file, and the format's own rules.
+
+Scoring knows formats only through this class. `--help` loads every record, so a record imports
+the modules that do its work inside its methods.
+"""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Protocol
+
+from roughevalkit.errors import OptionError
+
+if TYPE_CHECKING:
+    from roughevalkit.annotations import Codes, Contents, FileLayer, Layer, Sentences, Spans
+    from roughevalkit.annotations.item_choices import ItemChoices
+    from roughevalkit.annotations.placement import Placement
+    from roughevalkit.arrays import Ints, Mask
+    from roughevalkit.options import Options, ReadOptions
+    from roughevalkit.problems import Log
+
+Ratio = tuple[int, int]
+"""A numerator and a denominator, which add up across blocks and files."""
+SpanTest = Callable[["Spans", "Spans"], "Mask"]
+"""Whether each hypothesis span agrees with a reference span, under `--match`."""
+RoleTest = Callable[[int, "Ints", "Ints"], "Mask"]
+"""Whether, in one role, each hypothesis item agrees with a reference item."""
+
+
+class Format(ABC):
+    """A format needs `names`, `family`, `recognises` and `read`. The other rules are optional."""
+
+    names: tuple[str, ...]
+    """For `--input-format`. The contents that `read` gives have one of them."""
+    family: str
+    """Files of one family can be scored against each other."""
+    extensions: tuple[str, ...] = ()
+    """Endings that are passed over when the files of two folders are paired by name."""
+    own_options: tuple[str, ...] = ()
+    """The reading options that mean nothing for other formats."""
+    default_layers: tuple[str, ...] = ()
+    """A campaign ranks by the first of these that the reference has."""
+    pairs_by_position: bool = False
+    """Whether tokens that differ are paired in order when all sentence lengths agree."""
+
+    @abstractmethod
+    def recognises(self, head: bytes) -> bool:
+        """Whether the start of a file, in UTF-8, looks like this format."""
+
+    @abstractmethod
+    def read(self, source: str, data: bytes, options: ReadOptions, log: Log) -> Contents: ...
+
+    def read_both(
+        self, source: str, data: bytes, options: ReadOptions, log: Log
+    ) -> tuple[Contents, Contents]:
+        """The hypothesis and the reference of a file that holds both."""
+        raise OptionError(
+            f"the reference is missing: {source} is no columns file, so it cannot hold both "
+            "sides; give the reference after it"
+        )
+
+    def reconcile(self, files: list[Contents], log: Log) -> list[Contents]:
+        """Make files that are compared fit each other. The main reference comes first."""
+        return files
+
+    def number_words(
+        self, files: Sequence[Contents], placements: Sequence[Placement], refs: int, log: Log
+    ) -> WordNumbering | None:
+        """Align the words of layers that go `by_word`. The first `refs` files are references."""
+        return None
+
+    def arguments(
+        self, layer: str, files: AlignedFiles, options: Options, log: Log
+    ) -> Arguments | None:
+        """The rules for a layer whose spans may match more than `--match` lets them."""
+        return None
+
+    def statistics(self, block: Matches) -> dict[str, Ratio]:
+        """Figures that this format's users expect beside the scores."""
+        return {}
+
+
+class WordNumbering(Protocol):
+    """One numbering of the words of all files, in which aligned words share their number."""
+
+    extents: Spans
+    """By number, the words of the reference where that word stands."""
+
+    def move(self, file: int, layer: Layer) -> Layer:
+        """A file's layer in these numbers, and in the reference's sentences."""
+
+    def of_sentences(self, wanted: Mask) -> Spans:
+        """The reference's words in some of its sentences."""
+
+
+class AlignedFiles(Protocol):
+    def hyp_layers(self, name: str) -> list[FileLayer]: ...
+
+    def ref_layers(self, name: str) -> list[FileLayer]: ...
+
+
+class Arguments(Protocol):
+    """How the arguments of relations widen, for example from a word to the phrase around it."""
+
+    def kinds(self, items: Layer) -> Codes:
+        """Each item's row under `--by arguments`."""
+
+    def variants(
+        self, items: Layer, check: Callable[[Layer, Ints], None]
+    ) -> tuple[Layer, Ints] | None:
+        """Rows to compare in place of the items, and each row's item. An item matches if one of
+        its rows does. `check` is given the items that are about to be repeated."""
+
+    def wider_test(self, items: Layer, ref: Ints, agree: SpanTest) -> tuple[Spans, RoleTest] | None:
+        """A test to use in place of `agree`, and first, for each of the reference items `ref`,
+        the stretch that a hypothesis item must overlap to stand a chance."""
+
+
+class Matches(Protocol):
+    """What statistics see of a matched block. Arrays go by the number of an item."""
+
+    name: str
+    sentences: Sentences
+    sentence: Ints
+    hyp: ItemChoices
+    ref: ItemChoices
+    hyp_layers: Sequence[FileLayer]
+    ref_layers: Sequence[FileLayer]
+
+    @property
+    def extent(self) -> Spans: ...
+
+    def can_match(self, hyp: Ints, ref: Ints) -> tuple[Mask, Mask]: ...

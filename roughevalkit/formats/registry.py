@@ -1,0 +1,37 @@
+"""The list of formats, and which of them a file is in."""
+
+from __future__ import annotations
+
+from roughevalkit.errors import OptionError
+from roughevalkit.formats.cohorts import Apertium, ConstraintGrammar
+from roughevalkit.formats.columns import Columns
+from roughevalkit.formats.conllu import Conllu
+from roughevalkit.formats.record import Format
+from roughevalkit.formats.table import Table
+from roughevalkit.formats.xml import Xml
+from roughevalkit.limits import LONGEST_LINE
+
+FORMATS: list[Format] = [Xml(), Conllu(), ConstraintGrammar(), Apertium(), Table(), Columns()]
+"""A file is in the first format that recognises it."""
+
+_HEAD_BYTES = 1 << 16
+_HEAD_LINES = 20
+
+
+def format_names() -> list[str]:
+    return [name for known in FORMATS for name in known.names]
+
+
+def format_named(name: str) -> Format:
+    for known in FORMATS:
+        if name in known.names:
+            return known
+    raise OptionError(f"input_format is {name!r}; use one of {', '.join(format_names())}")
+
+
+def recognise(data: bytes) -> Format | None:
+    # Enough lines to tell the format by, even after the `# text` of a file that is one sentence.
+    size = _HEAD_BYTES
+    while size < min(len(data), LONGEST_LINE) and data.count(b"\n", 0, size) < _HEAD_LINES:
+        size += _HEAD_BYTES + size // 8
+    return next((known for known in FORMATS if known.recognises(data[:size])), None)

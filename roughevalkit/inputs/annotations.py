@@ -1,0 +1,82 @@
+"""What `read` returns."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+from roughevalkit.annotations import Side
+from roughevalkit.errors import OptionError
+from roughevalkit.files.source import Source
+from roughevalkit.problems import listing
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from roughevalkit.rough import InformationSystem
+
+
+class Annotations:
+    """A file that has been read. It can be scored many times, or looked at as a table."""
+
+    def __init__(
+        self, side: Side, original: Source | pd.DataFrame | None, reading: Mapping[str, Any]
+    ) -> None:
+        self._side, self._main = side, side.files[0]
+        # The bytes are kept, since a later `column` or `label_map` can change which items they
+        # hold. The file itself is never opened again. A resolution has no original.
+        self._original, self._reading = original, reading
+
+    def __repr__(self) -> str:
+        return f"<Annotations {self.source!r}: {self.format}, {self.sentences} sentences>"
+
+    @property
+    def source(self) -> str:
+        return self._main.source
+
+    @property
+    def format(self) -> str:
+        return self._main.format
+
+    @property
+    def sentences(self) -> int:
+        return len(self._main.sentences)
+
+    @property
+    def layers(self) -> tuple[str, ...]:
+        return tuple({name: None for file in self._side.files for name in file.layers})
+
+    @property
+    def inventory(self) -> dict[str, int]:
+        """Counts of what the format is made of, such as `units` and `readings`."""
+        return dict(self._main.inventory)
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        return tuple(self._main.log.warnings())
+
+    def items(self, layer: str | None = None) -> pd.DataFrame:
+        """One row per item as written, and one with no label per empty alternative."""
+        import pandas as pd
+
+        from roughevalkit.annotations.frames import items_frame
+
+        chosen = self._chosen(layer)
+        frames = [items_frame(x, [n for n in chosen if n in x.layers]) for x in self._side.files]
+        return pd.concat([frame for frame in frames if len(frame)] or frames[:1], ignore_index=True)
+
+    def information_system(self, layer: str | None = None) -> InformationSystem:
+        """The pooled items as objects. Partitioning by `class` gives the classes that D counts."""
+        from roughevalkit.annotations.frames import classes_frame
+        from roughevalkit.rough import InformationSystem
+
+        if len(self._side.files) > 1:
+            raise OptionError("the resolution of several files has no classes; use its items()")
+        return InformationSystem(classes_frame(self._main, self._chosen(layer)))
+
+    def _chosen(self, layer: str | None) -> tuple[str, ...]:
+        if layer is None:
+            return self.layers
+        if layer not in self.layers:
+            raise OptionError(f"{self.source} has no layer {layer!r}, only {listing(self.layers)}")
+        return (layer,)

@@ -1,0 +1,123 @@
+"""The inputs that every entry point accepts: paths, DataFrames, and what `read` returned."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import fields, replace
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar, cast
+
+from roughevalkit.annotations import Contents, Side
+from roughevalkit.annotations.listings import warn_of_repeats
+from roughevalkit.errors import InputError, OptionError
+from roughevalkit.files.label_map import read_label_map
+from roughevalkit.files.source import Source, StrPath
+from roughevalkit.formats.registry import format_named
+from roughevalkit.inputs.annotations import Annotations
+from roughevalkit.inputs.parsing import parse, parse_both
+from roughevalkit.options import Options, ReadOptions
+from roughevalkit.problems import Log, LoggedError, Problem, listing
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Input: TypeAlias = "StrPath | pd.DataFrame | Annotations"
+Settings = TypeVar("Settings", bound=ReadOptions)
+
+
+def original(given: object) -> Source | pd.DataFrame:
+    """The bytes or the DataFrame behind an input."""
+    if isinstance(given, Annotations):
+        if given._original is None:
+            raise OptionError(f"{given.source} keeps the reading options that it was made with")
+        return given._original
+    if isinstance(given, str | os.PathLike):
+        return Source.open(given)
+    if isinstance(given, Source) or (
+        "pandas" in sys.modules and isinstance(given, sys.modules["pandas"].DataFrame)
+    ):
+        return cast("Source | pd.DataFrame", given)
+    hint = "give a path, a DataFrame, or what `read` returns"
+    if isinstance(given, list):
+        hint += "; `score_tags` and `score_sets` take lists"
+    raise OptionError(f"cannot read a {type(given).__name__}; {hint}")
+
+
+def options_for(given: object, options: Settings) -> Settings:
+    """The options, and where they are not set, those with which `read` was given an input."""
+    if not isinstance(given, Annotations):
+        return options
+    return replace(options, **{**given._reading, **options.reading()})
+
+
+def load(given: object, options: ReadOptions, frame_name: str = "DataFrame") -> Side:
+    options = options_for(given, options)
+    if isinstance(given, Annotations) and given._reading == options.reading():
+        return given._side
+    return (
+        given
+        if isinstance(given, Side)
+        else Side([parse(original(given), options, Log(), frame_name)])
+    )
+
+
+def load_both(given: object, options: ReadOptions) -> tuple[Contents, Contents]:
+    """The hypothesis and the reference of a file that holds both."""
+    options = options_for(given, options)
+    if options.column is not None:
+        raise OptionError("column must be left out with one file: its last two columns are scored")
+    if not isinstance(source := original(given), Source):
+        raise OptionError("the reference is missing; only a columns file can hold both sides")
+    return parse_both(source, options, Log())
+
+
+def check(given: Input, options: ReadOptions) -> tuple[list[Problem], Contents | None]:
+    """A file's problems, and its contents unless an error stopped the reading."""
+    log, contents = Log(keep_all=True), None
+    try:
+        contents = parse(original(given), options_for(given, options), log, "DataFrame")
+        warn_of_repeats(contents, log)
+    except LoggedError:
+        pass
+    except InputError as fault:
+        log.error(fault.source or "input", fault.message, fault.line)
+    return log.problems(), contents
+
+
+def signature(options: Options, hyps: Sequence[object], refs: Sequence[object]) -> str:
+    """The settings, with those under which some input had been read before."""
+    for given in (*hyps, *refs):
+        options = options_for(given, options)
+    return options.signature(len(hyps), len(refs))
+
+
+def with_shared_labels(options: Settings, inputs: Iterable[object]) -> Settings:
+    """Labels are renamed alike on both sides, also where only one was read with a renaming."""
+    earlier = [source._reading for source in inputs if isinstance(source, Annotations)]
+    if any(reading.get("ignore_case") for reading in earlier):
+        options = replace(options, ignore_case=True)
+    maps = [replace(options, label_map=r["label_map"]) for r in earlier if "label_map" in r]
+    if options.label_map or not maps:
+        return options
+    if any(other != maps[0] for other in maps):
+        raise OptionError("the inputs were read with different label maps; give one for all")
+    return maps[0]
+
+
+def make_options(kind: type[Settings], given: Mapping[str, Any]) -> Settings:
+    known = [option.name for option in fields(kind)]
+    if unknown := sorted(set(given) - set(known)):
+        raise OptionError(f"unknown option {listing(unknown)}; there are {', '.join(known)}")
+    settings = {name: value for name, value in given.items() if value is not None}
+    if isinstance(settings.get("label_map"), str | os.PathLike):
+        encoding = make_options(ReadOptions, {"encoding": settings.get("encoding")}).encoding
+        settings["label_map"] = read_label_map(settings["label_map"], encoding)
+    if "input_format" in settings:
+        format_named(settings["input_format"])
+    try:
+        return kind(**settings)
+    except OptionError:
+        raise
+    except (TypeError, ValueError, AttributeError) as fault:
+        raise OptionError(f"an option has a value of the wrong type: {fault}") from None

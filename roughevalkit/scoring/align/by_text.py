@@ -1,0 +1,117 @@
+"""Aligns files that have a text."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import cast
+
+import numpy as np
+
+from roughevalkit.annotations import Contents, FileLayer, Layer, Spans, Text
+from roughevalkit.annotations.placement import Placement
+from roughevalkit.arrays import Mask
+from roughevalkit.errors import InputError, OptionError
+from roughevalkit.formats.record import Format
+from roughevalkit.options import Options
+from roughevalkit.problems import Log, listing, quote
+from roughevalkit.scoring.align.aligned import Aligned
+from roughevalkit.scoring.align.placement import place
+
+
+def align_by_text(
+    hyps: Sequence[Contents], refs: Sequence[Contents], rules: Format, options: Options, log: Log
+) -> Aligned:
+    files, reference = [*refs, *hyps], refs[0]
+    if options.ignore:
+        raise OptionError(f"--ignore drops attributes, and {reference.format} files have none")
+    names, lacked = _shared_layers(files, log)
+    texts = [cast("Text", file.text) for file in files]
+    text = texts[0]
+    # Items with no counterpart go past every text, and each side's to a place of its own.
+    longest = max(int(own.token_bounds[-1]) for own in texts) + 1
+    astray = [2 * longest] * len(refs) + [longest] * len(hyps)
+    placements = [
+        place(file, own, reference, text, rules.pairs_by_position, far, log)
+        for file, own, far in zip(files, texts, astray, strict=True)
+    ]
+    skip = options.missing == "skip"
+    for number, (file, placement) in enumerate(zip(files, placements, strict=True)):
+        fate = "counts as missed (--missing skip leaves it out)"
+        if number < len(refs) or skip:
+            alone = number >= len(refs) and len(hyps) == 1
+            fate = "is left out" if alone else "gets no vote from it"
+        if not file.is_absent:
+            _warn_of_lack(reference, placement.lacking, f"is not in {file.source}, and {fate}", log)
+    in_no_hyp = np.logical_and.reduce([p.lacking for p in placements[len(refs) :]])
+    left_out = in_no_hyp & skip
+    hyp_weights, ref_weights = options.file_weights(len(hyps), len(refs))
+    weights = (*ref_weights, *hyp_weights)
+    words = rules.number_words(files, placements, len(refs), log)
+
+    def file_layer(number: int, name: str) -> FileLayer:
+        file, placement, is_ref = files[number], placements[number], number < len(refs)
+        layer = file.layers[name]
+        no_vote = placement.lacking & (is_ref or skip)
+        if words and layer.rules.by_word:
+            layer, unseen = words.move(number, layer), words.of_sentences(no_vote)
+        else:
+            layer = _move(layer, placement, text) if number else layer
+            unseen = text.sentence_spans.take(no_vote)
+        if reference.unseen is not None:
+            layer = layer.keep(~_lies_in(layer.spans[0], reference.unseen))
+        if is_ref and file.unseen is not None:
+            unseen = Spans.concat([unseen, placement.move(file.unseen)[0]])
+        if left_out.any():
+            layer = layer.keep(~left_out[layer.sentence])
+        return FileLayer(file, layer, weights[number], unseen)
+
+    sizes, extents = (len(hyps), len(refs)), words.extents if words else None
+    return Aligned(
+        reference.sentences, text, names, *sizes, file_layer, ~in_no_hyp, lacked, extents
+    )
+
+
+def _shared_layers(files: Sequence[Contents], log: Log) -> tuple[list[str], list[str]]:
+    """The layers that all the files have, and those that some lack."""
+    every = list({name: None for file in files for name in file.layers})
+    shared = [name for name in every if all(name in file.layers for file in files)]
+    if not shared:
+        odd = next((f for f in files if f.layers.keys().isdisjoint(files[0].layers)), files[-1])
+        raise InputError(
+            f"has the layer {listing(odd.layers)}, but {files[0].source} has "
+            f"{listing(files[0].layers)}; give files with the same kind of tags",
+            odd.source,
+        )
+    for file in files:
+        if lacked := [name for name in every if name not in file.layers]:
+            log.warn(file.source, f"has no layer {listing(lacked)}, which is left out")
+    return shared, [name for name in every if name not in shared]
+
+
+def _warn_of_lack(reference: Contents, lacking: Mask, fate: str, log: Log) -> None:
+    rows = np.flatnonzero(lacking)
+    log.each(
+        "warning",
+        reference.source,
+        f"sentence {fate}",
+        reference.sentences.lines[rows],
+        lambda n: quote(reference.sentences.name(int(rows[n]))),
+    )
+
+
+def _move(layer: Layer, placement: Placement, text: Text) -> Layer:
+    moved = [placement.move(spans) for spans in layer.spans]
+    position = moved[0][1]
+    spans = tuple(spans for spans, _ in moved)
+    layer = replace(layer, spans=spans, sentence=text.sentence_at(position))
+    if placement.is_identity:
+        return layer
+    return layer.keep(position >= 0)
+
+
+def _lies_in(spans: Spans, stretches: Spans) -> Mask:
+    """Whether each span has nothing outside the stretches, which are in order and apart."""
+    end = max(int(spans.end.max(initial=0)), int(stretches.end.max(initial=0)))
+    gaps = Spans(np.append(0, stretches.end), np.append(stretches.start, end))
+    return ~spans.touch(gaps.take(gaps.start < gaps.end))

@@ -1,0 +1,49 @@
+"""What a user should know about a block's scores."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import numpy as np
+
+from roughevalkit.problems import Log, quote
+from roughevalkit.scoring.engine.solve import MOST_RESOLUTIONS
+from roughevalkit.scoring.matched_block import MatchedBlock
+
+
+def warn_of_outer_bounds(block: MatchedBlock, log: Log) -> None:
+    hard = np.flatnonzero(block.solved.outcomes.inexact)
+    log.each(
+        "warning",
+        block.ref_layers[0].contents.source,
+        f"{block.name} choices are tied together in over {MOST_RESOLUTIONS:,} ways, so worst "
+        "and best are outer bounds, and expected is an estimate",
+        block.sentences.lines[hard],
+        lambda n: f"sentence {quote(block.sentences.name(int(hard[n])))}",
+    )
+
+
+def warn_of_case(block: MatchedBlock, log: Log) -> None:
+    """Report the misses that --ignore-case would turn into matches."""
+    values, options = block.label.values, block.options
+    if (
+        options.unlabelled
+        or options.ignore_case
+        or len({*map(str.casefold, values)}) == len(values)
+    ):
+        return
+    hyp, ref = block.in_use
+    hyp_can, ref_can = block.can_match(hyp, ref)
+    hyp, ref = hyp[~hyp_can], ref[~ref_can]
+    misses = block.take(np.append(hyp, ref))
+    folded = replace(misses, label=misses.label.map(str.casefold))
+    own, other = np.arange(len(hyp)), len(hyp) + np.arange(len(ref))
+    graph = block.matcher.graph(folded, own, other)
+    rows = own[graph.matchable(graph.hyp_rows(own), graph.ref_rows(other))[0]]
+    log.each(
+        "warning",
+        block.hyp_layers[0].contents.source,
+        f"{block.name} differs from the reference only by case; --ignore-case would accept it",
+        misses.line[rows],
+        lambda n: quote(misses.label[rows[n]]),
+    )

@@ -1,0 +1,67 @@
+"""The outcomes of a block by label, and by the kind of a relation's arguments."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from roughevalkit.annotations import Coder, Codes
+from roughevalkit.arrays import joined
+from roughevalkit.scoring.engine.graph import Graph
+from roughevalkit.scoring.engine.maybes import count_maybes
+from roughevalkit.scoring.engine.outcomes import Outcomes
+from roughevalkit.scoring.engine.run import run
+from roughevalkit.scoring.matched_block import MatchedBlock
+
+
+@dataclass(frozen=True, eq=False)
+class Breakdown:
+    names: Sequence[str]
+    outcomes: Outcomes
+    """A row per name."""
+
+    @classmethod
+    def add(cls, parts: Sequence[Breakdown]) -> Breakdown:
+        coder = Coder()
+        row = joined([coder.codes(part.names) for part in parts])
+        together = Outcomes.concat([part.outcomes for part in parts])
+        return cls(list(coder), together.regroup(row, len(coder)))
+
+
+def by_label(block: MatchedBlock) -> Breakdown | None:
+    if block.options.unlabelled or not block.rules.has_label_rows:
+        return None
+    return _by_part(block, block.graph, block.label)
+
+
+def by_arguments(block: MatchedBlock) -> Breakdown | None:
+    """A right relation goes in the row where the reference has it."""
+    if not block.matcher.arguments:
+        return None
+    (hyp, ref), kinds = block.in_use, block.matcher.arguments.kinds(block.items)
+    written = kinds.codes
+    finds = np.array(
+        [block.can_match(hyp, ref[written[ref] == n])[0] for n in range(len(kinds.values))]
+    )
+    part = written.copy()
+    part[hyp] = np.where(finds.sum(axis=0) == 1, finds.argmax(axis=0), written[hyp])
+    # An item in both files finds itself, so it keeps its kind on both sides.
+    part[ref] = written[ref]
+    graph = block.matcher.graph(block.items, hyp, ref, part) if len(part) else block.graph
+    return _by_part(block, graph, Codes(part, kinds.values))
+
+
+def _by_part(block: MatchedBlock, graph: Graph, column: Codes) -> Breakdown:
+    """Each part is scored as if the items of the other parts were not there."""
+    hyp, ref, part, parts = block.hyp, block.ref, column.codes, len(column.values)
+    found = []
+    if hyp.choices:
+        simple, hyp = count_maybes(graph, hyp, ref, part, parts)
+        found.append(simple)
+    found.append(
+        run(graph, hyp.split_by(part), ref.split_by(part), part, parts, block.accepts).outcomes
+    )
+    rows = np.tile(np.arange(parts), len(found))
+    return Breakdown(column.values, Outcomes.concat(found).regroup(rows, parts))

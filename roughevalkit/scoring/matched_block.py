@@ -1,0 +1,129 @@
+"""One layer of some sentences, with its items numbered and their possible matches found."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from roughevalkit.annotations import FileLayer, Layer, Sentences, Spans
+from roughevalkit.annotations.item_choices import ItemChoices
+from roughevalkit.annotations.layer import stack
+from roughevalkit.annotations.listings import item_choices
+from roughevalkit.arrays import Ints, Mask, joined, marked, number_rows, offsets, owners, smallest
+from roughevalkit.problems import Log
+from roughevalkit.scoring.align.aligned import Aligned
+from roughevalkit.scoring.engine.graph import Graph
+from roughevalkit.scoring.engine.run import Run, run
+from roughevalkit.scoring.match import Matcher
+from roughevalkit.scoring.merge import merge
+
+SIDES = ("hypothesis", "reference")
+
+
+class MatchedBlock:
+    """Equal rows, in whichever files, are one item. Items are numbered from 0 in each block.
+
+    `sources` leads from an item back to its file and its source row there.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        aligned: Aligned,
+        sentences: Sentences,
+        files: Sequence[FileLayer],
+        resolved: Sequence[bool],
+        matcher: Matcher,
+        log: Log,
+    ) -> None:
+        """`files` has the references first. `resolved` is each side's `is_resolved`."""
+        self.name, self.sentences, self.matcher = name, sentences, matcher
+        self.options, self._aligned = matcher.options, aligned
+        self._rows = stack([file.layer for file in files])
+        item, self._example = number_rows(*self._rows.identity())
+        listed = np.split(item, offsets(np.array([len(file.layer) for file in files]))[1:-1])
+        self.ref_layers: Sequence[FileLayer] = files[: aligned.refs]
+        self.hyp_layers: Sequence[FileLayer] = files[aligned.refs :]
+        self._listed = dict(
+            zip(SIDES, (listed[aligned.refs :], listed[: aligned.refs]), strict=True)
+        )
+        self.sentence = self._rows.sentence[self._example]
+        self.label, self.rules = self._rows.label.take(self._example), self._rows.rules
+        self.hyp = self._item_choices("hypothesis", resolved[0], log)
+        self.ref = self._item_choices("reference", resolved[1], log)
+        if matcher.by_identity(self._rows):
+            self.graph = Graph.of_keys(np.arange(len(self._example)), len(self._example))
+        else:
+            self.graph = matcher.graph(self.items, *self.in_use)
+
+    def _item_choices(self, side: str, is_resolved: bool, log: Log) -> ItemChoices:
+        files, listed = self.layers(side), self._listed[side]
+        said = [
+            item_choices(file.layer, item, file.contents.source, self.name, log)
+            for file, item in zip(files, listed, strict=True)
+        ]
+        if len(said) == 1:
+            return said[0]
+        if is_resolved:
+            return ItemChoices.certain(joined([own.decided for own in said]))
+        sentence = self.sentence if self.options.alt_unit == "sentence" else None
+        return merge(files, listed, said, self.extent, sentence)
+
+    def layers(self, side: str) -> Sequence[FileLayer]:
+        return self.hyp_layers if side == "hypothesis" else self.ref_layers
+
+    def choices(self, side: str) -> ItemChoices:
+        return self.hyp if side == "hypothesis" else self.ref
+
+    @cached_property
+    def items(self) -> Layer:
+        """A row for each item."""
+        return self.take(slice(None))
+
+    def take(self, items: Ints | slice) -> Layer:
+        return self._rows.take(self._example[items])
+
+    @property
+    def extent(self) -> Spans:
+        """By item, where it stands."""
+        return self._aligned.extent(self._rows).take(self._example)
+
+    @cached_property
+    def in_use(self) -> tuple[Ints, Ints]:
+        """The items that the hypothesis offers, and those that the reference does."""
+        size = len(self._example)
+        hyp, ref = (np.flatnonzero(marked(size, side.everything)) for side in (self.hyp, self.ref))
+        return hyp, ref
+
+    def sources(self, side: str, items: Ints) -> tuple[Ints, Ints]:
+        """For each item, the first file of a side that has it, and its source row there."""
+        listed = joined(self._listed[side])
+        first = smallest(listed, np.arange(len(listed)), len(self._example))[items]
+        file = owners(np.array([len(own) for own in self._listed[side]]))
+        return file[first], joined([own.layer.source_rows() for own in self.layers(side)])[first]
+
+    def can_match(self, hyp: Ints, ref: Ints) -> tuple[Mask, Mask]:
+        """For some items of each side, whether one of the others matches them."""
+        return self.graph.matchable(self.graph.hyp_rows(hyp), self.graph.ref_rows(ref))
+
+    def pairs(self, hyp: Ints, ref: Ints) -> tuple[Ints, Ints]:
+        """A largest one-to-one matching of some items, as positions in `hyp` and in `ref`."""
+        return self.graph.pairs(self.graph.hyp_rows(hyp), self.graph.ref_rows(ref))
+
+    def unlabelled_graph(self, hyp: Ints, ref: Ints) -> Graph:
+        """Which of some items would match if their labels were dropped."""
+        matcher = replace(self.matcher, options=replace(self.options, unlabelled=True))
+        return matcher.graph(self.items, np.unique(hyp), np.unique(ref))
+
+    @property
+    def accepts(self) -> bool:
+        """Whether every alternative of the reference is acceptable."""
+        return self.options.ref_alternatives == "accept"
+
+    @cached_property
+    def solved(self) -> Run:
+        """What the engine finds, with a row of outcomes per sentence."""
+        return run(self.graph, self.hyp, self.ref, self.sentence, len(self.sentences), self.accepts)

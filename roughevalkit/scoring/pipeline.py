@@ -1,0 +1,59 @@
+"""The one driver: from the files of two sides to a stream of matched blocks.
+
+Every job collects what it needs from that stream: `totals.py` the scores, `explanations/` the
+items and picks, and `campaigns/` the outcomes of each sentence.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from roughevalkit.annotations import Side
+from roughevalkit.errors import InputError
+from roughevalkit.formats.registry import format_named
+from roughevalkit.options import Options
+from roughevalkit.problems import Log
+from roughevalkit.scoring.align.by_id import align_by_id
+from roughevalkit.scoring.align.by_text import align_by_text
+from roughevalkit.scoring.blocks import cut_into_blocks
+from roughevalkit.scoring.compete import compete
+from roughevalkit.scoring.match import Matcher
+from roughevalkit.scoring.matched_block import MatchedBlock
+
+
+class Pipeline:
+    """Aligns the files once. A layer's blocks are the same however often they are asked for."""
+
+    def __init__(self, name: str, hyp: Side, ref: Side, options: Options) -> None:
+        """`name` is that of the reference's file, within its folder if it has one."""
+        self.name, self.options, self.log = name, options, Log()
+        self._resolved = hyp.is_resolved, ref.is_resolved
+        reference = ref.files[0]
+        self.format = format_named(reference.format)
+        for file in (*hyp.files, *ref.files):
+            self.log.absorb(file.log)
+            if format_named(file.format).family != self.format.family:
+                raise InputError(
+                    f"is in the {file.format} format, but {reference.source} is in the "
+                    f"{reference.format} format; convert one of them, or pass --input-format if "
+                    "one was recognised wrongly",
+                    file.source,
+                )
+        competing = compete(hyp.files, ref.files, options.compete, self.log)
+        files = self.format.reconcile([*ref.files, *competing], self.log)
+        self.refs, self.hyps = files[: len(ref.files)], files[len(ref.files) :]
+        if reference.text is None:
+            self.aligned = align_by_id(self.hyps, self.refs, options, self.log)
+        else:
+            self.aligned = align_by_text(self.hyps, self.refs, self.format, options, self.log)
+
+    def blocks(self, layer: str, log: Log) -> Iterator[MatchedBlock]:
+        """The blocks of a layer, in the order of the reference's sentences."""
+        aligned = self.aligned
+        arguments = self.format.arguments(layer, aligned, self.options, log)
+        matcher = Matcher(self.options, aligned.text, arguments, self.hyps[0].source)
+        files = aligned.ref_layers(layer) + aligned.hyp_layers(layer)
+        # A widened argument may reach past a cut, so such a layer stays whole.
+        parts = [(aligned.sentences, files)] if arguments else cut_into_blocks(aligned, files)
+        for sentences, own in parts:
+            yield MatchedBlock(layer, aligned, sentences, own, self._resolved, matcher, log)

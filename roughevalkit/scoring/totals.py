@@ -1,0 +1,103 @@
+"""Collects from the pipeline what the scores are computed from, and nothing else."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from roughevalkit.errors import OptionError
+from roughevalkit.formats.record import Ratio
+from roughevalkit.problems import Log, listing
+from roughevalkit.scoring.block_warnings import warn_of_case, warn_of_outer_bounds
+from roughevalkit.scoring.breakdowns import Breakdown, by_arguments, by_label
+from roughevalkit.scoring.engine.outcomes import Outcomes
+from roughevalkit.scoring.matched_block import MatchedBlock
+from roughevalkit.scoring.pipeline import Pipeline
+
+Collector = Callable[[Pipeline, MatchedBlock], None]
+"""Takes what a job needs from a block, which is let go afterwards."""
+
+
+@dataclass(frozen=True, eq=False)
+class LayerOutcomes:
+    whole: Outcomes
+    labels: Breakdown | None
+    arguments: Breakdown | None
+    statistics: dict[str, Ratio]
+
+    @classmethod
+    def add(cls, parts: Sequence[LayerOutcomes]) -> LayerOutcomes:
+        labels = [part.labels for part in parts if part.labels]
+        arguments = [part.arguments for part in parts if part.arguments]
+        ratios: dict[str, Ratio] = {}
+        for part in parts:
+            for name, ratio in part.statistics.items():
+                total = np.add(ratios.get(name, (0, 0)), ratio).tolist()
+                ratios[name] = total[0], total[1]
+        return cls(
+            Outcomes.concat([part.whole for part in parts]).total(),
+            Breakdown.add(labels) if labels else None,
+            Breakdown.add(arguments) if arguments else None,
+            ratios,
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Totals:
+    """Small enough to send between processes, and to keep for each of many files."""
+
+    layers: dict[str, LayerOutcomes]
+    log: Log = field(default_factory=Log)
+    left_out: set[str] = field(default_factory=set)
+    """Layers that some file lacks. A score over the other files alone would mislead."""
+    unwanted: list[str] = field(default_factory=list)
+    """Layers that could have been scored, but were not asked for."""
+
+    @classmethod
+    def add(cls, parts: Sequence[Totals]) -> Totals:
+        log = Log()
+        by_name: dict[str, list[LayerOutcomes]] = {}
+        for part in parts:
+            log.absorb(part.log)
+            for name, layer in part.layers.items():
+                by_name.setdefault(name, []).append(layer)
+        left_out = set().union(*(part.left_out for part in parts))
+        layers = {n: LayerOutcomes.add(found) for n, found in by_name.items() if n not in left_out}
+        unwanted = {n: None for part in parts for n in part.unwanted if n not in left_out}
+        return cls(layers, log, left_out, list(unwanted))
+
+    def check_layers(self, wanted: Sequence[str]) -> None:
+        """For the totals of all files, since only the last can show that none has a layer."""
+        if unknown := [name for name in wanted if name not in self.layers]:
+            why = ", as some file lacks it" if self.left_out.issuperset(unknown) else ""
+            others = listing([*self.layers, *self.unwanted], 20) or "none"
+            raise OptionError(f"no layer {listing(unknown)} to score{why}; there are {others}")
+
+
+def collect(
+    pipeline: Pipeline, *others: Collector, wanted: Sequence[str] = (), arguments: bool = False
+) -> Totals:
+    """The totals of the `wanted` layers, or of all. `others` are shown each block too."""
+
+    def outcomes(block: MatchedBlock) -> LayerOutcomes:
+        warn_of_outer_bounds(block, pipeline.log)
+        warn_of_case(block, pipeline.log)
+        for collector in others:
+            collector(pipeline, block)
+        return LayerOutcomes(
+            block.solved.outcomes.total(),
+            by_label(block),
+            by_arguments(block) if arguments else None,
+            pipeline.format.statistics(block),
+        )
+
+    names = pipeline.aligned.names
+    layers = {
+        name: LayerOutcomes.add(list(map(outcomes, pipeline.blocks(name, pipeline.log))))
+        for name in names
+        if name in wanted or not wanted
+    }
+    unwanted = [name for name in names if name not in layers]
+    return Totals(layers, pipeline.log, set(pipeline.aligned.left_out), unwanted)

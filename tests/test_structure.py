@@ -1,0 +1,99 @@
+"""The promises of docs/development.md about the shape of the code."""
+
+import ast
+import json
+import re
+import shutil
+import subprocess
+import sys
+from dataclasses import fields
+from pathlib import Path
+from typing import get_type_hints
+
+import pytest
+
+import roughevalkit
+from roughevalkit.api.keywords import ReadingKeywords, ScoringKeywords
+from roughevalkit.formats.registry import FORMATS, format_names
+from roughevalkit.options import CHOICES, Options, ReadOptions
+
+PACKAGE = Path(roughevalkit.__file__).parent
+
+# One line of `word/TAG word/TAG` per sentence, under a line that says `slashes`.
+TOY_FORMAT = """
+class Slashes(Format):
+    names = ("slashes",)
+    family = "slashes"
+    extensions = (".sl",)
+
+    def recognises(self, head):
+        return head.startswith(b"slashes\\n")
+
+    def read(self, source, data, options, log):
+        import numpy as np
+        from roughevalkit.annotations import Codes, Contents, Layer, Sentences, Text
+
+        lines = [line.split() for line in data.decode().splitlines()[1:]]
+        words, tags = zip(*(cell.split("/") for line in lines for cell in line))
+        sizes, numbers = [len(line) for line in lines], np.arange(len(lines))
+        text, sentence = Text.of(Codes.of(words), np.cumsum([0, *sizes])), numbers.repeat(sizes)
+        label, certain = Codes.of(tags).map(options.rename), np.full(len(tags), -1)
+        layers = {"tag": Layer(sentence, label, (text.token_spans,), sentence + 2, certain)}
+        sentences = Sentences([""] * len(lines), numbers + 2)
+        return Contents(source, "slashes", sentences, layers, text, log)
+
+    def statistics(self, block):
+        return {"tags_per_sentence": (len(block.hyp.decided), len(block.sentences))}
+
+
+FORMATS.insert(0, Slashes())
+"""
+
+
+def test_a_format_is_added_in_one_place(tmp_path, write):
+    shutil.copytree(PACKAGE, tmp_path / "roughevalkit")
+    with (tmp_path / "roughevalkit/formats/registry.py").open("a") as registry:
+        registry.write(TOY_FORMAT)
+    write("hyp/a.sl", "slashes\ndogs/N bark/N\ncats/N sle/V ep/V\n")
+    write("ref/a", "slashes\ndogs/N bark/V\ncats/N sleep/V\n")
+
+    def run(command):
+        arguments = [sys.executable, "-m", "roughevalkit", *command.split(), "--format", "json"]
+        return json.loads(subprocess.check_output(arguments, cwd=tmp_path))
+
+    for options in ("", "--input-format slashes"):
+        layer = run(f"score hyp ref {options}")["layers"]["tag"]
+        assert layer["counts"] == {"matched": 2, "hypothesis": 5, "reference": 4}
+        assert layer["statistics"] == {"tags_per_sentence": 2.5}
+    missed = run("explain hyp ref --status missed")["items"]
+    assert [(row["words"], row["line"]) for row in missed] == [("bark", 2), ("sleep", 3)]
+    assert run("campaign --ref ref hyp ref --resamples 10")["leaderboard"] == ["ref", "hyp"]
+    assert run("validate hyp")["files"][0]["format"] == "slashes"
+
+
+def named_formats(code):
+    """A format's name or its family's as a word, or one of its usual layers as a whole text."""
+    # These two are ordinary words as well, so they count only as a whole text.
+    ordinary = {"table", "columns"}
+    names = {*format_names(), *(known.family for known in FORMATS), "conll", "cohort", "chunk"}
+    layers = {layer for known in FORMATS for layer in known.default_layers}
+    texts = {node.value for node in ast.walk(ast.parse(code)) if isinstance(node, ast.Constant)}
+    words = {word.removesuffix("s") for word in re.findall("[a-z0-9]+", code.lower())}
+    return (texts & (names | layers)) | (words & (names - ordinary))
+
+
+@pytest.mark.parametrize("path", sorted(PACKAGE.glob("scoring/**/*.py")), ids=lambda x: x.name)
+def test_scoring_names_no_format(path):
+    assert named_formats(path.read_text()) == set()
+
+
+def test_a_leak_would_be_seen():
+    leaks = 'a == "table"; layers["las"]; is_cg3 = 1  # as in PASSAGE'
+    assert named_formats(leaks) == {"table", "las", "cg3", "passage"}
+
+
+def test_the_typed_keywords_are_the_options():
+    for keywords, options in ((ReadingKeywords, ReadOptions), (ScoringKeywords, Options)):
+        assert keywords.__optional_keys__ == {option.name for option in fields(options)}
+    hints = get_type_hints(ScoringKeywords)
+    assert {name: hints[name].__args__ for name in CHOICES} == CHOICES

@@ -23,7 +23,7 @@ from roughevalkit.arrays import (
 from roughevalkit.measures import Measure
 from roughevalkit.problems import Log
 from roughevalkit.scoring.bounds import Space, value_at
-from roughevalkit.scoring.engine.contest import Components, errors_then_misses
+from roughevalkit.scoring.engine.components import Components, errors_then_misses
 from roughevalkit.scoring.engine.run import run
 from roughevalkit.scoring.matched_block import SIDES, MatchedBlock
 from roughevalkit.scoring.pipeline import Pipeline

@@ -10,7 +10,7 @@ import numpy as np
 from roughevalkit.annotations import Coder, Codes
 from roughevalkit.arrays import joined
 from roughevalkit.scoring.engine.graph import Graph
-from roughevalkit.scoring.engine.maybes import count_maybes
+from roughevalkit.scoring.engine.item_or_nothing import count_item_or_nothing
 from roughevalkit.scoring.engine.outcomes import Outcomes
 from roughevalkit.scoring.engine.run import run
 from roughevalkit.scoring.matched_block import MatchedBlock
@@ -58,7 +58,7 @@ def _by_part(block: MatchedBlock, graph: Graph, column: Codes) -> Breakdown:
     hyp, ref, part, parts = block.hyp, block.ref, column.codes, len(column.values)
     found = []
     if hyp.choices:
-        simple, hyp = count_maybes(graph, hyp, ref, part, parts)
+        simple, hyp = count_item_or_nothing(graph, hyp, ref, part, parts)
         found.append(simple)
     found.append(
         run(graph, hyp.split_by(part), ref.split_by(part), part, parts, block.accepts).outcomes

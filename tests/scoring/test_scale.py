@@ -104,10 +104,10 @@ def test_the_closest_of_a_list_agrees_with_the_brute_force(monkeypatch, states):
     solved = []
 
     def watched(*arguments):
-        solved.append(closest.solve_around(*arguments))
+        solved.append(closest.solve_against_large_choice(*arguments))
         return solved[-1]
 
-    monkeypatch.setattr(solve, "solve_around", watched)
+    monkeypatch.setattr(solve, "solve_against_large_choice", watched)
     monkeypatch.setattr(solve, "MOST_RESOLUTIONS", 12)
     monkeypatch.setattr(closest, "_STATES_PER_RESOLUTION", states)
     monkeypatch.setattr(closest, "_LARGEST_WORD", 200)

@@ -24,17 +24,11 @@ from roughevalkit.arrays import (
     ranges,
 )
 from roughevalkit.combinations import combinations, product_by
-from roughevalkit.scoring.engine.contest import (
-    HYP,
-    REF,
-    TP,
-    Components,
-    Contest,
-    errors_then_misses,
-)
+from roughevalkit.scoring.engine.additive import count_additive_clusters
+from roughevalkit.scoring.engine.branches import ROWS_PER_BATCH, Branches, rows_per_branch
+from roughevalkit.scoring.engine.choice_table import ChoiceTable
+from roughevalkit.scoring.engine.components import HYP, REF, TP, Components, errors_then_misses
 from roughevalkit.scoring.engine.hull import sum_by_group
-from roughevalkit.scoring.engine.settle import settle
-from roughevalkit.scoring.engine.worlds import ROWS_PER_BATCH, Worlds, rows_per_world
 
 # A state costs far less than a resolution, which needs a matching.
 _STATES_PER_RESOLUTION = 5
@@ -43,50 +37,58 @@ _LARGEST_WORD = 2**62
 
 @dataclass(frozen=True, eq=False)
 class _Part:
-    """Small choices that depend on the hub alone. One row for each way to resolve them."""
+    """Small choices that depend on the large alone. One row for each way to resolve them."""
 
     counts: Ints
-    """Against each alternative of the hub."""
+    """Against each alternative of the large."""
     chances: Floats
     """By weight, and among the heaviest alternatives."""
     picks: Ints
 
 
-def solve_around(c: Contest, hub: int, resolutions: int, work: int) -> Components | None:
-    """The outcomes of a contest with one group, or None if the hub leaves too large a part."""
-    parts = _parts(c, hub, resolutions, work)
+def solve_against_large_choice(
+    table: ChoiceTable, large: int, resolutions: int, work: int
+) -> Components | None:
+    """The outcomes of a table with one group, or None if the large leaves too large a part."""
+    parts = _parts(table, large, resolutions, work)
     if parts is None:
         return None
     steps = sum(len(part.counts) for part in parts)
     most_states = min(
-        _STATES_PER_RESOLUTION * resolutions, work // max(steps, 3 * int(c.options[hub]))
+        _STATES_PER_RESOLUTION * resolutions, work // max(steps, 3 * int(table.choice_sizes[large]))
     )
     return _exactly(parts, most_states) or _against_any(parts)
 
 
-def _parts(c: Contest, hub: int, resolutions: int, work: int) -> list[_Part] | None:
-    cut = _cut_at(c, hub)
+def _parts(table: ChoiceTable, large: int, resolutions: int, work: int) -> list[_Part] | None:
+    cut = _cut_at(table, large)
     everything = np.ones(cut.choices, dtype=bool)
-    sizes = combinations(cut.options, cut.choice_group, cut.groups)
-    width = int(c.options[hub])
-    if sizes.max() // width > resolutions or sizes @ rows_per_world(cut, everything) > work:
+    sizes = combinations(cut.choice_sizes, cut.choice_group, cut.groups)
+    width = int(table.choice_sizes[large])
+    if sizes.max() // width > resolutions or sizes @ rows_per_branch(cut, everything) > work:
         return None
-    is_hub = np.arange(cut.choices) >= c.choices - 1
-    worlds = Worlds(cut, everything, np.where(cut.choice_is_ref, is_hub, 2))
+    is_large = np.arange(cut.choices) >= table.choices - 1
+    branches = Branches(cut, everything, np.where(cut.choice_is_ref, is_large, 2))
     group, number = owners(sizes), ranges(0, sizes)
     counted = []
-    for batch in batches(worlds.cost[group], ROWS_PER_BATCH):
-        gains, copies = worlds.copies(group[batch], number[batch])
-        counted.append(gains + settle(copies)[0])
+    for batch in batches(branches.cost[group], ROWS_PER_BATCH):
+        own_counts, copies = branches.copies(group[batch], number[batch])
+        counted.append(own_counts + count_additive_clusters(copies)[0])
     hyp = ~cut.choice_is_ref
-    ways = combinations(cut.options[hyp], cut.choice_group[hyp], cut.groups)
+    ways = combinations(cut.choice_sizes[hyp], cut.choice_group[hyp], cut.groups)
 
-    parts = [_Part(c.gain[c.choice == hub][None], np.ones((1, 2)), np.zeros((1, 0), np.int64))]
+    parts = [
+        _Part(
+            table.own_counts[table.choice == large][None],
+            np.ones((1, 2)),
+            np.zeros((1, 0), np.int64),
+        )
+    ]
     for part, table in enumerate(np.split(np.concatenate(counted), offsets(sizes)[1:-1])):
         size = int(ways[part])
         by_way = table.reshape(size, width, -1, 3)
         nearest = errors_then_misses(by_way).argmin(axis=2)[:, :, None, None]
-        way, pick = worlds.combinations.picks(
+        way, pick = branches.combinations.picks(
             filled(size, part), np.arange(size) * (sizes[part] // size)
         )
         way, pick = way[hyp[cut.choice[pick]]], pick[hyp[cut.choice[pick]]]
@@ -106,7 +108,7 @@ def _fingerprint(part: _Part) -> list[tuple[list[float], list[list[int]]]]:
 
 
 def _exactly(parts: list[_Part], most_states: int) -> Components | None:
-    """Add up the parts one by one. Sums that rank the hub's alternatives alike share a state.
+    """Add up the parts one by one. Sums that rank the large's alternatives alike share a state.
 
     The sums of a state differ only in a shift: a number of matches added against every
     alternative. Only the least and the greatest shift can be extreme.
@@ -156,7 +158,7 @@ def _exactly(parts: list[_Part], most_states: int) -> Components | None:
 
 
 def _against_any(parts: list[_Part]) -> Components:
-    """Outer bounds, which allow any alternative of the hub to be the closest."""
+    """Outer bounds, which allow any alternative of the large to be the closest."""
     width = parts[0].counts.shape[1]
     counts = np.concatenate([part.counts for part in parts])
     chances = np.concatenate([part.chances for part in parts])
@@ -235,27 +237,27 @@ class _Radix:
         return columns
 
 
-def _cut_at(c: Contest, hub: int) -> Contest:
-    """The parts that the hub ties together, each with a copy of the hub among the last choices."""
-    in_hub = np.append(c.choice == hub, False)[c.alternative]
-    parted, _ = c.by_component(c.is_open & ~in_hub)
-    others = np.flatnonzero(c.choice != hub)
-    own = np.flatnonzero(c.choice == hub)
+def _cut_at(table: ChoiceTable, large: int) -> ChoiceTable:
+    """The parts that the large ties together, each with a copy of the large among the last choices."""
+    in_large = np.append(table.choice == large, False)[table.alternative]
+    parted, _ = table.by_component(table.in_choice & ~in_large)
+    others = np.flatnonzero(table.choice != large)
+    own = np.flatnonzero(table.choice == large)
     alternative = joined([others, np.tile(own, parted.groups)])
-    renumbered = filled(len(c.choice) + 1, -1)
+    renumbered = filled(len(table.choice) + 1, -1)
     renumbered[others] = np.arange(len(others))
     renumbered[own] = len(others) + np.arange(len(own))
-    row_part = parted.cluster_group[c.cluster]
-    kept = np.arange(c.choices) != hub
-    copies = c.choices - 1 + np.repeat(np.arange(parted.groups), len(own))
+    row_part = parted.cluster_group[table.cluster]
+    kept = np.arange(table.choices) != large
+    copies = table.choices - 1 + np.repeat(np.arange(parted.groups), len(own))
     return replace(
         parted,
-        alternative=renumbered[c.alternative] + in_hub * row_part * len(own),
-        choice=joined([(np.cumsum(kept) - 1)[c.choice[others]], copies]),
-        chance=c.chance[alternative],
-        top_chance=c.top_chance[alternative],
-        gain=c.gain[alternative] * (c.choice[alternative] != hub)[:, None],
-        origin=c.origin[alternative],
-        choice_is_ref=np.append(c.choice_is_ref[kept], np.ones(parted.groups, dtype=bool)),
+        alternative=renumbered[table.alternative] + in_large * row_part * len(own),
+        choice=joined([(np.cumsum(kept) - 1)[table.choice[others]], copies]),
+        chance=table.chance[alternative],
+        top_chance=table.top_chance[alternative],
+        own_counts=table.own_counts[alternative] * (table.choice[alternative] != large)[:, None],
+        origin=table.origin[alternative],
+        choice_is_ref=np.append(table.choice_is_ref[kept], np.ones(parted.groups, dtype=bool)),
         choice_group=joined([parted.choice_group[kept], np.arange(parted.groups)]),
     )

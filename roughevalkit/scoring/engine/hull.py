@@ -11,7 +11,7 @@ from itertools import combinations
 import numpy as np
 
 from roughevalkit.arrays import Index, Ints, filled, joined, number_rows, offsets, owners
-from roughevalkit.scoring.engine.contest import Components
+from roughevalkit.scoring.engine.components import Components
 
 # Below this many points, finding the hull costs more than carrying the rest along.
 _FEW_POINTS = 48

@@ -21,7 +21,7 @@ from roughevalkit.arrays import (
     owners,
     ranges,
 )
-from roughevalkit.scoring.engine.contest import Components
+from roughevalkit.scoring.engine.components import Components
 
 # Sets of this many outcomes fit in the bits of one number.
 _FEW_OUTCOMES = 62

@@ -18,7 +18,8 @@ from roughevalkit.arrays import (
     largest,
     smallest,
 )
-from roughevalkit.scoring.engine.contest import Components, Contest
+from roughevalkit.scoring.engine.choice_table import ChoiceTable
+from roughevalkit.scoring.engine.components import Components
 from roughevalkit.scoring.engine.graph import Graph
 from roughevalkit.scoring.engine.outcomes import Outcomes
 from roughevalkit.scoring.engine.solve import solve
@@ -39,7 +40,7 @@ def run(
     cluster_group = _cluster_groups(graph, hyp, ref, item_group, groups)
     tallies = tally(graph, hyp, ref, cluster_group, groups)
     if hyp.choices or ref.choices:
-        fixed, components = solve(_contest(graph, hyp, ref, cluster_group, groups, accept))
+        fixed, components = solve(_choice_table(graph, hyp, ref, cluster_group, groups, accept))
     else:
         fixed, components = tallies[:, : Tally.DECIDED], Components.concat([])
     return Run(Outcomes.of(fixed, components, tallies), components)
@@ -61,9 +62,9 @@ def _cluster_groups(
     return smallest(part, group, parts)[part]
 
 
-def _contest(
+def _choice_table(
     graph: Graph, hyp: ItemChoices, ref: ItemChoices, cluster_group: Ints, groups: int, accept: bool
-) -> Contest:
+) -> ChoiceTable:
     ref_origin = len(hyp.choice) + np.arange(len(ref.choice))
     unions, optional = filled(0, 0), np.zeros(0, dtype=bool)
     if accept and (single := _among_single_items(ref)).any():
@@ -96,10 +97,10 @@ def _contest(
     )
     choice = joined([hyp.choice, hyp.choices + ref.choice])
     choice_group = filled(hyp.choices + ref.choices, 0)
-    is_open = alternative != CERTAIN
-    choice_group[choice[alternative[is_open]]] = cluster_group[cluster[is_open]]
+    in_choice = alternative != CERTAIN
+    choice_group[choice[alternative[in_choice]]] = cluster_group[cluster[in_choice]]
     ref_chances = ref.chances()
-    return Contest(
+    return ChoiceTable(
         graph=graph,
         accept=accept,
         groups=groups,
@@ -113,7 +114,7 @@ def _contest(
         choice=choice,
         chance=np.concatenate([hyp.chances(), ref_chances]),
         top_chance=np.concatenate([hyp.top_chances(), ref_chances]),
-        gain=np.zeros((len(choice), 3), dtype=np.int64),
+        own_counts=np.zeros((len(choice), 3), dtype=np.int64),
         origin=joined([np.arange(len(hyp.choice)), ref_origin]),
         choice_is_ref=np.arange(len(choice_group)) >= hyp.choices,
         choice_group=choice_group,

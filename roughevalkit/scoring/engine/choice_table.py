@@ -9,15 +9,12 @@ from functools import cached_property
 import numpy as np
 
 from roughevalkit.annotations import CERTAIN
-from roughevalkit.arrays import Floats, Ints, Mask, connect, count, dense, filled, joined, marked
+from roughevalkit.arrays import Floats, Ints, Mask, connect, count, dense, filled, marked
 from roughevalkit.scoring.engine.graph import Graph, Rows
-
-TP, HYP, REF = 0, 1, 2
-"""The columns of an outcome: matches, hypothesis items and reference items."""
 
 
 @dataclass(frozen=True, eq=False)
-class Contest:
+class ChoiceTable:
     graph: Graph
     accept: bool
     """Whether the reference takes the resolution closest to the hypothesis."""
@@ -40,7 +37,7 @@ class Contest:
     choice: Ints
     chance: Floats
     top_chance: Floats
-    gain: Ints
+    own_counts: Ints
     """What the alternative adds to the counts besides its rows, whatever else is picked."""
     origin: Ints
 
@@ -57,12 +54,12 @@ class Contest:
         return len(self.tangled)
 
     @cached_property
-    def options(self) -> Ints:
+    def choice_sizes(self) -> Ints:
         """The number of alternatives of each choice."""
         return count(self.choice, self.choices)
 
     @cached_property
-    def is_open(self) -> Mask:
+    def in_choice(self) -> Mask:
         """By row: whether it belongs to a choice."""
         return np.not_equal(self.alternative, CERTAIN)
 
@@ -75,7 +72,7 @@ class Contest:
             self.rows(mask & ~self.is_ref), self.rows(mask & self.is_ref), self.tangled
         )
 
-    def keeping(self, clusters: Mask, choices: Mask) -> Contest:
+    def keeping(self, clusters: Mask, choices: Mask) -> ChoiceTable:
         """Some clusters and choices. No kept row may belong to a dropped choice."""
         if choices.all() and not clusters.any():
             none = filled(0, 0)
@@ -105,13 +102,13 @@ class Contest:
             choice=(np.cumsum(choices) - 1)[self.choice[kept]],
             chance=self.chance[kept],
             top_chance=self.top_chance[kept],
-            gain=self.gain[kept],
+            own_counts=self.own_counts[kept],
             origin=self.origin[kept],
             choice_is_ref=self.choice_is_ref[choices],
             choice_group=self.choice_group[choices],
         )
 
-    def only_groups(self, wanted: Mask) -> Contest:
+    def only_groups(self, wanted: Mask) -> ChoiceTable:
         """Some groups, numbered anew."""
         part = self.keeping(wanted[self.cluster_group], wanted[self.choice_group])
         number = np.cumsum(wanted) - 1
@@ -122,7 +119,7 @@ class Contest:
             choice_group=number[part.choice_group],
         )
 
-    def apart(self) -> Iterator[Contest]:
+    def apart(self) -> Iterator[ChoiceTable]:
         """Each group alone. Halving spares a pass over all rows for each group."""
         if self.groups == 1:
             yield self
@@ -131,12 +128,12 @@ class Contest:
             yield from self.only_groups(early).apart()
             yield from self.only_groups(~early).apart()
 
-    def by_component(self, linking: Mask | None = None) -> tuple[Contest, Ints]:
+    def by_component(self, linking: Mask | None = None) -> tuple[ChoiceTable, Ints]:
         """Make each connected component a group. Also gives the group that each was in.
 
         Only the rows in `linking` tie their choice to their cluster; by default, all.
         """
-        rows = self.is_open if linking is None else linking
+        rows = self.in_choice if linking is None else linking
         choice_part, cluster_part, parts = connect(
             self.choice[self.alternative[rows]], self.cluster[rows], self.choices, self.clusters
         )
@@ -149,73 +146,11 @@ class Contest:
 
     def sizes_in_items(self) -> Ints:
         """The number of distinct items through which each choice is tied to others."""
-        choice = self.choice[self.alternative[self.is_open]]
-        item = self.item[self.is_open]
+        choice = self.choice[self.alternative[self.in_choice]]
+        item = self.item[self.in_choice]
         _, first = dense(choice * (int(item.max(initial=0)) + 1) + item)
         return count(choice[first], self.choices)
 
     def has_choice(self, of_reference: bool) -> Mask:
         """By group: whether one side has a choice there."""
         return marked(self.groups, self.choice_group[self.choice_is_ref == of_reference])
-
-
-def outcome_columns(tp: Ints, hyp: Ints, ref: Ints) -> Ints:
-    """Stored column by column, as they are mostly read."""
-    return np.stack([tp, hyp, ref]).T
-
-
-def errors_then_misses(counts: Ints) -> Ints:
-    """A key that is smallest for the closest reference: fewest errors, then most matches."""
-    errors = counts[..., HYP] + counts[..., REF] - 2 * counts[..., TP]
-    key: Ints = errors * (int(counts[..., TP].max(initial=0)) + 1) - counts[..., TP]
-    return key
-
-
-@dataclass(frozen=True, eq=False)
-class Components:
-    """What each component can add to the counts."""
-
-    group: Ints
-    exact: Mask
-    expected: Floats
-    top: Floats
-    sizes: Ints
-    """By component, the number of its outcomes."""
-    counts: Ints
-    """By outcome: matches, hypothesis items, reference items."""
-    pick_outcome: Ints
-    pick: Ints
-    """Alternatives that lead to an outcome. A choice that is not listed makes no difference."""
-
-    @classmethod
-    def concat(cls, parts: list[Components]) -> Components:
-        if len(parts) == 1:
-            return parts[0]
-        before = np.cumsum([0] + [len(part.counts) for part in parts])
-        return cls(
-            joined([part.group for part in parts]),
-            np.concatenate([np.zeros(0, dtype=bool), *(part.exact for part in parts)]),
-            np.concatenate([np.zeros((0, 3)), *(part.expected for part in parts)]),
-            np.concatenate([np.zeros((0, 3)), *(part.top for part in parts)]),
-            joined([part.sizes for part in parts]),
-            np.concatenate([np.zeros((0, 3), dtype=np.int64), *(part.counts for part in parts)]),
-            joined([part.pick_outcome + n for part, n in zip(parts, before, strict=False)]),
-            joined([part.pick for part in parts]),
-        )
-
-    def moved_to(self, home: Ints) -> Components:
-        return replace(self, group=home[self.group])
-
-    def keeping(self, kept: Mask) -> Components:
-        outcomes = np.repeat(kept, self.sizes)
-        picks = outcomes[self.pick_outcome]
-        return Components(
-            self.group[kept],
-            self.exact[kept],
-            self.expected[kept],
-            self.top[kept],
-            self.sizes[kept],
-            self.counts[outcomes],
-            (np.cumsum(outcomes) - 1)[self.pick_outcome[picks]],
-            self.pick[picks],
-        )

@@ -27,7 +27,7 @@ from roughevalkit.scoring.engine.tally import Tally
 _SHAPES = ints([[0, 0, 0], [0, 1, 0], [0, 0, 0], [1, 1, 0]])
 
 
-def count_maybes(
+def count_item_or_nothing(
     graph: Graph, hyp: ItemChoices, ref: ItemChoices, part: Ints, parts: int
 ) -> tuple[Outcomes, ItemChoices]:
     """The outcomes of those choices by part, and the hypothesis without them."""

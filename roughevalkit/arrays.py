@@ -1,4 +1,8 @@
-"""Grouping, joining and summing on integer columns. Knows nothing of annotations."""
+"""Grouping, joining and summing on integer columns. Knows nothing of annotations.
+
+A `groups` argument gives each row's group, numbered from 0, and `size` is the number of groups.
+A `sizes` argument describes consecutive blocks: [2, 3] is rows 0 and 1, then rows 2 to 4.
+"""
 
 from __future__ import annotations
 
@@ -36,6 +40,7 @@ def pack(*columns: NDArray[Any]) -> Ints:
     """One non-negative key per row, which orders and equates rows as the columns do."""
     key, size = None, 1
     for column in columns if len(columns[0]) else ():
+        # A broadcast column is constant, and tells no rows apart.
         if not column.strides[0]:
             continue
         low = int(column.min())
@@ -46,6 +51,7 @@ def pack(*columns: NDArray[Any]) -> Ints:
             key, size = np.subtract(column, low, dtype=np.int64), width
             continue
         if size * width > _LARGEST_KEY:
+            # The key would overflow. Renumbering without gaps makes it small, in the same order.
             key, first = dense(key)
             size = len(first)
         if size * width > _LARGEST_KEY:
@@ -60,7 +66,10 @@ def pack(*columns: NDArray[Any]) -> Ints:
 
 
 def dense(key: Ints) -> tuple[Ints, Ints]:
-    """Number the distinct non-negative keys in order. Also gives each number's first row."""
+    """Number the distinct non-negative keys in order. Also gives each number's first row.
+
+    [70, 20, 70] gives the numbers [1, 0, 1] and the first rows [1, 0].
+    """
     if not len(key):
         return filled(0, 0), filled(0, 0)
     if (key[1:] >= key[:-1]).all():
@@ -102,24 +111,26 @@ def changes(values: NDArray[Any]) -> Mask:
 
 
 def marked(size: int, rows: NDArray[Any]) -> Mask:
+    """A mask that is true at the given rows."""
     mask = np.zeros(size, dtype=bool)
     mask[rows] = True
     return mask
 
 
 def count(groups: NDArray[Any], size: int) -> Ints:
+    """The number of rows in each group, for at least `size` groups."""
     return np.bincount(groups, minlength=size)
 
 
 def offsets(sizes: NDArray[Any]) -> Ints:
-    """Where each of consecutive blocks starts, and then where the last ends."""
+    """Where each block starts, and then where the last ends: [2, 3] gives [0, 2, 5]."""
     result = filled(len(sizes) + 1, 0)
     np.cumsum(sizes, out=result[1:])
     return result
 
 
 def owners(sizes: NDArray[Any]) -> Ints:
-    """For each row of consecutive blocks, its block."""
+    """For each row, its block: [2, 3] gives [0, 0, 1, 1, 1]."""
     return np.repeat(np.arange(len(sizes)), sizes)
 
 
@@ -147,7 +158,10 @@ class Index:
         self.starts = offsets(self.sizes)
 
     def join(self, wanted: Ints) -> tuple[Ints, Ints]:
-        """Pairs of a position in `wanted` and a row of that group."""
+        """Every row of each wanted group, as pairs of a position in `wanted` and a row.
+
+        With the groups [0, 1, 0], wanting [1, 0] gives the positions [0, 1, 1] and rows [1, 0, 2].
+        """
         sizes = self.sizes[wanted]
         return owners(sizes), self.order[ranges(self.starts[wanted], sizes)]
 
@@ -168,7 +182,8 @@ def add_up(groups: NDArray[Any], values: NDArray[Any], size: int) -> Ints:
 def add_up_steadily(groups: NDArray[Any], values: Floats, size: int) -> Floats:
     """Float sums by group whose last digits do not depend on the order of the rows.
 
-    Each value is split in two fixed-point parts, and sums of those round nothing.
+    Each value is split into a multiple of 2**-22 and a remainder, kept to the nearest 2**-60.
+    Both are summed as whole numbers, which is exact in any order while the sums stay below 2**31.
     """
     if values.ndim == 2:
         return np.stack([add_up_steadily(groups, column, size) for column in values.T]).T
@@ -180,7 +195,7 @@ def add_up_steadily(groups: NDArray[Any], values: Floats, size: int) -> Floats:
     sums: Floats = np.bincount(groups, coarse, size) / 2.0**22
     if rest.any():
         rest *= 2.0**38
-        # Wrapping cannot happen below 2**26 rows in a group.
+        # Each term is at most 2**37, so 64 bits hold the sum of fewer than 2**26 rows.
         sums += add_up(groups, np.rint(rest, out=rest), size) / 2.0**60
     return sums
 
@@ -206,7 +221,10 @@ def first_largest(groups: Ints, values: NDArray[Any], size: int) -> Ints:
 
 
 def number_sequences(values: Ints, sizes: Ints) -> tuple[Ints, Ints]:
-    """Number the distinct ones among consecutive blocks. Also gives each number's first block."""
+    """Number the distinct blocks of `values`. Also gives each number's first block.
+
+    The values [4, 5, 9, 4, 5] with the sizes [2, 1, 2] give the numbers [1, 0, 1].
+    """
     starts = offsets(sizes)[:-1]
     within_size = filled(len(sizes), 0)
     by_size = Index(sizes, 0)
@@ -224,11 +242,15 @@ def number_sequences(values: Ints, sizes: Ints) -> tuple[Ints, Ints]:
 
 
 def connect(left: Ints, right: Ints, left_size: int, right_size: int) -> tuple[Ints, Ints, int]:
-    """Connected components of a bipartite graph: those of each side's nodes, and their number."""
+    """The connected components of a bipartite graph whose edges join `left` to `right`.
+
+    Gives the component of each left node, that of each right node, and the number of components.
+    """
     size = left_size + right_size
     root = np.arange(size)
     a, b = left, right + left_size
-    # Hooking with full compression halves the trees each round, and spares importing scipy.
+    # Union-find on arrays, since scipy is slow to import. In each round, every edge hangs the
+    # larger of its two roots under the smaller, and every node is then pointed at its new root.
     while len(a):
         np.minimum.at(root, np.maximum(a, b), np.minimum(a, b))
         while not np.array_equal(higher := root[root], root):

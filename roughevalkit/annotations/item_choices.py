@@ -31,15 +31,22 @@ TIE = 1e-12
 
 @dataclass(frozen=True, eq=False)
 class ItemChoices:
+    """The hypothesis or the reference on one layer. Equal items have equal numbers.
+
+    A certain item 7, and a choice between item 3 and the items 4 and 5 together, are
+    `decided=[7]`, `item=[3, 4, 5]`, `alternative=[0, 1, 1]` and `choice=[0, 0]`. An empty
+    alternative has a place in `choice`, and no item.
+    """
+
     decided: Ints
-    """The items that every resolution has. One that comes by two routes is listed twice."""
+    """The items that every resolution has. One that two choices give, say, is listed twice."""
     item: Ints
     alternative: Ints
     """The other items, each with its alternative."""
     choice: Ints
     weight: Floats
     origin: Ints
-    """By alternative: its choice, its weight, and its number before any fusing."""
+    """By alternative: its choice, its weight, and its number before equal ones were fused."""
 
     @classmethod
     def certain(cls, items: Ints) -> ItemChoices:
@@ -57,16 +64,17 @@ class ItemChoices:
 
     @cached_property
     def may_be_empty(self) -> Mask:
+        """By choice: whether "nothing here" is one of its alternatives."""
         return marked(self.choices, self.choice[self.sizes == 0])
 
     @cached_property
     def pooled(self) -> tuple[Ints, Ints]:
-        """The items of each choice's undecided class, and that choice."""
+        """The items that each choice offers, once however many alternatives do, and that choice."""
         choice = self.choice[self.alternative]
         if self.sizes.max(initial=0) < 2:
             # Once simplified, alternatives of one item each have no item in common.
             return self.item, choice
-        _, first = _members(choice, self.alternative, self.item)
+        _, first = _number_in_choice(choice, self.alternative, self.item)
         return self.item[first], choice[first]
 
     @cached_property
@@ -84,6 +92,7 @@ class ItemChoices:
         return joined([np.arange(singles), singles + self.pooled[1], singles + nothing])
 
     def chances(self) -> Floats:
+        """By alternative: its weight over the total of its choice."""
         weight = _scaled(self.weight, self.choice, self.choices)
         return weight / add_up_steadily(self.choice, weight, self.choices)[self.choice]
 
@@ -97,7 +106,8 @@ class ItemChoices:
     def simplified(self) -> ItemChoices:
         """Fuse equal alternatives, and move what a choice's alternatives share to `decided`.
 
-        Alternatives come out sorted by choice, and items by alternative.
+        "A and B, or A and C" becomes a decided A and "B or C". A choice left with one alternative
+        disappears. Alternatives come out sorted by choice, and items by alternative.
         """
         if not len(self.item):
             return ItemChoices.certain(self.decided)
@@ -112,11 +122,11 @@ class ItemChoices:
         kept = marked(len(fused), first)[alternative]
         item, alternative = item[kept], fused[alternative[kept]]
 
-        options = count(choice, self.choices)
-        member, first_row = _members(choice[alternative], alternative, item)
-        shared = count(member, 0) == options[choice[alternative[first_row]]]
+        choice_sizes = count(choice, self.choices)
+        member, first_row = _number_in_choice(choice[alternative], alternative, item)
+        shared = count(member, 0) == choice_sizes[choice[alternative[first_row]]]
         decided = joined([self.decided, item[first_row[shared]]])
-        is_open = options[choice] > 1
+        is_open = choice_sizes[choice] > 1
         item = item[~shared[member]]
         alternative = (np.cumsum(is_open) - 1)[alternative[~shared[member]]]
         order = np.argsort(alternative, kind="stable")
@@ -124,7 +134,7 @@ class ItemChoices:
             decided,
             item[order],
             alternative[order],
-            (np.cumsum(options > 1) - 1)[choice[is_open]],
+            (np.cumsum(choice_sizes > 1) - 1)[choice[is_open]],
             weight[is_open],
             self.origin[first[is_open]],
         )
@@ -141,19 +151,23 @@ class ItemChoices:
             else add_up_steadily(fused, weight, len(first))
         )
         content, choice, decided = content[first], self.choice[first], self.decided
-        options = count(choice, self.choices)
-        if options.min() < 2:
-            is_open = options[choice] > 1
+        choice_sizes = count(choice, self.choices)
+        if choice_sizes.min() < 2:
+            is_open = choice_sizes[choice] > 1
             decided = joined([decided, content[~is_open & (content >= 0)]])
             content, weight, first = content[is_open], weight[is_open], first[is_open]
-            choice = owners(options[options > 1])
+            choice = owners(choice_sizes[choice_sizes > 1])
         alternative = np.flatnonzero(content >= 0)
         return ItemChoices(
             decided, content[alternative], alternative, choice, weight, self.origin[first]
         )
 
     def split_by(self, part: Ints) -> ItemChoices:
-        """Restrict every choice to each part of the items in turn, as a per-label row does."""
+        """Make of each choice one choice for each part, such as a label, that it has items in.
+
+        `part` is by item. "Noun or verb" becomes "noun or nothing" and "verb or nothing". These
+        are not truly independent, so each part must be scored alone, as a per-label row is.
+        """
         if not self.choices:
             return self
         item_part = part[self.item]
@@ -193,8 +207,11 @@ class ItemChoices:
         )
 
 
-def _members(choice: Ints, alternative: Ints, item: Ints) -> tuple[Ints, Ints]:
-    """Number the items of each choice. Equal items of one alternative, adjacent, stay apart."""
+def _number_in_choice(choice: Ints, alternative: Ints, item: Ints) -> tuple[Ints, Ints]:
+    """Number the distinct items of each choice. Also gives each number's first row.
+
+    An item that one alternative holds twice gets two numbers. Such repeats must be adjacent.
+    """
     repeats = (item[1:] == item[:-1]) & (alternative[1:] == alternative[:-1])
     if not repeats.any():
         return number_rows(choice, item)
@@ -202,7 +219,10 @@ def _members(choice: Ints, alternative: Ints, item: Ints) -> tuple[Ints, Ints]:
 
 
 def _scaled(weight: Floats, choice: Ints, choices: int) -> Floats:
-    """Bring each choice's heaviest weight near 1 by a power of two, which rounds nothing."""
+    """Bring each choice's heaviest weight near 1, the range that `add_up_steadily` is made for.
+
+    Scaling by a power of two rounds nothing, and keeps the ratios within a choice.
+    """
     if len(weight) and weight.min() >= 1 / 16 and weight.max() <= 1:
         return weight
     _, exponent = np.frexp(largest(choice, weight, choices))

@@ -1,4 +1,12 @@
-"""The exact extremes of a measure over all resolutions, by Dinkelbach's iteration."""
+"""The exact extremes of a measure over all resolutions, by Dinkelbach's iteration.
+
+A measure is a ratio N/D, where N and D are sums over the components. The ratio cannot be maximised
+one component at a time, but a sum can. Say that the best resolution so far gives n/d. Another one
+beats it exactly when N*d - D*n > 0, and that is a sum: each component takes the outcome with its
+largest share of it. If the total is positive, that resolution is better, and the step is repeated
+from there. If not, no resolution is better. The ratio rises at every step and there are finitely
+many resolutions, so this ends, in practice after a few steps. All of it is done in integers.
+"""
 
 from __future__ import annotations
 
@@ -12,34 +20,42 @@ from roughevalkit.arrays import Floats, Ints, add_up, filled, offsets, owners, r
 from roughevalkit.measures import Linear, Measure
 from roughevalkit.scoring.engine.outcomes import Outcomes
 
-# Products of two such numbers, and their differences, still fit in 64 bits.
+# Products of two numbers below this, and their differences, fit in 64 bits. Larger numbers are
+# handled as Python integers, which are slower but cannot overflow.
 _SAFE_MAGNITUDE = 2**30
 
 
 @dataclass(frozen=True, eq=False)
 class Extreme:
+    """The worst or the best value of a measure, for each row."""
+
     value: Floats
     counts: Ints
     """By row, the counts of a resolution that reaches the value."""
     taken: Ints
-    """By entry, the outcome that it takes there."""
+    """By entry, its outcome in that resolution, as a position among all entries' outcomes."""
 
 
 class Space:
-    """The counts that each row can reach: fixed counts, plus one outcome for each entry."""
+    """The counts that each row can reach: fixed counts, plus one outcome for each entry.
+
+    An entry is a component, or all of a row's components that have the same outcomes.
+    """
 
     def __init__(self, fixed: Ints, row: Ints, sizes: Ints, counts: Ints) -> None:
+        """`row` and `sizes` give each entry's row and number of outcomes; `counts` lists them."""
         self._fixed, self._row, self._counts = fixed, row, counts
         self._entry = owners(sizes)
         self._starts = offsets(sizes)[:-1]
-        self._reach = int(fixed.max(initial=0))
+        self._largest_count = int(fixed.max(initial=0))
         if len(row):
             most = np.maximum.reduceat(counts.max(axis=1), self._starts)
-            self._reach += int(add_up(row, most, len(fixed)).max())
+            self._largest_count += int(add_up(row, most, len(fixed)).max())
 
     @classmethod
     def of(cls, outcomes: Outcomes) -> Space:
-        # At an extreme, components of one shape all take the same outcome.
+        # At each step, components of one shape maximise the same function over the same
+        # outcomes. They all take the same one, and can be treated as one entry.
         sizes = outcomes.shape_sizes[outcomes.shape]
         members = ranges(offsets(outcomes.shape_sizes)[outcomes.shape], sizes)
         counts = outcomes.shape_counts[members] * np.repeat(outcomes.times, sizes)[:, None]
@@ -52,9 +68,11 @@ class Space:
         return self._extreme(measure, 1 if measure.higher_is_better else -1)
 
     def _extreme(self, measure: Measure, sign: int) -> Extreme:
+        """The largest value in each row if `sign` is 1, and the smallest if it is -1."""
         scale = sum(map(abs, (*measure.numerator, *measure.denominator)))
-        kind = np.int64 if scale * (self._reach + 1) < _SAFE_MAGNITUDE else object
+        kind = np.int64 if scale * (self._largest_count + 1) < _SAFE_MAGNITUDE else object
         outcomes = self._counts.astype(kind, copy=False)
+        # What each outcome adds above and below the fraction bar.
         above = sign * _apply(measure.numerator, outcomes, constant=False)
         below = sign * _apply(measure.denominator, outcomes, constant=False)
         outcome_row = self._row[self._entry]
@@ -64,21 +82,29 @@ class Space:
             wide = counts.astype(kind, copy=False)
             return counts, _apply(measure.numerator, wide), _apply(measure.denominator, wide)
 
-        # A denominator is 0 only with a numerator of 0. Starting from the extreme numerator
-        # therefore meets that resolution exactly when its value, 0, is the answer.
-        taken = self._largest(above)
+        # A resolution with D = 0 has the value 0, but ties with every other in N*d - D*n, so the
+        # steps can neither reach it nor leave it. The start takes care of that. A measure whose
+        # D can be 0 must have N = 0 there, and N >= 0 everywhere. Start at the extreme N:
+        # - Seeking the smallest: N = 0 gives 0, which is the answer. If N > 0, no D is 0.
+        # - Seeking the largest: N = 0 means that all values are 0. If N > 0, the start already
+        #   beats every resolution with D = 0.
+        taken = self._first_largest(above)
         counts, numerator, denominator = totals(taken)
         while len(taken):
-            trial = self._largest(above * denominator[outcome_row] - below * numerator[outcome_row])
+            trial = self._first_largest(
+                above * denominator[outcome_row] - below * numerator[outcome_row]
+            )
             _, new_numerator, new_denominator = totals(trial)
             better = sign * (new_numerator * denominator - numerator * new_denominator) > 0
+            # Rows move together. One that did not improve is at its extreme, and stays there.
             if not better.any():
                 break
             taken = np.where(better[self._row], trial, taken)
             counts, numerator, denominator = totals(taken)
         return Extreme(_divide(numerator, denominator), counts, taken)
 
-    def _largest(self, values: NDArray[Any]) -> Ints:
+    def _first_largest(self, values: NDArray[Any]) -> Ints:
+        """For each entry, the position of its first outcome with the largest value."""
         if not len(values):
             return filled(0, 0)
         reaches = values == np.maximum.reduceat(values, self._starts)[self._entry]
@@ -93,6 +119,7 @@ def value_at(measure: Measure, counts: NDArray[Any]) -> Floats:
 
 
 def _apply(linear: Linear, counts: NDArray[Any], constant: bool = True) -> NDArray[Any]:
+    """A linear function of each row of counts. Its constant belongs to totals, not to outcomes."""
     terms = [factor * counts[:, column] for column, factor in enumerate(linear[:3]) if factor]
     start = np.full(len(counts), linear[3] if constant else 0, dtype=counts.dtype)
     return sum(terms, start)

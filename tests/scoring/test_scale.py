@@ -110,7 +110,7 @@ def test_the_closest_of_a_list_agrees_with_the_brute_force(monkeypatch, states):
     monkeypatch.setattr(solve, "solve_against_large_choice", watched)
     monkeypatch.setattr(solve, "MOST_RESOLUTIONS", 12)
     monkeypatch.setattr(closest, "_STATES_PER_RESOLUTION", states)
-    monkeypatch.setattr(closest, "_LARGEST_WORD", 200)
+    monkeypatch.setattr(closest, "_LARGEST_KEY", 200)
     for rng in map(random.Random, range(14)):
         hyp, ref = small_choices_against_a_list(rng)
         match = rng.choice(["exact", "overlap", "include"])

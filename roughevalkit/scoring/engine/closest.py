@@ -1,7 +1,12 @@
 """Solves one large accepted reference choice that faces many small hypothesis choices.
 
-Fixing the reference's alternatives in turn would be wrong here, since the closest one depends
-on the whole hypothesis. So the counts against every alternative are carried along together.
+An example is two accepted parses of a sentence against a tagger that leaves 40 words open. Fixing
+each parse in turn would be wrong, because a hypothesis is scored only against the parse closest to
+it, and that depends on all 40 picks.
+
+Without the large choice, the component falls into small parts: here, the words. Each part is
+counted against every alternative of the large choice, and the parts are then added up one by one.
+Only at the end is the closest alternative taken.
 """
 
 from __future__ import annotations
@@ -23,33 +28,36 @@ from roughevalkit.arrays import (
     owners,
     ranges,
 )
-from roughevalkit.combinations import combinations, product_by
+from roughevalkit.combinations import product_by
 from roughevalkit.scoring.engine.additive import count_additive_clusters
 from roughevalkit.scoring.engine.branches import ROWS_PER_BATCH, Branches, rows_per_branch
 from roughevalkit.scoring.engine.choice_table import ChoiceTable
 from roughevalkit.scoring.engine.components import HYP, REF, TP, Components, errors_then_misses
 from roughevalkit.scoring.engine.hull import sum_by_group
 
-# A state costs far less than a resolution, which needs a matching.
+# A state (see _add_up_parts) costs far less than a resolution, which needs a matching.
 _STATES_PER_RESOLUTION = 5
-_LARGEST_WORD = 2**62
+_LARGEST_KEY = 2**62
 
 
 @dataclass(frozen=True, eq=False)
 class _Part:
-    """Small choices that depend on the large alone. One row for each way to resolve them."""
+    """Small choices that are linked to each other, and to the rest only by the large choice.
+
+    Each array has one row for each way to resolve the part's hypothesis choices.
+    """
 
     counts: Ints
-    """Against each alternative of the large."""
+    """The (tp, h, r) against each alternative of the large choice."""
     chances: Floats
-    """By weight, and among the heaviest alternatives."""
+    """Two columns: the chance by weight, and among the heaviest alternatives."""
     picks: Ints
 
 
 def solve_against_large_choice(
     table: ChoiceTable, large: int, resolutions: int, work: int
 ) -> Components | None:
-    """The outcomes of a table with one group, or None if the large leaves too large a part."""
+    """The outcomes of a table of one component, or None if one of its parts is over the limits."""
     parts = _parts(table, large, resolutions, work)
     if parts is None:
         return None
@@ -57,17 +65,20 @@ def solve_against_large_choice(
     most_states = min(
         _STATES_PER_RESOLUTION * resolutions, work // max(steps, 3 * int(table.choice_sizes[large]))
     )
-    return _exactly(parts, most_states) or _against_any(parts)
+    return _add_up_parts(parts, most_states) or _outer_bounds(parts)
 
 
 def _parts(table: ChoiceTable, large: int, resolutions: int, work: int) -> list[_Part] | None:
-    cut = _cut_at(table, large)
+    """List the resolutions of each part, and count them against each alternative of `large`."""
+    cut = _split_into_parts(table, large)
     everything = np.ones(cut.choices, dtype=bool)
-    sizes = combinations(cut.choice_sizes, cut.choice_group, cut.groups)
+    sizes = cut.resolutions(everything)
     width = int(table.choice_sizes[large])
     if sizes.max() // width > resolutions or sizes @ rows_per_branch(cut, everything) > work:
         return None
     is_large = np.arange(cut.choices) >= table.choices - 1
+    # The reference's small choices vary fastest, then the large one, then the hypothesis's.
+    # The reshape below relies on that order.
     branches = Branches(cut, everything, np.where(cut.choice_is_ref, is_large, 2))
     group, number = owners(sizes), ranges(0, sizes)
     counted = []
@@ -75,18 +86,16 @@ def _parts(table: ChoiceTable, large: int, resolutions: int, work: int) -> list[
         own_counts, copies = branches.copies(group[batch], number[batch])
         counted.append(own_counts + count_additive_clusters(copies)[0])
     hyp = ~cut.choice_is_ref
-    ways = combinations(cut.choice_sizes[hyp], cut.choice_group[hyp], cut.groups)
+    ways = cut.resolutions(hyp)
 
-    parts = [
-        _Part(
-            table.own_counts[table.choice == large][None],
-            np.ones((1, 2)),
-            np.zeros((1, 0), np.int64),
-        )
-    ]
-    for part, table in enumerate(np.split(np.concatenate(counted), offsets(sizes)[1:-1])):
+    # The own counts of the large choice must count once, so they make a part by themselves.
+    own = table.own_counts[table.choice == large]
+    parts = [_Part(own[None], np.ones((1, 2)), np.zeros((1, 0), np.int64))]
+    for part, counts in enumerate(np.split(np.concatenate(counted), offsets(sizes)[1:-1])):
         size = int(ways[part])
-        by_way = table.reshape(size, width, -1, 3)
+        by_way = counts.reshape(size, width, -1, 3)
+        # Given the hypothesis and the large choice's alternative, the parts are independent.
+        # So the reference's small choices can take their closest picks now, part by part.
         nearest = errors_then_misses(by_way).argmin(axis=2)[:, :, None, None]
         way, pick = branches.combinations.picks(
             filled(size, part), np.arange(size) * (sizes[part] // size)
@@ -99,66 +108,83 @@ def _parts(table: ChoiceTable, large: int, resolutions: int, work: int) -> list[
                 cut.origin[pick].reshape(size, len(pick) // size),
             )
         )
-    # Rounding then meets the parts in an order that does not depend on the input's.
-    return sorted(parts, key=_fingerprint)
+    # Products of floats depend on their order, which must not be that of the input.
+    return sorted(parts, key=_sort_key)
 
 
-def _fingerprint(part: _Part) -> list[tuple[list[float], list[list[int]]]]:
+def _sort_key(part: _Part) -> list[tuple[list[float], list[list[int]]]]:
     return sorted(zip(part.chances.tolist(), map(sorted, part.counts.tolist()), strict=True))
 
 
-def _exactly(parts: list[_Part], most_states: int) -> Components | None:
-    """Add up the parts one by one. Sums that rank the large's alternatives alike share a state.
+def _add_up_parts(parts: list[_Part], most_states: int) -> Components | None:
+    """The exact outcomes, or None if they need more than `most_states` states.
 
-    The sums of a state differ only in a shift: a number of matches added against every
-    alternative. Only the least and the greatest shift can be extreme.
+    A running sum holds (tp, h, r) against each alternative of the large choice. It is split in
+    two: the shift is tp against the first alternative, and the state is all the rest, with every
+    tp taken relative to the shift. With equal h and r, the matches (5, 3) and (7, 5) against two
+    alternatives are both the state (0, -2), with shifts of 5 and 7.
+
+    Sums with the same state can be merged, so that 2**40 resolutions may need only 41 states:
+    - A shift adds the same matches against every alternative, and so takes the same errors off
+      each. The closest alternative thus depends on the state alone, whatever is added later.
+    - The outcomes of a state differ only in tp, so they lie on a line. Only its two ends, the
+      least and the greatest shift, can be extreme (hull.py).
+    - The mean outcome is the mean over the states plus the mean shift, as both are sums.
     """
-    radix = _Radix([_unshifted(part.counts) for part in parts])
-    states = np.zeros((1, radix.words), dtype=np.int64)
-    ends = np.zeros((2, 1), dtype=np.int64)
+    packer = _RowPacker([_unshifted(part.counts) for part in parts])
+    states = np.zeros((1, packer.keys), dtype=np.int64)
+    # By state: the least shift in row 0, and the greatest in row 1.
+    shifts = np.zeros((2, 1), dtype=np.int64)
     chances, mean_shift = np.ones((1, 2)), np.zeros(2)
-    trail = []
-    for part, steps in zip(parts, radix.packed, strict=True):
-        sums = (states[:, None] + steps).reshape(-1, radix.words)
+    history = []
+    for part, steps in zip(parts, packer.packed, strict=True):
+        sums = (states[:, None] + steps).reshape(-1, packer.keys)
         state, first = number_rows(*sums.T)
-        # A sum has no fewer states than any of its parts, so this ignores the order of parts.
+        # Adding a part never lowers the number of states, so this limit is passed in every
+        # order of the parts or in none.
         if len(first) > most_states:
             return None
         states = sums[first]
         shift = part.counts[:, 0, TP]
-        reached = (ends[:, :, None] + shift).reshape(2, -1)
+        reached = (shifts[:, :, None] + shift).reshape(2, -1)
         taken = np.stack(
-            [first_largest(state, side, len(first)) for side in (-reached[0], reached[1])]
+            [first_largest(state, end, len(first)) for end in (-reached[0], reached[1])]
         )
-        ends = np.take_along_axis(reached, taken, axis=1)
-        trail.append(taken)
+        shifts = np.take_along_axis(reached, taken, axis=1)
+        history.append(taken)
         chances = add_up_steadily(
             state, (chances[:, None] * part.chances).reshape(-1, 2), len(first)
         )
         mean_shift += _total(part.chances * shift[:, None])
 
-    columns = radix.unpack(states)
+    # Each state takes its closest alternative, at its least shift and then at its greatest.
+    columns = packer.unpack(states)
     width = parts[0].counts.shape[1]
     against = np.stack(np.broadcast_arrays(*np.split(columns, [width, width + 1], axis=1)), axis=2)
-    against[:, :, TP] += ends[0][:, None]
-    least = against[np.arange(len(against)), errors_then_misses(against).argmin(axis=1)]
-    counts = np.concatenate([least, least])
-    counts[len(least) :, TP] += ends[1] - ends[0]
-    means = [_total(least * chance[:, None]) for chance in chances.T]
+    against[:, :, TP] += shifts[0][:, None]
+    closest = against[np.arange(len(against)), errors_then_misses(against).argmin(axis=1)]
+    counts = np.concatenate([closest, closest])
+    counts[len(closest) :, TP] += shifts[1] - shifts[0]
+    means = [_total(closest * chance[:, None]) for chance in chances.T]
     for mean, chance, shifted in zip(means, chances.T, mean_shift, strict=True):
-        mean[TP] += shifted - _total(ends[0] * chance)
+        # `closest` includes each state's least shift. Put the mean shift in its place.
+        mean[TP] += shifted - _total(shifts[0] * chance)
 
+    # Walk back through the parts to find the picks behind each distinct outcome.
     _, kept = number_rows(*counts.T)
-    end, state = np.divmod(kept, len(least))
+    end, state = np.divmod(kept, len(closest))
     picks = []
-    for part, taken in zip(reversed(parts), reversed(trail), strict=True):
+    for part, taken in zip(reversed(parts), reversed(history), strict=True):
         state, way = np.divmod(taken[end, state], len(part.picks))
         picks.append(part.picks[way])
     return _component(True, means, counts[kept], np.hstack(picks))
 
 
-def _against_any(parts: list[_Part]) -> Components:
-    """Outer bounds, which allow any alternative of the large to be the closest."""
+def _outer_bounds(parts: list[_Part]) -> Components:
+    """Outer bounds, from the outcomes against every alternative of the large choice, close or not.
+
+    The true outcomes are among those, so the true bounds lie inside.
+    """
     width = parts[0].counts.shape[1]
     counts = np.concatenate([part.counts for part in parts])
     chances = np.concatenate([part.chances for part in parts])
@@ -187,6 +213,7 @@ def _against_any(parts: list[_Part]) -> Components:
 
 
 def _component(exact: bool, means: list[Floats], counts: Ints, picks: Ints) -> Components:
+    """A single component. `means` holds expected and top, and `picks` a row for each outcome."""
     return Components(
         group=filled(1, 0),
         exact=np.full(1, exact),
@@ -205,27 +232,31 @@ def _total(values: Floats) -> Floats:
 
 
 def _unshifted(counts: Ints) -> Ints:
-    """Matches relative to the first alternative's, hypothesis items, and reference items."""
+    """What each row adds to a state: every tp less the first one, then h, then every r."""
     matches = counts[:, :, TP]
     return np.hstack([matches - matches[:, :1], counts[:, :1, HYP], counts[:, :, REF]])
 
 
-class _Radix:
-    """Packs the rows of some tables into a few words, so that adding words adds the rows."""
+class _RowPacker:
+    """Packs each row of some tables into a few integer keys, so that adding keys adds the rows.
+
+    Each column is a digit. Its base is large enough for a sum of one row from every table, so
+    that nothing carries over into the next digit.
+    """
 
     def __init__(self, tables: list[Ints]) -> None:
         lows = [table.min(axis=0) for table in tables]
         self._low = np.sum(lows, axis=0)
         self._base = np.sum([table.max(axis=0) for table in tables], axis=0) - self._low + 1
-        self._word, self._unit = filled(len(self._base), 0), filled(len(self._base), 1)
-        word, unit = 0, 1
+        self._key, self._unit = filled(len(self._base), 0), filled(len(self._base), 1)
+        key, unit = 0, 1
         for column, base in enumerate(self._base.tolist()):
-            if unit * base > _LARGEST_WORD:
-                word, unit = word + 1, 1
-            self._word[column], self._unit[column] = word, unit
+            if unit * base > _LARGEST_KEY:
+                key, unit = key + 1, 1
+            self._key[column], self._unit[column] = key, unit
             unit *= base
-        self.words = word + 1
-        starts = np.searchsorted(self._word, np.arange(self.words))
+        self.keys = key + 1
+        starts = np.searchsorted(self._key, np.arange(self.keys))
         self.packed = [
             np.add.reduceat((table - low) * self._unit, starts, axis=1)
             for table, low in zip(tables, lows, strict=True)
@@ -233,12 +264,15 @@ class _Radix:
 
     def unpack(self, sums: Ints) -> Ints:
         """The columns of sums of one row from every table."""
-        columns: Ints = sums[:, self._word] // self._unit % self._base + self._low
+        columns: Ints = sums[:, self._key] // self._unit % self._base + self._low
         return columns
 
 
-def _cut_at(table: ChoiceTable, large: int) -> ChoiceTable:
-    """The parts that the large ties together, each with a copy of the large among the last choices."""
+def _split_into_parts(table: ChoiceTable, large: int) -> ChoiceTable:
+    """A table with a group for each part, and in each group a copy of the large choice.
+
+    A copy has only the rows that lie in its part, and no own counts. The copies come last.
+    """
     in_large = np.append(table.choice == large, False)[table.alternative]
     parted, _ = table.by_component(table.in_choice & ~in_large)
     others = np.flatnonzero(table.choice != large)

@@ -13,12 +13,15 @@ TP, HYP, REF = 0, 1, 2
 
 
 def outcome_columns(tp: Ints, hyp: Ints, ref: Ints) -> Ints:
-    """Stored column by column, as they are mostly read."""
+    """One outcome per row. They are stored column by column, as they are mostly read that way."""
     return np.stack([tp, hyp, ref]).T
 
 
 def errors_then_misses(counts: Ints) -> Ints:
-    """A key that is smallest for the closest reference: fewest errors, then most matches."""
+    """A key that is smallest for the closest reference: fewest errors, then most matches.
+
+    One error outweighs any difference in matches. Keys from different calls do not compare.
+    """
     errors = counts[..., HYP] + counts[..., REF] - 2 * counts[..., TP]
     key: Ints = errors * (int(counts[..., TP].max(initial=0)) + 1) - counts[..., TP]
     return key
@@ -26,19 +29,26 @@ def errors_then_misses(counts: Ints) -> Ints:
 
 @dataclass(frozen=True, eq=False)
 class Components:
-    """What each component can add to the counts."""
+    """What each component can add to the counts.
+
+    Components share no choice and no possible match. So the counts of a resolution are the fixed
+    counts plus one outcome of each component, and any such selection is some resolution's.
+    Outcomes that can never be extreme may be left out (hull.py).
+    """
 
     group: Ints
     exact: Mask
+    """False if the outcomes are outer bounds, which no resolution need reach."""
     expected: Floats
     top: Floats
+    """By component, the mean counts: by weight, and among the heaviest alternatives."""
     sizes: Ints
     """By component, the number of its outcomes."""
     counts: Ints
-    """By outcome: matches, hypothesis items, reference items."""
+    """By outcome, one component after the other: matches, hypothesis items, reference items."""
     pick_outcome: Ints
     pick: Ints
-    """Alternatives that lead to an outcome. A choice that is not listed makes no difference."""
+    """Pairs of an outcome and an alternative to pick for it. In other choices, any pick will do."""
 
     @classmethod
     def concat(cls, parts: list[Components]) -> Components:
@@ -56,8 +66,9 @@ class Components:
             joined([part.pick for part in parts]),
         )
 
-    def moved_to(self, home: Ints) -> Components:
-        return replace(self, group=home[self.group])
+    def moved_to(self, new_group: Ints) -> Components:
+        """The same components, with those of each group g in `new_group[g]`."""
+        return replace(self, group=new_group[self.group])
 
     def keeping(self, kept: Mask) -> Components:
         outcomes = np.repeat(kept, self.sizes)

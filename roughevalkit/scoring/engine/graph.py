@@ -22,7 +22,8 @@ from roughevalkit.arrays import (
 )
 from roughevalkit.scoring.engine.matching import largest_flow, largest_matching
 
-# Repeats of an item multiply its edges, which matters only in a cluster larger than this.
+# An item that occurs m times against one that occurs n times makes m * n edges. In clusters with
+# more rows than this, repeats are merged first.
 _FEW_ROWS = 32
 
 
@@ -47,18 +48,22 @@ class Rows:
 
 @dataclass(frozen=True, eq=False)
 class Graph:
-    """Items fall into clusters, and match only inside their own.
+    """The possible matches. A cluster is a set of items connected by them.
 
-    In most clusters every hypothesis item matches every reference item, so that a largest
-    matching is the smaller of two counts. Only the others, the tangled ones, keep their edges.
+    In most clusters every hypothesis item matches every reference item, so that the size of a
+    largest matching is the smaller of two counts. The other clusters are called tangled, and only
+    they keep their edges. Under `--match overlap`, say, the spans 0-2 and 2-4 against 1-3 and 3-5
+    are tangled: all four are connected, but 0-2 does not match 3-5.
     """
 
     hyp_cluster: Ints
     ref_cluster: Ints
     """By item: its cluster when it stands on that side."""
     tangled: Mask
+    """By cluster."""
     edge_hyp: Ints
     edge_ref: Ints
+    """The pairs of items that match, in tangled clusters only."""
 
     @classmethod
     def of_keys(cls, key: Ints, keys: int) -> Graph:
@@ -90,11 +95,14 @@ class Graph:
 
     @property
     def degrees(self) -> Ints:
-        """By hypothesis item, the edges that it keeps."""
+        """By hypothesis item, the number of its edges: 0 outside tangled clusters."""
         return self._neighbours.sizes
 
     def tangled_edges(self, hyp: Rows, ref: Rows) -> tuple[Ints, Ints]:
-        """The pairs of rows that match, for rows of tangled clusters or of copies of them."""
+        """The pairs of rows that match in tangled clusters.
+
+        The rows may number their clusters anew, as branches do. A pair must share that number.
+        """
         hyp_row, edge = self._neighbours.join(hyp.item)
         key, first = number_rows(
             joined([hyp.cluster[hyp_row], ref.cluster]), joined([self.edge_ref[edge], ref.item])
@@ -124,7 +132,10 @@ class Graph:
         return hyp_can, ref_can
 
     def matched(self, hyp: Rows, ref: Rows, tangled: Mask) -> Ints:
-        """The size of a largest one-to-one matching in each cluster."""
+        """The size of a largest one-to-one matching in each of the rows' clusters.
+
+        `tangled` describes those clusters, which need not be numbered as the graph's are.
+        """
         size = np.minimum(count(hyp.cluster, len(tangled)), count(ref.cluster, len(tangled)))
         if tangled.any():
             hyp, ref = hyp.take(tangled[hyp.cluster]), ref.take(tangled[ref.cluster])
@@ -152,17 +163,19 @@ class Graph:
         return largest_matching(*self.tangled_edges(hyp, ref), len(hyp), len(ref))
 
     def with_unions(self, hyp: Ints, ref: Ints, union: Ints, member: Ints) -> Graph:
-        """Add reference items, numbered after the others, that match what any member matches.
+        """Add unions: reference items that match whatever any of their members matches.
 
-        `hyp` and `ref` are the other items in use. Only clusters with a member are rebuilt.
+        `union` and `member` are pairs of a union, counted from 0, and an item in it. The unions are
+        numbered after the other reference items. `hyp` and `ref` are the other items in use.
+        Only the clusters that hold a member are rebuilt.
         """
         unions = int(union.max()) + 1
         touched = marked(self.clusters, self.ref_cluster[member])
         hyp = np.flatnonzero(marked(len(self.hyp_cluster), hyp) & touched[self.hyp_cluster])
         ref = np.flatnonzero(marked(len(self.ref_cluster), ref) & touched[self.ref_cluster])
-        # In a cluster that is not tangled, one member of a union matches all that the others do.
-        home = self.ref_cluster[member]
-        _, needed = number_rows(union, home, np.where(self.tangled[home], member, -1))
+        # In a cluster that is not tangled, all members have the same partners, so one is enough.
+        cluster = self.ref_cluster[member]
+        _, needed = number_rows(union, cluster, np.where(self.tangled[cluster], member, -1))
         union, member = union[needed], member[needed]
         hyp_row, ref_row = self.edges(self.hyp_rows(hyp), self.ref_rows(joined([ref, member])))
         ref_row = joined([np.arange(len(ref)), len(ref) + union])[ref_row]
@@ -184,7 +197,11 @@ class Graph:
         )
 
     def untangle(self, rows: Rows, is_ref: Mask, tangled: Mask) -> tuple[Ints, Mask]:
-        """Split the tangled clusters that absent items held together: new clusters, by row."""
+        """Find the tangled clusters again, among only the items that are in these rows.
+
+        Once a pick has removed an item, its cluster may fall apart, or be tangled no more. Gives
+        the new cluster of each row, and which of the new clusters are tangled.
+        """
         hyp = np.flatnonzero(tangled[rows.cluster] & ~is_ref)
         ref = np.flatnonzero(tangled[rows.cluster] & is_ref)
         (hyp_once, hyp_number), (ref_once, ref_number) = (

@@ -1,7 +1,10 @@
-"""The per-label rows of the commonest choice, counted without solving anything.
+"""A shortcut for the per-label rows of the commonest choice, which needs no solving.
 
-A choice among single items of different labels is, for each label, "this item or nothing". Where
-nothing else competes for its partner, that has two outcomes, which are known in advance.
+A word tagged "noun or verb" is "this noun or nothing" in the row of nouns, and "this verb or
+nothing" in the row of verbs. If no other hypothesis item competes for the noun's partner, and that
+partner is certain, the noun is simply right or wrong. The two outcomes are then known in advance.
+
+A part is what a row is about: a label, or any other class of items that match only each other.
 """
 
 from __future__ import annotations
@@ -23,28 +26,32 @@ from roughevalkit.scoring.engine.graph import Graph
 from roughevalkit.scoring.engine.outcomes import Outcomes
 from roughevalkit.scoring.engine.tally import Tally
 
-# A wrong item or nothing, and a right item or nothing.
+# The (tp, h, r) of two shapes: nothing or a wrong item, and nothing or a right item.
 _SHAPES = ints([[0, 0, 0], [0, 1, 0], [0, 0, 0], [1, 1, 0]])
 
 
 def count_item_or_nothing(
     graph: Graph, hyp: ItemChoices, ref: ItemChoices, part: Ints, parts: int
 ) -> tuple[Outcomes, ItemChoices]:
-    """The outcomes of those choices by part, and the hypothesis without them."""
+    """The outcomes of those choices by part, and the hypothesis without them.
+
+    Reference items are not counted here: the caller scores the rest against the whole reference.
+    """
     cluster, choice = graph.hyp_cluster[hyp.item], hyp.choice[hyp.alternative]
-    is_other = _are_other(graph, hyp, ref, cluster, choice, part[hyp.item])
-    rows = np.flatnonzero(~is_other[choice])
+    needs_solving = _need_solving(graph, hyp, ref, cluster, choice, part[hyp.item])
+    rows = np.flatnonzero(~needs_solving[choice])
     is_right = marked(graph.clusters, graph.ref_cluster[ref.decided])[cluster[rows]]
     kind = 2 * part[hyp.item[rows]] + is_right
     chance = hyp.chances()[hyp.alternative[rows]]
-    top = ints(chance >= (1 - chance) * (1 - TIE)) + (chance * (1 - TIE) > 1 - chance)
+    # The item's chance among the heaviest, in halves: 2 if it outweighs "nothing", 1 in a tie.
+    top_halves = ints(chance >= (1 - chance) * (1 - TIE)) + (chance * (1 - TIE) > 1 - chance)
 
     times = count(kind, 2 * parts)
     wrong, right = times.reshape(parts, 2).T
     tallies = np.zeros((parts, len(Tally)), dtype=np.int64)
     tallies[:, Tally.MATCHED] = tallies[:, Tally.UPPER] = right
     tallies[:, Tally.HYPOTHESIS] = tallies[:, Tally.CLASSES] = wrong + right
-    means = add_up_steadily(kind, chance, 2 * parts), np.bincount(kind, top, 2 * parts) / 2
+    means = add_up_steadily(kind, chance, 2 * parts), np.bincount(kind, top_halves, 2 * parts) / 2
     expected, heaviest = (mean.reshape(parts, 2) @ _SHAPES[1::2] for mean in means)
     used = np.flatnonzero(times)
     outcomes = Outcomes(
@@ -59,18 +66,20 @@ def count_item_or_nothing(
         shape=used % 2,
         times=times[used],
     )
-    return outcomes, hyp.without(~is_other)
+    return outcomes, hyp.without(~needs_solving)
 
 
-def _are_other(
+def _need_solving(
     graph: Graph, hyp: ItemChoices, ref: ItemChoices, cluster: Ints, choice: Ints, part: Ints
 ) -> Mask:
-    """By choice: whether it is of any other kind."""
-    is_busy = graph.tangled | (count(cluster, graph.clusters) > 1)
-    is_busy[graph.hyp_cluster[hyp.decided]] = is_busy[graph.ref_cluster[ref.item]] = True
-    is_other = marked(hyp.choices, choice[is_busy[cluster]])
-    is_other[hyp.choice[hyp.sizes > 1]] = True
+    """By choice: whether the shortcut does not apply. The arrays are by item of `hyp.item`."""
+    # Clusters in which a match depends on more than the item itself.
+    is_hard = graph.tangled | (count(cluster, graph.clusters) > 1)
+    is_hard[graph.hyp_cluster[hyp.decided]] = is_hard[graph.ref_cluster[ref.item]] = True
+    needs_solving = marked(hyp.choices, choice[is_hard[cluster]])
+    # Choices with two items in one alternative, or two items in one part.
+    needs_solving[hyp.choice[hyp.sizes > 1]] = True
     _, distinct = number_rows(choice, part)
     if len(distinct) < len(choice):
-        is_other[choice[~marked(len(choice), distinct)]] = True
-    return is_other
+        needs_solving[choice[~marked(len(choice), distinct)]] = True
+    return needs_solving

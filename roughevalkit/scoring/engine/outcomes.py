@@ -23,7 +23,7 @@ from roughevalkit.arrays import (
 )
 from roughevalkit.scoring.engine.components import Components
 
-# Sets of this many outcomes fit in the bits of one number.
+# With no more distinct outcomes than this, a set of them fits in the bits of one integer.
 _FEW_OUTCOMES = 62
 
 
@@ -31,7 +31,9 @@ _FEW_OUTCOMES = 62
 class Outcomes:
     """Outcomes by row, where a row is a sentence, a label, a file or a whole corpus.
 
-    Components with the same set of outcomes share a shape, and millions have only a few shapes.
+    A shape is a set of outcomes. Every choice between a right and a wrong tag has the shape
+    {(1, 1, 0), (0, 1, 0)}. Millions of components have only a few shapes, so a row keeps just how
+    many it has of each.
     """
 
     fixed: Ints
@@ -41,18 +43,20 @@ class Outcomes:
     inexact: Ints
     """By row: the components that have outer bounds only."""
     tallies: Ints
+    """By row, in the columns that `Tally` names."""
 
     shape_sizes: Ints
     shape_counts: Ints
-    """The outcomes of each shape, end to end."""
+    """The number of outcomes of each shape, and their (tp, h, r), one shape after the other."""
 
     row: Ints
     shape: Ints
     times: Ints
-    """How many components of each shape each row has."""
+    """By entry: the row `row` has `times` components of the shape `shape`."""
 
     @classmethod
     def of(cls, fixed: Ints, parts: Components, tallies: Ints) -> Outcomes:
+        """Reduce components to their shapes. Each group becomes a row."""
         rows = len(fixed)
         outcome, example = number_rows(*parts.counts.T)
         if 0 < len(example) <= _FEW_OUTCOMES:
@@ -109,7 +113,7 @@ class Outcomes:
         return len(self.fixed)
 
     def regroup(self, new_row: Ints, rows: int) -> Outcomes:
-        """Add rows together."""
+        """Add rows together: each row n goes into the row `new_row[n]`, of `rows` in all."""
         entry, first = number_rows(new_row[self.row], self.shape)
         return Outcomes(
             add_up(new_row, self.fixed, rows),

@@ -1,4 +1,4 @@
-"""The engine's entrance: two sides and their graph in, outcomes out."""
+"""The engine's entry point: two sides and their graph in, outcomes out."""
 
 from __future__ import annotations
 
@@ -10,7 +10,6 @@ from roughevalkit.annotations import CERTAIN
 from roughevalkit.annotations.item_choices import ItemChoices
 from roughevalkit.arrays import (
     Ints,
-    Mask,
     connect,
     dense,
     filled,
@@ -30,18 +29,22 @@ from roughevalkit.scoring.engine.tally import Tally, tally
 class Run:
     outcomes: Outcomes
     components: Components
-    """Picks number the hypothesis's alternatives, and then the reference's."""
+    """In their picks, the hypothesis's alternatives are numbered first, then the reference's."""
 
 
 def run(
     graph: Graph, hyp: ItemChoices, ref: ItemChoices, item_group: Ints, groups: int, accept: bool
 ) -> Run:
-    """Score simplified sides. A component belongs to the first group that it has an item in."""
+    """Score two sides that are `simplified`, with one row of outcomes for each group of items.
+
+    Groups are sentences or labels. A component that spans several belongs to the first.
+    """
     cluster_group = _cluster_groups(graph, hyp, ref, item_group, groups)
     tallies = tally(graph, hyp, ref, cluster_group, groups)
     if hyp.choices or ref.choices:
         fixed, components = solve(_choice_table(graph, hyp, ref, cluster_group, groups, accept))
     else:
+        # With no choice, the pooled counts are the counts.
         fixed, components = tallies[:, : Tally.DECIDED], Components.concat([])
     return Run(Outcomes.of(fixed, components, tallies), components)
 
@@ -49,6 +52,7 @@ def run(
 def _cluster_groups(
     graph: Graph, hyp: ItemChoices, ref: ItemChoices, item_group: Ints, groups: int
 ) -> Ints:
+    """By cluster: the first group with an item in it, or in a cluster linked to it by choices."""
     # A cluster with no item in use counts nothing, so any group will do for it.
     group = filled(graph.clusters, max(groups - 1, 0))
     np.minimum.at(group, graph.hyp_cluster[hyp.everything], item_group[hyp.everything])
@@ -56,6 +60,7 @@ def _cluster_groups(
     cluster = joined([graph.hyp_cluster[hyp.item], graph.ref_cluster[ref.item]])
     choice = joined([hyp.choice[hyp.alternative], hyp.choices + ref.choice[ref.alternative]])
     choices = hyp.choices + ref.choices
+    # Usually no choice spans two groups, and the components need not be found.
     if np.array_equal(smallest(choice, group[cluster], choices)[choice], group[cluster]):
         return group
     _, part, parts = connect(choice, cluster, choices, graph.clusters)
@@ -65,10 +70,20 @@ def _cluster_groups(
 def _choice_table(
     graph: Graph, hyp: ItemChoices, ref: ItemChoices, cluster_group: Ints, groups: int, accept: bool
 ) -> ChoiceTable:
+    """Put both sides in one table.
+
+    Under `accept`, a reference choice among single items, such as "person or group", becomes one
+    certain item, a union, which matches whatever any of them matches. This is exact. Every pick
+    adds 1 to r, so the closest picks are those that allow the most matches. A matching uses the
+    union at most once, and so names a member to pick; and any matching with a picked member is
+    also one with the union.
+
+    If "nothing" is an alternative too, the union is optional. Picking an item then saves one error
+    if it adds a match, and costs one if not. So it counts in r only when it adds a match.
+    """
     ref_origin = len(hyp.choice) + np.arange(len(ref.choice))
     unions, optional = filled(0, 0), np.zeros(0, dtype=bool)
-    if accept and (single := _among_single_items(ref)).any():
-        # The closest reference takes whichever item matches, so the choice acts as one item.
+    if accept and (single := largest(ref.choice, ref.sizes, ref.choices) == 1).any():
         choice = ref.choice[ref.alternative]
         member = ref.item[single[choice]]
         optional = ref.may_be_empty[single]
@@ -77,6 +92,7 @@ def _choice_table(
         ref = ref.without(single)
         union, first = dense(choice[single[choice]])
         old, graph = graph, graph.with_unions(hyp.everything, ref.everything, union, member)
+        # Rebuilt clusters have new numbers, and keep the group of their items.
         cluster_group = np.append(cluster_group, filled(graph.clusters - old.clusters, 0))
         cluster_group[graph.hyp_cluster] = cluster_group[old.hyp_cluster]
         cluster_group[graph.ref_cluster] = cluster_group[
@@ -113,14 +129,10 @@ def _choice_table(
         cluster_group=cluster_group,
         choice=choice,
         chance=np.concatenate([hyp.chances(), ref_chances]),
+        # `top` keeps only the heaviest alternatives of the hypothesis, but all of the reference.
         top_chance=np.concatenate([hyp.top_chances(), ref_chances]),
         own_counts=np.zeros((len(choice), 3), dtype=np.int64),
         origin=joined([np.arange(len(hyp.choice)), ref_origin]),
         choice_is_ref=np.arange(len(choice_group)) >= hyp.choices,
         choice_group=choice_group,
     )
-
-
-def _among_single_items(side: ItemChoices) -> Mask:
-    single: Mask = largest(side.choice, side.sizes, side.choices) == 1
-    return single

@@ -13,7 +13,11 @@ from roughevalkit.scoring.engine.graph import Graph
 
 
 class Tally(IntEnum):
-    """The columns of a table of tallies."""
+    """The columns of a table of tallies. docs/scores.md defines the figures.
+
+    The first three are the pooled counts, in the order of an outcome. The next three give the
+    decision D, and LOWER and UPPER give alpha_tp.
+    """
 
     MATCHED = 0
     HYPOTHESIS = 1
@@ -39,7 +43,8 @@ def tally(
     table[:, Tally.HYPOTHESIS] = count(group, groups)
     table[:, Tally.REFERENCE] = count(cluster_group[ref_rows.cluster], groups)
 
-    # "Nothing here" is one more object of its class, and is never right.
+    # An empty alternative counts as a wrong member of its class. That keeps the class out of
+    # the lower approximation, since it is not sure to give a right item.
     classes = hyp.classes()
     if hyp.choices:
         right = np.append(right, np.zeros(len(classes) - len(right), dtype=bool))

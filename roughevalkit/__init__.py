@@ -14,7 +14,15 @@ if TYPE_CHECKING:
     from roughevalkit.api.ranking_results import RankConsensus, RankScore
     from roughevalkit.api.reading import read, validate
     from roughevalkit.api.scoring import explain, score
-    from roughevalkit.campaigns.campaign import Campaign
+    from roughevalkit.campaigns.campaign import (
+        Campaign,
+        CampaignSettings,
+        Duel,
+        InputFile,
+        Nesting,
+        SystemDetails,
+        WideChoice,
+    )
     from roughevalkit.explanations.explanation import Explanation
     from roughevalkit.inputs.annotations import Annotations
     from roughevalkit.problems import Problem
@@ -26,10 +34,14 @@ __all__ = [
     "AlphaTp",
     "Annotations",
     "Campaign",
+    "CampaignSettings",
     "Counts",
     "Decision",
+    "Duel",
     "Explanation",
     "InputError",
+    "InputFile",
+    "Nesting",
     "OptionError",
     "Problem",
     "Range",
@@ -38,6 +50,8 @@ __all__ = [
     "Result",
     "RoughEvalError",
     "Scores",
+    "SystemDetails",
+    "WideChoice",
     "__version__",
     "campaign",
     "campaign_figures",
@@ -57,19 +71,20 @@ __all__ = [
 
 # Names load on first use, so that `--help` does not wait for numpy.
 _HOMES = {
-    "inputs.annotations": ("Annotations",),
-    "api.campaigns": ("campaign",),
-    "api.memory": ("score_sets", "score_tags"),
-    "api.ranking": ("rank_consensus", "rank_score"),
-    "api.ranking_results": ("RankConsensus", "RankScore"),
-    "api.reading": ("read", "validate"),
-    "api.scoring": ("explain", "score"),
-    "campaigns.campaign": ("Campaign",),
-    "problems": ("Problem",),
-    "render.plots": ("campaign_figures", "plot_triangle"),
-    "render.report": ("write_report",),
-    "explanations.explanation": ("Explanation",),
-    "scoring.result": ("AlphaTp", "Counts", "Decision", "Range", "Result", "Scores"),
+    "inputs.annotations": "Annotations",
+    "api.campaigns": "campaign",
+    "api.memory": "score_sets score_tags",
+    "api.ranking": "rank_consensus rank_score",
+    "api.ranking_results": "RankConsensus RankScore",
+    "api.reading": "read validate",
+    "api.scoring": "explain score",
+    "campaigns.campaign": "Campaign CampaignSettings Duel InputFile Nesting SystemDetails "
+    "WideChoice",
+    "problems": "Problem",
+    "render.plots": "campaign_figures plot_triangle",
+    "render.report": "write_report",
+    "explanations.explanation": "Explanation",
+    "scoring.result": "AlphaTp Counts Decision Range Result Scores",
 }
 _PACKAGES = ("ranking", "rough")
 
@@ -78,7 +93,7 @@ def __getattr__(name: str) -> Any:
     if name in _PACKAGES:
         return importlib.import_module(f"{__name__}.{name}")
     for home, names in _HOMES.items():
-        if name in names:
+        if name in names.split():
             return getattr(importlib.import_module(f"{__name__}.{home}"), name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 

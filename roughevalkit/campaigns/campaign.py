@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import asdict, dataclass, field, fields
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Literal, TypeVar
+from itertools import combinations
+from typing import TYPE_CHECKING, Any, Literal
 
-from roughevalkit.campaigns.checks import first_fault
+from roughevalkit.campaigns.checks import in_order, result_faults
 from roughevalkit.campaigns.settings import Settings
-from roughevalkit.errors import InputError, RoughEvalError
+from roughevalkit.display import Displayed
+from roughevalkit.errors import InputError
+from roughevalkit.problems import quote
 from roughevalkit.ranking import Agreement, PartialOrder
+from roughevalkit.saved import damaged, open_saved
 from roughevalkit.scoring.result import Range, Result, Scores, flatten
 
 if TYPE_CHECKING:
@@ -18,11 +22,12 @@ if TYPE_CHECKING:
 
 SCHEMA = 1
 Verdict = Literal["ahead", "implied", "ambiguity", "data", "equal", "coverage"]
-_Record = TypeVar("_Record")
 
 
 @dataclass(frozen=True)
 class File:
+    """An input, with the hash that lets others check that they have the same one."""
+
     source: str
     sha256: str | None
     """Of the content, unpacked. None for what was given in memory."""
@@ -30,6 +35,8 @@ class File:
 
 @dataclass(frozen=True)
 class WideChoice:
+    """An open choice, and by how much (`width`) a bound moves if it alone goes the other way."""
+
     file: str
     sentence: str
     width: float
@@ -48,7 +55,7 @@ class Details:
     grain: float | None
     """The mean number of undecided items in an alternative. None with no choice."""
     pooled: float
-    """The measure of the pooled counts."""
+    """The measure when the items of all alternatives are counted at once."""
     intervals: Mapping[str, tuple[float, float]]
     """Sampling intervals of `worst`, `expected`, `top`, `best` and `pooled`."""
     widest: tuple[WideChoice, ...]
@@ -82,7 +89,9 @@ class Nesting:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Campaign:
+class Campaign(Displayed):
+    """What `campaign` finds."""
+
     signature: str
     settings: Settings
     references: tuple[File, ...]
@@ -94,9 +103,11 @@ class Campaign:
     failures: Mapping[str, str]
     """The systems that could not be scored, with their errors."""
     certain: PartialOrder
+    """On this corpus, a system is ahead if its worst value beats the other's best."""
     confident: PartialOrder
+    """A system is ahead if it is so in enough of the resamples: see `threshold`."""
     threshold: float
-    """The larger of α* and the confidence."""
+    """The support that puts a system ahead: the confidence, or more if that gave a cycle."""
     duels: tuple[Duel, ...]
     nested: tuple[Nesting, ...]
     subcorpora: Mapping[str, Agreement] = field(default_factory=dict)
@@ -156,34 +167,63 @@ class Campaign:
     @classmethod
     def from_dict(cls, data: Mapping[str, Any]) -> Campaign:
         """Open a saved campaign."""
-        try:
-            if data["schema"] != SCHEMA:
-                raise InputError(f"campaign has schema {data['schema']!r}; upgrade roughevalkit")
-            names, order, given = data["leaderboard"], data["order"], data["given_order"]
-            found = cls(
-                signature=data["signature"],
-                settings=_parse(Settings, data),
-                references=tuple(_parse(File, file) for file in data["references"]),
-                sentences=data["sentences"],
-                warnings=tuple(data["warnings"]),
-                systems={name: Result.from_dict(data["systems"][name]) for name in names},
-                details={name: _parse_details(data["details"][name]) for name in names},
-                failures=dict(data["failures"]),
-                certain=PartialOrder.from_pairs(order["certain"], names),
-                confident=PartialOrder.from_pairs(order["confident"], names),
-                threshold=order["threshold"],
-                duels=tuple(_parse(Duel, duel) for duel in data["duels"]),
-                nested=tuple(_parse(Nesting, pair) for pair in data["nested"]),
-                subcorpora={n: _parse(Agreement, x) for n, x in data["subcorpora"].items()},
-                given_order=None if given is None else _parse(Agreement, given),
-            )
-        except RoughEvalError as fault:
-            raise InputError(getattr(fault, "message", str(fault))) from None
-        except (KeyError, TypeError, AttributeError, ValueError) as fault:
-            raise InputError(f"not a saved result of `campaign`: {fault!r}") from None
-        if damage := first_fault(found):
-            raise InputError(f"saved campaign is damaged: {damage}; run the campaign again")
+        found = open_saved(cls, data, "campaign")
+        if fault := next(_contradictions(found), None):
+            raise damaged("campaign", fault)
         return found
+
+    @staticmethod
+    def _saved_fields(data: Mapping[str, Any]) -> dict[str, Any]:
+        if data["schema"] != SCHEMA:
+            raise InputError(f"campaign has schema {data['schema']!r}; upgrade roughevalkit")
+        names, order = data["leaderboard"], data["order"]
+        return {
+            **data,
+            **{key: {name: data[key][name] for name in names} for key in ("systems", "details")},
+            **{key: PartialOrder.from_pairs(order[key], names) for key in ("certain", "confident")},
+            "threshold": order["threshold"],
+            # Settings check themselves, and a seed may be larger than any count.
+            "settings": Settings(**{own.name: data[own.name] for own in fields(Settings)}),
+        }
+
+
+# The names under which the package exports these.
+CampaignSettings = Settings
+InputFile = File
+SystemDetails = Details
+
+
+def _contradictions(campaign: Campaign) -> Iterator[str]:
+    """What a saved campaign says that no run can have found."""
+    names = list(campaign.systems)
+    if not names or campaign.sentences < 0:
+        yield "there is no system or no sentence"
+    for name in names:
+        own = campaign.details[name]
+        for fault in result_faults(campaign.systems[name], campaign.settings):
+            yield f"{quote(name)} {fault}"
+        if campaign.settings.score not in own.intervals:
+            yield f"{quote(name)} lacks its sampling interval"
+        shares = [*own.intervals.values(), (own.pooled,), (own.coverage or 0,)]
+        if not all(in_order(0, *ends, 1) for ends in shares):
+            yield f"{quote(name)} has an impossible interval, pooled score or coverage"
+    if campaign.threshold < campaign.settings.confidence:
+        yield "the threshold is below the confidence"
+    pairs = sorted(sorted((duel.first, duel.second)) for duel in campaign.duels)
+    if pairs != sorted(map(sorted, combinations(names, 2))):
+        yield "the duels are not those of the systems on the leaderboard"
+    ahead = {(d.first, d.second) for d in campaign.duels if d.verdict in ("ahead", "implied")}
+    if ahead != set(campaign.confident.pairs()):
+        yield "the confident order differs from the verdicts of the duels"
+    for duel in campaign.duels:
+        needed = campaign.threshold if duel.verdict == "ahead" else 0
+        if not (in_order(needed, duel.support, 1 - duel.against) and duel.against >= 0):
+            yield f"the support of {quote(duel.first)} against {quote(duel.second)} is impossible"
+    if any({pair.inner, pair.outer} - set(names) for pair in campaign.nested):
+        yield "nested bounds name a system that is not on the leaderboard"
+    for found in (*campaign.subcorpora.values(), campaign.given_order or Agreement(0, 0, 0)):
+        if not (0 <= found.discordant <= found.concordant + found.discordant <= found.comparable):
+            yield "an agreement has impossible counts"
 
 
 def leaderboard_row(campaign: Campaign, name: str) -> dict[str, Any]:
@@ -211,14 +251,3 @@ def _agreement(found: Agreement) -> dict[str, Any]:
 def _details(details: Details) -> dict[str, Any]:
     intervals = {name: list(ends) for name, ends in details.intervals.items()}
     return asdict(details) | {"intervals": intervals, "widest": list(map(asdict, details.widest))}
-
-
-def _parse_details(data: Mapping[str, Any]) -> Details:
-    intervals = {name: (low, high) for name, (low, high) in data["intervals"].items()}
-    widest = tuple(_parse(WideChoice, choice) for choice in data["widest"])
-    return _parse(Details, {**data, "intervals": intervals, "widest": widest})
-
-
-def _parse(kind: type[_Record], data: Mapping[str, Any]) -> _Record:
-    """Keys that a later version adds are passed over."""
-    return kind(**{own.name: data[own.name] for own in fields(kind)})  # type: ignore[arg-type]

@@ -17,7 +17,11 @@ with ending_on_ctrl_c():
 @click.group(
     "roughevalkit",
     cls=CleanGroup,
-    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 80},
+    context_settings={
+        "help_option_names": ["-h", "--help"],
+        "max_content_width": 80,
+        "show_default": True,
+    },
 )
 @click.version_option(__version__, message="roughevalkit %(version)s")
 def main() -> None:

@@ -13,9 +13,9 @@ from roughevalkit.campaigns import ORDER_BY
 from roughevalkit.cli.cluster import workers
 from roughevalkit.cli.failures import FAILED
 from roughevalkit.cli.options import (
-    FORMATS,
     INPUT,
     comparing_options,
+    measure_option,
     output_options_for,
     worker_options,
 )
@@ -23,7 +23,7 @@ from roughevalkit.cli.output import emit, say, show_warnings
 from roughevalkit.cli.progress import progress_bars
 from roughevalkit.drawing import FIGURE_FORMATS
 from roughevalkit.errors import OptionError
-from roughevalkit.measures import MEASURE_NAMES
+from roughevalkit.render.formats import COMMON_FORMATS
 
 if TYPE_CHECKING:
     from roughevalkit.campaigns.campaign import Campaign
@@ -33,37 +33,13 @@ if TYPE_CHECKING:
 @click.argument("systems", metavar="[NAME=]HYP...", type=INPUT, nargs=-1)
 @click.option("--ref", type=INPUT, metavar="REF", help="The reference: a file or a folder.")
 @click.option("--layer", metavar="NAME", help="The layer to rank by. By default the usual one.")
+@measure_option("The measure to rank by.")
 @click.option(
-    "--measure",
-    type=click.Choice(MEASURE_NAMES),
-    default="f",
-    show_default=True,
-    help="The measure to rank by.",
+    "--order-by", type=click.Choice(ORDER_BY), default="bounds", help="What votes in each resample."
 )
-@click.option(
-    "--order-by",
-    type=click.Choice(ORDER_BY),
-    default="bounds",
-    show_default=True,
-    help="What votes in each resample.",
-)
-@click.option(
-    "--confidence",
-    default=0.95,
-    show_default=True,
-    metavar="SHARE",
-    help="The support that an edge needs.",
-)
-@click.option(
-    "--resamples",
-    default=1000,
-    show_default=True,
-    metavar="N",
-    help="How often to resample the sentences.",
-)
-@click.option(
-    "--seed", default=0, show_default=True, metavar="N", help="The seed of the resampling."
-)
+@click.option("--confidence", default=0.95, metavar="SHARE", help="The support that an edge needs.")
+@click.option("--resamples", default=1000, metavar="N", help="How often to resample the sentences.")
+@click.option("--seed", default=0, metavar="N", help="The seed of the resampling.")
 @click.option(
     "--given-order", type=INPUT, metavar="FILE", help="An order of the systems to compare with."
 )
@@ -82,13 +58,9 @@ if TYPE_CHECKING:
 )
 @click.option("--figures", metavar="FOLDER", help="Save the figures in this folder.")
 @click.option(
-    "--figure-format",
-    type=click.Choice(FIGURE_FORMATS),
-    default="svg",
-    show_default=True,
-    help="Their format.",
+    "--figure-format", type=click.Choice(FIGURE_FORMATS), default="svg", help="Their format."
 )
-@output_options_for([*FORMATS, "html"])
+@output_options_for([*COMMON_FORMATS, "html"])
 @comparing_options
 @worker_options
 def campaign(
@@ -109,12 +81,11 @@ def campaign(
     Example:
       roughevalkit campaign --ref gold.conllu runs/*.conllu -o report.html
     """
-    from roughevalkit.render.campaign import all_warnings
-    from roughevalkit.render.report import report_text
+    from roughevalkit.render.campaign import all_warnings, campaign_report
 
     found = _run(**options) if saved is None else _reopen(saved, options)
     show_warnings(all_warnings(found))
-    text = report_text(found, output_format, by)
+    text = campaign_report(found, by).text(output_format)
     if figures is not None:
         _save_figures(found, Path(figures), figure_format)
     emit(text, output)

@@ -6,26 +6,21 @@ from typing import Any
 
 import click
 
-from roughevalkit.cli.options import INPUT, output_options, scoring_options
+from roughevalkit.cli.options import (
+    INPUT,
+    layers_option,
+    measure_option,
+    output_options,
+    scoring_options,
+)
 from roughevalkit.cli.output import emit, show_warnings
-from roughevalkit.measures import MEASURE_NAMES
-from roughevalkit.render.formats import RENDERERS
-from roughevalkit.render.records import to_compact_json, to_csv
 
 
 @click.command(short_help="Show the items and the choices behind a score.")
 @click.argument("hyp", type=INPUT)
 @click.argument("ref", type=INPUT, required=False)
-@click.option(
-    "--layer", "layers", multiple=True, metavar="NAME", help="Only this layer. Repeatable."
-)
-@click.option(
-    "--measure",
-    type=click.Choice(MEASURE_NAMES),
-    default="f",
-    show_default=True,
-    help="The measure whose bounds the picks reach.",
-)
+@layers_option
+@measure_option("The measure whose bounds the picks reach.")
 @click.option(
     "--status",
     "statuses",
@@ -44,7 +39,6 @@ from roughevalkit.render.records import to_compact_json, to_csv
     "--top",
     type=click.IntRange(0),
     default=10,
-    show_default=True,
     metavar="N",
     help="How many confusions and widest choices to show per layer.",
 )
@@ -73,17 +67,10 @@ def explain(
     """
     import roughevalkit
     from roughevalkit.problems import listing
-    from roughevalkit.render.explanation import Shown, explanation_blocks, in_sentences
+    from roughevalkit.render.explanation import explanation_report, in_sentences
 
     found = roughevalkit.explain(hyp, ref, **options)
     show_warnings(found.result.warnings)
     if unknown := [name for name in sentences if not in_sentences(found.items, [name]).any()]:
         show_warnings([f"no item is in the sentence {listing(unknown)}"])
-    shown = Shown.of(found, statuses, sentences, top)
-    if output_format in RENDERERS:
-        text = RENDERERS[output_format](explanation_blocks(shown))
-    elif output_format == "json":
-        text = to_compact_json(shown.data())
-    else:
-        text = to_csv(shown.items) or ",".join(found.items.columns) + "\n"
-    emit(text, output)
+    emit(explanation_report(found, statuses, sentences, top).text(output_format), output)

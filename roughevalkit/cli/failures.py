@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import contextlib
 import re
+import sys
 from collections.abc import Iterator
 from typing import Any, NoReturn
 
 import click
 
 from roughevalkit.cli.interrupts import ending_on_ctrl_c
-from roughevalkit.cli.output import abandon_stdout, say
+from roughevalkit.cli.output import abandon, say
 from roughevalkit.errors import OptionError, RoughEvalError
 
 FAILED = 1
@@ -48,10 +49,10 @@ class CleanGroup(click.Group):
         except MemoryError:
             _fail(FAILED, "out of memory; split the corpus into folders of smaller files")
         except BrokenPipeError:
-            abandon_stdout()
+            abandon(sys.stdout)
             raise SystemExit(CLOSED_PIPE) from None
         except OSError as fault:
-            abandon_stdout()
+            abandon(sys.stdout)
             reason = (fault.strerror or str(fault)).lower()
             _fail(FAILED, f"{fault.filename}: {reason}" if fault.filename else reason)
 

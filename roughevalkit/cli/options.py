@@ -13,27 +13,21 @@ import click
 
 from roughevalkit.errors import InputError, OptionError
 from roughevalkit.formats.registry import format_names
+from roughevalkit.measures import MEASURE_NAMES
 from roughevalkit.options import CHOICES, SCHEME_NAMES, Options
-from roughevalkit.render.formats import EXTENSIONS
+from roughevalkit.render.formats import COMMON_FORMATS, format_of
 
 Command = Callable[..., Any]
 Decorator = Callable[[Command], Command]
 
 # The library opens the inputs, so that an unreadable one is bad input and not wrong usage.
 INPUT = click.Path(readable=False, allow_dash=True)
-FORMATS = ("terminal", "json", "csv", "markdown", "latex")
-_EXTENSIONS = EXTENSIONS | {".dot": "dot", ".htm": "html"}
 RANKING_FORMATS = ("chains", "pairs", "scores", "preflib")
 _DEFAULTS = Options()
 
 
 def _together(*decorators: Decorator) -> Decorator:
-    def decorate(command: Command) -> Command:
-        for decorator in reversed(decorators):
-            command = decorator(command)
-        return command
-
-    return decorate
+    return lambda command: functools.reduce(lambda own, add: add(own), decorators[::-1], command)
 
 
 def _choice(name: str, text: str) -> Decorator:
@@ -41,9 +35,13 @@ def _choice(name: str, text: str) -> Decorator:
         f"--{name.replace('_', '-')}",
         type=click.Choice(CHOICES[name]),
         default=getattr(_DEFAULTS, name),
-        show_default=True,
         help=text,
     )
+
+
+def _more_files(flag: str, side: str) -> Decorator:
+    text = f"Another {side}: where files differ, they make a choice. Repeatable."
+    return click.option(flag, type=INPUT, multiple=True, metavar="FILE", help=text)
 
 
 def _numbers(_ctx: click.Context, _param: click.Parameter, text: str | None) -> tuple[float, ...]:
@@ -53,6 +51,13 @@ def _numbers(_ctx: click.Context, _param: click.Parameter, text: str | None) -> 
         raise click.BadParameter(f"{text!r}; give numbers with commas, as in 2,1,1") from None
 
 
+def measure_option(text: str) -> Decorator:
+    return click.option("--measure", type=click.Choice(MEASURE_NAMES), default="f", help=text)
+
+
+layers_option = click.option(
+    "--layer", "layers", multiple=True, metavar="NAME", help="Only this layer. Repeatable."
+)
 _encoding = click.option(
     "--encoding", metavar="NAME", help="The encoding of files that are not UTF-8."
 )
@@ -97,7 +102,6 @@ comparing_options = _together(
         "--alpha",
         type=float,
         default=_DEFAULTS.alpha,
-        show_default=True,
         metavar="A",
         help="The weight of precision in F, between 0 and 1.",
     ),
@@ -116,13 +120,7 @@ comparing_options = _together(
     click.option(
         "--ignore", multiple=True, metavar="COLUMN", help="Drop a table's column. Repeatable."
     ),
-    click.option(
-        "--alt-ref",
-        type=INPUT,
-        multiple=True,
-        metavar="FILE",
-        help="Another reference: where files differ, they make a choice. Repeatable.",
-    ),
+    _more_files("--alt-ref", "reference"),
     _choice("alt_unit", "What one choice between files covers."),
     click.option(
         "--alt-weights",
@@ -134,16 +132,7 @@ comparing_options = _together(
 )
 """The fields of `Options`, the reading options among them, with `alt_ref`."""
 
-scoring_options = _together(
-    click.option(
-        "--alt-hyp",
-        type=INPUT,
-        multiple=True,
-        metavar="FILE",
-        help="Another hypothesis: where files differ, they make a choice. Repeatable.",
-    ),
-    comparing_options,
-)
+scoring_options = _together(_more_files("--alt-hyp", "hypothesis"), comparing_options)
 
 worker_options = _together(
     click.option("--jobs", type=int, metavar="N", help="Share the work among N processes."),
@@ -164,7 +153,6 @@ ranking_options = _together(
         "--unranked",
         type=click.Choice(["incomparable", "last"]),
         default="incomparable",
-        show_default=True,
         help="Where the items stand that a ranking leaves out.",
     ),
     click.option(
@@ -178,28 +166,22 @@ ranking_options = _together(
 
 
 def plot_option(text: str) -> Decorator:
-    """Hands the command `plot`, a path that is checked before any work is done, or None."""
-
-    def decorate(command: Command) -> Command:
-        @functools.wraps(command)
-        def checked(*args: Any, plot: str | None, **rest: Any) -> Any:
-            if plot is not None:
-                _check_plot(plot, click.get_current_context())
-            return command(*args, plot=plot, **rest)
-
-        return click.option("--plot", metavar="FILE", help=f"{text} SVG, PDF or PNG.")(checked)
-
-    return decorate
+    """Hands the command `plot`, a path or None. `output_options`, which it needs, checks it."""
+    return click.option("--plot", metavar="FILE", help=f"{text} SVG, PDF or PNG.")
 
 
-def _check_plot(plot: str, ctx: click.Context) -> None:
-    from roughevalkit.drawing import figure_format
+def _check_paths(ctx: click.Context) -> None:
+    """Refuse a bad `--plot` or `-o` before any work is done."""
+    plot, output = ctx.params.get("plot"), ctx.params["output"]
+    if plot is not None:
+        from roughevalkit.drawing import figure_format
 
-    figure_format(plot)
-    _protect_inputs("--plot", plot, ctx)
-    output = ctx.params.get("output")
-    if output and os.path.realpath(output) == os.path.realpath(plot):
-        raise OptionError(f"--plot and -o both name {plot}; give each its own file")
+        figure_format(plot)
+        _protect_inputs("--plot", plot, ctx)
+        if output and os.path.realpath(output) == os.path.realpath(plot):
+            raise OptionError(f"--plot and -o both name {plot}; give each its own file")
+    if output is not None and output != "-":
+        _protect_inputs("-o", output, ctx)
 
 
 def output_options_for(formats: Sequence[str]) -> Decorator:
@@ -208,8 +190,7 @@ def output_options_for(formats: Sequence[str]) -> Decorator:
     def decorate(command: Command) -> Command:
         @functools.wraps(command)
         def checked(*args: Any, output_format: str | None, output: str | None, **rest: Any) -> Any:
-            if output is not None and output != "-":
-                _protect_inputs("-o", output, click.get_current_context())
+            _check_paths(click.get_current_context())
             chosen = output_format or _format_of(output, formats)
             return command(*args, output_format=chosen, output=output, **rest)
 
@@ -226,11 +207,11 @@ def output_options_for(formats: Sequence[str]) -> Decorator:
     return decorate
 
 
-output_options = output_options_for(FORMATS)
+output_options = output_options_for(COMMON_FORMATS)
 
 
 def _format_of(output: str | None, formats: Sequence[str]) -> str:
-    implied = _EXTENSIONS.get(Path(output or "").suffix.lower(), formats[0])
+    implied = format_of(output or "") or formats[0]
     if implied not in formats:
         raise OptionError(f"this command writes no {implied}; use --format {'|'.join(formats)}")
     return implied
@@ -263,6 +244,6 @@ def _files_read(name: str) -> Iterator[str | int]:
     from roughevalkit.inputs.pairing import files_in
 
     yield 0 if name == "-" else name
-    # The command reports a path that is no sound folder, if it has to be one.
+    # A path that cannot be listed as a folder is no fault here; the command reports it if needed.
     with contextlib.suppress(InputError):
         yield from map(str, files_in(Path(name)).values())

@@ -6,10 +6,10 @@ import contextlib
 import io
 import os
 import sys
-from collections.abc import Iterable
-from typing import TextIO
+from collections.abc import Callable, Iterable
+from typing import Any, TextIO
 
-from roughevalkit.errors import RoughEvalError
+from roughevalkit.errors import InputError, RoughEvalError
 from roughevalkit.render.text import visible
 
 
@@ -30,9 +30,21 @@ def emit(text: str, path: str | None) -> None:
     except BrokenPipeError:
         raise
     except OSError as fault:
-        abandon_stdout()
+        abandon(sys.stdout)
         reason = (fault.strerror or str(fault)).lower()
         raise RoughEvalError(f"standard output cannot be written: {reason}") from None
+
+
+def draw(make: Callable[[], Any], path: str | None) -> None:
+    """Save the figure that `make` gives, if `--plot` has named a file."""
+    if path is not None:
+        from roughevalkit.drawing import save_figure
+
+        try:
+            figure = make()
+        except InputError as fault:
+            raise InputError(f"cannot be drawn: {fault.message}", path) from None
+        save_figure(figure, path)
 
 
 def show_warnings(warnings: Iterable[str]) -> None:
@@ -46,12 +58,7 @@ def say(message: str) -> None:
         try:
             _write(sys.stderr, visible(message) + "\n")
         except OSError:
-            _abandon(sys.stderr)
-
-
-def abandon_stdout() -> None:
-    if sys.stdout is not None:
-        _abandon(sys.stdout)
+            abandon(sys.stderr)
 
 
 def _write(stream: TextIO, text: str) -> None:
@@ -66,7 +73,8 @@ def _write(stream: TextIO, text: str) -> None:
         stream.flush()
 
 
-def _abandon(stream: TextIO) -> None:
-    """Python flushes again when it exits, and would report the same failure in its own words."""
-    with contextlib.suppress(OSError, ValueError), open(os.devnull, "wb") as nowhere:
-        os.dup2(nowhere.fileno(), stream.fileno())
+def abandon(stream: TextIO | None) -> None:
+    """Point a broken stream at nothing, or Python would report it again when it flushes at exit."""
+    if stream is not None:
+        with contextlib.suppress(OSError, ValueError), open(os.devnull, "wb") as nowhere:
+            os.dup2(nowhere.fileno(), stream.fileno())

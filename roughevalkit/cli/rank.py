@@ -2,27 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from roughevalkit.cli.failures import CleanGroup
 from roughevalkit.cli.options import (
-    FORMATS,
     INPUT,
     output_options,
     output_options_for,
     plot_option,
     ranking_options,
 )
-from roughevalkit.cli.output import emit, show_warnings
-from roughevalkit.errors import InputError
-from roughevalkit.render.formats import RENDERERS
-from roughevalkit.render.records import to_json
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+from roughevalkit.cli.output import draw, emit, show_warnings
+from roughevalkit.render.formats import COMMON_FORMATS
 
 
 @click.group(cls=CleanGroup, short_help="Score partial orders, or find the consensus of votes.")
@@ -61,15 +54,12 @@ def score(
       roughevalkit rank score predicted.txt truth.csv --plot order.svg
     """
     import roughevalkit
-    from roughevalkit.render.ranking import score_blocks, score_csv, score_figure
+    from roughevalkit.render.ranking import rank_score_report, score_figure
 
     result = roughevalkit.rank_score(pred, truth, **options)
     show_warnings(result.warnings)
-    if output_format in RENDERERS:
-        text = RENDERERS[output_format](score_blocks(result))
-    else:
-        text = to_json(result.to_dict()) if output_format == "json" else score_csv(result)
-    _draw(lambda: score_figure(result), plot)
+    text = rank_score_report(result).text(output_format)
+    draw(lambda: score_figure(result), plot)
     emit(text, output)
 
 
@@ -77,7 +67,7 @@ def score(
 @click.argument("file", type=INPUT)
 @ranking_options
 @plot_option("Draw the order's Hasse diagram.")
-@output_options_for([*FORMATS, "dot"])
+@output_options_for([*COMMON_FORMATS, "dot"])
 def consensus(
     file: str, plot: str | None, output_format: str, output: str | None, **options: Any
 ) -> None:
@@ -90,27 +80,10 @@ def consensus(
       roughevalkit rank consensus ballots.txt --threshold 2/3
     """
     import roughevalkit
-    from roughevalkit.render import ranking as render
+    from roughevalkit.render.ranking import consensus_figure, consensus_report
 
     result = roughevalkit.rank_consensus(file, **options)
     show_warnings(result.warnings)
-    if output_format in RENDERERS:
-        text = RENDERERS[output_format](render.consensus_blocks(result))
-    elif output_format == "json":
-        text = to_json(result.to_dict())
-    else:
-        text = (render.consensus_dot if output_format == "dot" else render.consensus_csv)(result)
-    _draw(lambda: render.consensus_figure(result), plot)
+    text = consensus_report(result).text(output_format)
+    draw(lambda: consensus_figure(result), plot)
     emit(text, output)
-
-
-def _draw(make: Callable[[], Figure], path: str | None) -> None:
-    if path is None:
-        return
-    from roughevalkit.drawing import save_figure
-
-    try:
-        figure = make()
-    except InputError as fault:
-        raise InputError(f"cannot be drawn: {fault.message}", path) from None
-    save_figure(figure, path)

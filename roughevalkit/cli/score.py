@@ -10,15 +10,15 @@ import click
 from roughevalkit.cli.cluster import workers
 from roughevalkit.cli.options import (
     INPUT,
+    layers_option,
     output_options,
     plot_option,
     scoring_options,
     worker_options,
 )
-from roughevalkit.cli.output import emit, show_warnings
+from roughevalkit.cli.output import draw, emit, show_warnings
 from roughevalkit.cli.progress import progress_bars
-from roughevalkit.render.formats import RENDERERS
-from roughevalkit.render.records import to_csv, to_json
+from roughevalkit.render.formats import FORMATS
 
 
 @click.command(short_help="Score a hypothesis against a reference.")
@@ -30,9 +30,7 @@ from roughevalkit.render.records import to_csv, to_json
     multiple=True,
     help="Add rows by label, by file, or by the kind of a relation's arguments. Repeatable.",
 )
-@click.option(
-    "--layer", "layers", multiple=True, metavar="NAME", help="Only this layer. Repeatable."
-)
+@layers_option
 @plot_option("Draw each layer's triangle of decision and precision.")
 @output_options
 @scoring_options
@@ -60,20 +58,14 @@ def score(
       roughevalkit score a.csv gold.csv --alt-hyp b.csv -o scores.json
     """
     import roughevalkit
-    from roughevalkit.render.scores import absent_breakdowns, score_blocks, score_records
+    from roughevalkit.render.scores import absent_breakdowns, score_report
 
     with workers(scheduler, jobs) as sharing, progress_bars(os.path.isdir(hyp)) as progress:
         result = roughevalkit.score(hyp, ref, by=by, progress=progress, **sharing, **options)
     show_warnings(result.warnings)
-    if output_format in RENDERERS:
-        text = RENDERERS[output_format](score_blocks(result, by))
-    else:
+    if FORMATS[output_format].part != "blocks":
+        # Blocks say this in a note, for which JSON and CSV have no place.
         show_warnings(absent_breakdowns(result, by))
-        is_json = output_format == "json"
-        text = to_json(result.to_dict()) if is_json else to_csv(score_records(result, by))
-    if plot is not None:
-        from roughevalkit.drawing import save_figure
-        from roughevalkit.render.plots import plot_triangle
-
-        save_figure(plot_triangle(result), plot)
+    text = score_report(result, by).text(output_format)
+    draw(lambda: roughevalkit.plot_triangle(result), plot)
     emit(text, output)

@@ -14,7 +14,6 @@ from roughevalkit.cli.options import INPUT, output_options_for, reading_options
 from roughevalkit.cli.output import emit
 from roughevalkit.errors import InputError
 from roughevalkit.options import ReadOptions
-from roughevalkit.render.records import to_json
 
 if TYPE_CHECKING:
     from roughevalkit.render.validation import CheckedFile
@@ -38,14 +37,13 @@ def validate(
     """
     from roughevalkit.inputs.loading import make_options
     from roughevalkit.inputs.pairing import check_stdin_once
-    from roughevalkit.render.validation import validation_data, validation_text
+    from roughevalkit.render.validation import validation_report
 
     check_stdin_once(paths)
     # This reads the label map once, for all the files.
     settings = make_options(ReadOptions, options)
     files = [file for path in paths for file in _check_path(path, settings)]
-    text = to_json(validation_data(files)) if output_format == "json" else validation_text(files)
-    emit(text, output)
+    emit(validation_report(files).text(output_format), output)
     if any(file.count("error") for file in files):
         raise SystemExit(FAILED)
 

@@ -28,5 +28,10 @@ class Table:
         if any(len(row) != len(self.headers) for row in self.rows):
             raise ValueError("every row of a table needs one cell per header")
 
+    @classmethod
+    def numbers(cls, headers: list[str], rows: list[list[str]], title: str, keys: int = 1) -> Table:
+        """The first `keys` columns name the row, and the others hold numbers."""
+        return cls(headers, rows, set(range(keys, len(headers))), title)
+
 
 Block = Heading | Paragraph | Table

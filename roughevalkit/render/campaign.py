@@ -9,11 +9,28 @@ from roughevalkit.campaigns.campaign import Campaign, leaderboard_row
 from roughevalkit.render import campaign_tables as tables
 from roughevalkit.render import campaign_words as words
 from roughevalkit.render.blocks import Block, Heading, Paragraph
+from roughevalkit.render.formats import Report
 from roughevalkit.render.score_notes import LABELS_DO_NOT_ADD_UP
 
 
-def campaign_blocks(campaign: Campaign, by: Sequence[str] = ()) -> list[Block]:
+def campaign_report(campaign: Campaign, by: Sequence[str] = ()) -> Report:
     """`by` adds the breakdowns by `layer`, `label` or `subcorpus`, and the widest `choices`."""
+    return Report(
+        blocks=lambda: _blocks(campaign, by),
+        data=campaign.to_dict,
+        records=lambda: _records(campaign),
+        own={"html": lambda: _html(campaign)},
+    )
+
+
+def _html(campaign: Campaign) -> str:
+    # Only the page needs jinja2, which is slow to import.
+    from roughevalkit.render.html import campaign_html
+
+    return campaign_html(campaign)
+
+
+def _blocks(campaign: Campaign, by: Sequence[str]) -> list[Block]:
     return [
         *_findings(campaign),
         *_figures(campaign),
@@ -55,16 +72,12 @@ def _breakdown(campaign: Campaign, by: str) -> list[Block]:
         found = [tables.widest(campaign, name) for name, x in campaign.details.items() if x.widest]
         return found or [Paragraph("No choice widens a system's bounds.")]
     found = list(tables.breakdowns(campaign, by))
-    if (
-        found
-        and by == "label"
-        and any(campaign.scores(n).reference_choices for n in campaign.systems)
-    ):
+    if found and by == "label" and words.has_open_reference(campaign):
         found.append(Paragraph(LABELS_DO_NOT_ADD_UP))
     return found or [Paragraph(f"There is no breakdown by {by}, since there are not several.")]
 
 
-def campaign_records(campaign: Campaign) -> list[dict[str, Any]]:
+def _records(campaign: Campaign) -> list[dict[str, Any]]:
     """The leaderboard, and a row with its error for each system that could not be scored."""
     rows = [leaderboard_row(campaign, name) | {"failure": None} for name in campaign.systems]
     rows += [{"system": name, "failure": error} for name, error in campaign.failures.items()]
@@ -72,7 +85,7 @@ def campaign_records(campaign: Campaign) -> list[dict[str, Any]]:
 
 
 def all_warnings(campaign: Campaign) -> list[str]:
-    """Each once: what is wrong with the reference shows in every system's result."""
+    """A warning that all systems have is about the reference: it comes once, with no name."""
     common = set.intersection(*(set(result.warnings) for result in campaign.systems.values()))
     own = (
         warning if warning in common else f"{name}: {warning}"

@@ -3,19 +3,14 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Mapping
 
 from roughevalkit.campaigns.campaign import Campaign
 from roughevalkit.render import campaign_words as words
 from roughevalkit.render.blocks import Table
-from roughevalkit.render.figures import UNDEFINED, percent, points
+from roughevalkit.render.figures import bounds, decimal, percent, points
 from roughevalkit.scoring.result import Scores
 
 _ABSENT = "-"
-
-
-def _numbers(headers: list[str], rows: list[list[str]], title: str, keys: int = 1) -> Table:
-    return Table(headers, rows, set(range(keys, len(headers))), title)
 
 
 def leaderboard(campaign: Campaign) -> Table:
@@ -32,7 +27,7 @@ def leaderboard(campaign: Campaign) -> Table:
     title = words.leaderboard_title(campaign)
     if words.has_outer_bounds(campaign):
         title += " (*: outer bounds, and an estimate)"
-    return _numbers(["system", *headers, "sampling interval"], rows, title)
+    return Table.numbers(["system", *headers, "sampling interval"], rows, title)
 
 
 def support_cell(campaign: Campaign, better: str, worse: str) -> str:
@@ -60,11 +55,11 @@ def support(campaign: Campaign) -> Table:
     ]
     marks = "*: it is ahead" + "; +: only through other systems" * bool(implied)
     title = f"Percent of the resamples that put the row ahead of the column ({marks})"
-    return _numbers(["system", *map(str, range(1, len(names) + 1))], rows, title)
+    return Table.numbers(["system", *map(str, range(1, len(names) + 1))], rows, title)
 
 
 def decisions(campaign: Campaign) -> Table:
-    """The corners of the PPS triangles, and the share of decided items, which ignores grain."""
+    """The figures that each system's triangle is drawn from, and its share of decided items."""
     rows = []
     for name in campaign.systems:
         own = campaign.scores(name)
@@ -72,7 +67,7 @@ def decisions(campaign: Campaign) -> Table:
         shares += [own.precision.worst, own.precision.best]
         rows.append([name + " *" * (not own.exact), *map(percent, shares)])
     headers = ["D", "decided share", "precision of decisions", "worst precision", "best precision"]
-    return _numbers(["system", *headers], rows, "Decision and precision, in percent")
+    return Table.numbers(["system", *headers], rows, "Decision and precision, in percent")
 
 
 def nested(campaign: Campaign) -> Table:
@@ -81,43 +76,18 @@ def nested(campaign: Campaign) -> Table:
         for pair in campaign.nested
     ]
     headers = ["narrower", "wider", "gain in the share of items decided", "right answers lost, net"]
-    return _numbers(headers, rows, "Bounds that nest", keys=2)
+    return Table.numbers(headers, rows, "Bounds that nest", keys=2)
 
 
 def bounds_cell(campaign: Campaign, scores: Scores | None) -> str:
     if scores is None:
         return _ABSENT
     found = scores.measures[campaign.settings.measure]
-    ends = dict.fromkeys([percent(found.worst), percent(found.best)])
-    return "-".join(ends) + "*" * (not scores.exact)
-
-
-def _breakdown(
-    campaign: Campaign, by: str, parts: Mapping[str, Mapping[str, Scores]]
-) -> Iterator[Table]:
-    """`parts` has each system's rows. A breakdown with a single part would say nothing new."""
-    columns = list(dict.fromkeys(part for own in parts.values() for part in own))
-    columns = columns if by == "layer" else sorted(columns)
-    if len(columns) > 1:
-        rows = [
-            [name, *(bounds_cell(campaign, own.get(c)) for c in columns)]
-            for name, own in parts.items()
-        ]
-        of = "" if by == "layer" else f" of {campaign.settings.layer}"
-        kind = (
-            ", worst-best"
-            if any(x.ambiguous for own in parts.values() for x in own.values())
-            else ""
-        )
-        if not all(x.exact for own in parts.values() for x in own.values()):
-            kind += " (*: outer bounds)"
-        yield _numbers(
-            ["system", *columns], rows, f"{words.measure_name(campaign)}{of} by {by}{kind}"
-        )
+    return bounds(found.worst, found.best) + "*" * (not scores.exact)
 
 
 def breakdowns(campaign: Campaign, by: str) -> list[Table]:
-    """The table by `layer`, `label` or `subcorpus`, if there is one."""
+    """The table by `layer`, `label` or `subcorpus`, unless it would have a single column."""
     layer = campaign.settings.layer
     parts = {
         name: {
@@ -127,7 +97,14 @@ def breakdowns(campaign: Campaign, by: str) -> list[Table]:
         }[by]
         for name, result in campaign.systems.items()
     }
-    return list(_breakdown(campaign, by, parts))
+    columns = list(dict.fromkeys(part for own in parts.values() for part in own))
+    columns = columns if by == "layer" else sorted(columns)
+    rows = [[n, *(bounds_cell(campaign, own.get(c)) for c in columns)] for n, own in parts.items()]
+    cells = [scores for own in parts.values() for scores in own.values()]
+    title = words.measure_name(campaign) + f" of {layer}" * (by != "layer") + f" by {by}"
+    title += ", worst-best" * any(scores.ambiguous for scores in cells)
+    title += " (*: outer bounds)" * any(not scores.exact for scores in cells)
+    return [Table.numbers(["system", *columns], rows, title)] if len(columns) > 1 else []
 
 
 def agreements(campaign: Campaign) -> list[Table]:
@@ -135,12 +112,12 @@ def agreements(campaign: Campaign) -> list[Table]:
     if campaign.given_order:
         others["the given order"] = campaign.given_order
     rows = [
-        [name, *(UNDEFINED if math.isnan(x) else f"{x:.2f}" for x in (found.cr, found.cp))]
+        [name, *(decimal(x, 2) for x in (found.cr, found.cp))]
         + [str(n) for n in (found.concordant, found.discordant, found.comparable)]
         for name, found in others.items()
     ]
     headers = ["against", "CR", "CP", "concordant", "discordant", "comparable"]
-    return [_numbers(headers, rows, "Agreement of the confident order")] if rows else []
+    return [Table.numbers(headers, rows, "Agreement of the confident order")] if rows else []
 
 
 def widest(campaign: Campaign, name: str) -> Table:
@@ -162,13 +139,8 @@ def inputs(campaign: Campaign, digits: int = 64) -> Table:
     files = [("(reference)", file.source, file.sha256, None) for file in campaign.references]
     files += [(name, x.source, x.sha256, x.coverage) for name, x in campaign.details.items()]
     rows = [
-        [
-            name,
-            source,
-            (sha256 or _ABSENT)[:digits],
-            _ABSENT if coverage is None else percent(coverage),
-        ]
-        for name, source, sha256, coverage in files
+        [name, source, (sha256 or _ABSENT)[:digits], _ABSENT if share is None else percent(share)]
+        for name, source, sha256, share in files
     ]
     headers = ["system", "input", "SHA-256" + "..." * (digits < 64), "coverage"]
     return Table(

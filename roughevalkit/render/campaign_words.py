@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from roughevalkit.campaigns.campaign import Campaign
+from roughevalkit.measures import LOWER_IS_BETTER
 from roughevalkit.render.figures import counted, percent
 
 REASONS = {
@@ -29,6 +30,10 @@ def measure_name(campaign: Campaign) -> str:
 
 def is_ambiguous(campaign: Campaign) -> bool:
     return any(campaign.scores(name).ambiguous for name in campaign.systems)
+
+
+def has_open_reference(campaign: Campaign) -> bool:
+    return any(campaign.scores(name).reference_choices for name in campaign.systems)
 
 
 def share(value: float) -> str:
@@ -77,7 +82,7 @@ def standing(campaign: Campaign, name: str) -> str:
 
 
 def ahead_of(campaign: Campaign, name: str) -> str:
-    """A long run at the foot of the leaderboard is named by its first system."""
+    """The systems that it beats. Many that end the leaderboard read "all 9 systems from X down"."""
     names = list(campaign.systems)
     beaten = [other for other in names if campaign.confident.precedes(name, other)]
     run = 0
@@ -89,7 +94,7 @@ def ahead_of(campaign: Campaign, name: str) -> str:
 
 
 def not_separated(campaign: Campaign, name: str) -> dict[str, str]:
-    """The other systems by reason, listed above or below: each line must be true on its own."""
+    """By reason, the systems that it is not separated from, whether listed above it or below."""
     found: dict[str, list[str]] = {reason: [] for reason in REASONS.values()}
     for duel in campaign.duels:
         if duel.verdict in REASONS and name in (duel.first, duel.second):
@@ -173,7 +178,7 @@ def interval(campaign: Campaign, name: str) -> str:
 
 def leaderboard_title(campaign: Campaign) -> str:
     title = f"{measure_name(campaign)} of {campaign.settings.layer}, in percent"
-    return title + " (lower is better)" * (campaign.settings.measure == "error")
+    return title + " (lower is better)" * (campaign.settings.measure in LOWER_IS_BETTER)
 
 
 def bar_legend(campaign: Campaign) -> dict[str, str]:

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator
 from typing import TYPE_CHECKING, Any
 
 from roughevalkit.render.blocks import Block, Heading, Paragraph, Table
 from roughevalkit.render.figures import percent, points
+from roughevalkit.render.formats import Report
+from roughevalkit.render.records import to_compact_json, to_csv
 from roughevalkit.render.score_notes import NOTHING_TO_SCORE
-from roughevalkit.scoring.result import SCHEMA, Result
+from roughevalkit.scoring.result import SCHEMA, Scores
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -18,7 +19,10 @@ if TYPE_CHECKING:
     from roughevalkit.explanations.explanation import Explanation
 
 Record = dict[str, Any]
+Tables = dict[str, list[Record]]
+"""The rows to show, under the names of the JSON: items, picks, confusions and widest."""
 
+_STATUSES = ("matched", "wrong", "missed", "undecided")
 _CONFUSIONS = (
     "label: right place, other label. place: right label, other words or head. "
     "extra and absent: the other side has no mistaken item there."
@@ -26,47 +30,35 @@ _CONFUSIONS = (
 _WIDTH = "Width: the points by which a bound moves if this choice alone goes the other way."
 
 
-@dataclass(frozen=True)
-class Shown:
-    """The rows of an explanation that were asked for."""
+def explanation_report(
+    found: Explanation, statuses: Collection[str], sentences: Collection[str], top: int
+) -> Report:
+    """`statuses` and `sentences` choose rows. `top` limits the confusions and widest choices."""
+    items, picks = found.items, found.picks
+    if statuses:
+        items = items[items["status"].isin(list(statuses))]
+    if sentences:
+        items, picks = (table[in_sentences(table, sentences)] for table in (items, picks))
 
-    result: Result
-    measure: str
-    tally: Counter[tuple[str, str]]
-    """Items by layer and status, shown or not."""
-    several_files: bool
-    items: list[Record]
-    picks: list[Record]
-    confusions: list[Record]
-    widest: list[Record]
+    def tables() -> Tables:
+        return {"items": _records(items), "picks": _records(picks), **_top_tables(found, top)}
 
-    @classmethod
-    def of(
-        cls, found: Explanation, statuses: Collection[str], sentences: Collection[str], top: int
-    ) -> Shown:
-        items, picks = found.items, found.picks
-        tally = Counter(zip(items["layer"].tolist(), items["status"].tolist(), strict=True))
-        if statuses:
-            items = items[items["status"].isin(list(statuses))]
-        if sentences:
-            items, picks = (table[in_sentences(table, sentences)] for table in (items, picks))
-        tables = (items, picks, found.confusions.groupby("layer").head(top), found.widest(top))
-        return cls(
-            found.result,
-            found.measure,
-            tally,
-            found.items["file"].nunique() > 1,
-            *map(_records, tables),
-        )
+    head = {"schema": SCHEMA, "measure": found.measure, "result": found.result.to_dict()}
+    own = {
+        "json": lambda: to_compact_json(head | tables()),
+        "csv": lambda: to_csv(_records(items), items.columns),
+    }
+    return Report(blocks=lambda: _blocks(found, tables()), own=own)
 
-    def data(self) -> dict[str, Any]:
-        tables = {name: getattr(self, name) for name in ("items", "picks", "confusions", "widest")}
-        return {
-            "schema": SCHEMA,
-            "measure": self.measure,
-            "result": self.result.to_dict(),
-            **tables,
-        }
+
+def short_report(found: Explanation) -> Report:
+    """For `print` and notebooks: no items and no picks, of which there can be millions."""
+    return Report(blocks=lambda: _blocks(found, _top_tables(found, 5)))
+
+
+def _top_tables(found: Explanation, top: int) -> Tables:
+    confusions = found.confusions.groupby("layer").head(top)
+    return {"confusions": _records(confusions), "widest": _records(found.widest(top))}
 
 
 def in_sentences(table: pd.DataFrame, names: Collection[str]) -> pd.Series[bool]:
@@ -81,38 +73,43 @@ def _records(frame: pd.DataFrame) -> list[Record]:
     return [dict(zip(plain.columns, row, strict=True)) for row in rows]
 
 
-def explanation_blocks(shown: Shown) -> list[Block]:
-    blocks = [block for name in shown.result.layers for block in _layer(shown, name)]
-    blocks = blocks or [Paragraph(NOTHING_TO_SCORE)]
-    return [*blocks, Paragraph(f"Signature: {shown.result.signature}")]
+def _blocks(found: Explanation, tables: Tables) -> Iterator[Block]:
+    tally = Counter(zip(found.items["layer"].tolist(), found.items["status"].tolist(), strict=True))
+    several_files = found.items["file"].nunique() > 1
+    for name, layer in found.result.layers.items():
+        yield Heading(name)
+        yield from _layer(tables, name, found.measure, several_files)
+        counts = ", ".join(f"{tally[name, status]} {status}" for status in _STATUSES)
+        yield Paragraph(f"{name}: {counts}; {_summary(layer, found.measure)}")
+    if not found.result.layers:
+        yield Paragraph(NOTHING_TO_SCORE)
+    yield Paragraph(f"Signature: {found.result.signature}")
 
 
-def _layer(shown: Shown, name: str) -> Iterator[Block]:
-    def own(rows: Sequence[Record]) -> list[Record]:
-        return [row for row in rows if row["layer"] == name]
+def _layer(tables: Tables, name: str, measure: str, several_files: bool) -> Iterator[Block]:
+    def own(table: str) -> list[Record]:
+        return [row for row in tables.get(table, ()) if row["layer"] == name]
 
     def sentence(row: Record) -> str:
-        return f"{row['file']} {row['sentence']}" if shown.several_files else str(row["sentence"])
+        return f"{row['file']} {row['sentence']}" if several_files else str(row["sentence"])
 
-    yield Heading(name)
-    if rows := own(shown.items):
+    if rows := own("items"):
         cells = [[sentence(row), _status(row), row["label"], row["words"]] for row in rows]
         yield Table(["sentence", "status", "label", "words"], cells, title="Items")
-    if rows := own(shown.picks):
+    if rows := own("picks"):
         cells = [[sentence(r), _choice(r), _pick(r, "best"), _pick(r, "worst")] for r in rows]
-        title = f"Alternatives picked for the best and the worst {shown.measure}"
+        title = f"Alternatives picked for the best and the worst {measure}"
         yield Table(["sentence", "choice", "best", "worst"], cells, title=title)
-    if rows := own(shown.confusions):
+    if rows := own("confusions"):
         headers = ["count", "reference", "hypothesis", "fault", "example"]
         cells = [[str(row[key]) for key in headers] for row in rows]
         yield Table(headers, cells, {0}, "Most frequent confusions")
         yield Paragraph(_CONFUSIONS)
-    if rows := own(shown.widest):
+    if rows := own("widest"):
         cells = [[sentence(r), points(r["width"]), r["best_items"], r["worst_items"]] for r in rows]
         title = "Choices that widen the bounds most"
         yield Table(["sentence", "width", "best", "worst"], cells, {1}, title)
         yield Paragraph(_WIDTH)
-    yield Paragraph(_summary(shown, name))
 
 
 def _status(row: Record) -> str:
@@ -128,18 +125,15 @@ def _choice(row: Record) -> str:
 
 
 def _pick(row: Record, bound: str) -> str:
-    """An alternative that was only numbered is known by its items alone."""
+    """The alternative's name and items. A name such as `#2` is only its number, and is left out."""
     name, items = row[bound], row[f"{bound}_items"]
     return str(items) if name.startswith("#") else f"{name}: {items}"
 
 
-def _summary(shown: Shown, name: str) -> str:
-    layer = shown.result.layers[name]
-    found = layer.measures[shown.measure]
-    statuses = ("matched", "wrong", "missed", "undecided")
-    counts = ", ".join(f"{shown.tally[name, status]} {status}" for status in statuses)
+def _summary(layer: Scores, measure: str) -> str:
+    found = layer.measures[measure]
     value = percent(found.best)
     if found.worst != found.best:
         value = f"from {percent(found.worst)} to {value}"
     outer = "" if layer.exact else " These are outer bounds; sentences too tangled have no picks."
-    return f"{name}: {counts}; {shown.measure} {value}.{outer}"
+    return f"{measure} {value}.{outer}"

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
@@ -13,7 +14,8 @@ from roughevalkit.errors import InputError, OptionError
 from roughevalkit.ranking import Agreement, PartialOrder
 from roughevalkit.ranking.curve_plots import two_classes
 from roughevalkit.render.blocks import Block, Heading, Paragraph, Table
-from roughevalkit.render.figures import UNDEFINED, counted, percent
+from roughevalkit.render.figures import UNDEFINED, counted, decimal, percent
+from roughevalkit.render.formats import Report
 from roughevalkit.render.records import to_csv
 from roughevalkit.render.text import visible
 
@@ -28,10 +30,20 @@ _MEASURES = (
 _ALPHA_STAR = "α* is the lowest share of the votes at which the pairs that reach it form no cycle."
 
 
-def score_blocks(result: RankScore) -> Iterator[Block]:
+def rank_score_report(result: RankScore) -> Report:
+    blocks, records = partial(_score_blocks, result), partial(_score_records, result)
+    return Report(blocks=blocks, data=result.to_dict, records=records)
+
+
+def consensus_report(result: RankConsensus) -> Report:
+    own = {"csv": partial(_consensus_csv, result), "dot": partial(_consensus_dot, result)}
+    return Report(blocks=partial(_consensus_blocks, result), data=result.to_dict, own=own)
+
+
+def _score_blocks(result: RankScore) -> Iterator[Block]:
     whole = Agreement(result.concordant, result.discordant, result.comparable)
     headers = ["CR", "CP", "true pairs", "right", "wrong", "abstained"]
-    total = [_decimal(result.cr), _decimal(result.cp), *_counts(whole)]
+    total = [decimal(result.cr), decimal(result.cp), *_counts(whole)]
     if len(result.queries) == 1:
         yield Table(headers, [total], set(range(len(headers))))
         yield Paragraph(_MEASURES)
@@ -48,7 +60,7 @@ def score_blocks(result: RankScore) -> Iterator[Block]:
 
 def _many_queries(result: RankScore, headers: list[str], total: list[str]) -> Iterator[Block]:
     rows = [
-        [str(query), _decimal(own.agreement.cr), _decimal(own.agreement.cp)]
+        [str(query), decimal(own.agreement.cr), decimal(own.agreement.cp)]
         + _counts(own.agreement)
         + [_needed(own.consensus)] * result.is_consensus
         for query, own in result.queries.items()
@@ -72,10 +84,6 @@ def _many_queries(result: RankScore, headers: list[str], total: list[str]) -> It
         )
 
 
-def _decimal(value: float) -> str:
-    return UNDEFINED if math.isnan(value) else f"{value:.4f}"
-
-
 def _counts(found: Agreement) -> list[str]:
     abstained = found.comparable - found.concordant - found.discordant
     return list(map(str, (found.comparable, found.concordant, found.discordant, abstained)))
@@ -92,15 +100,15 @@ def _rule(voted: Consensus) -> str:
     )
 
 
-def score_csv(result: RankScore) -> str:
+def _score_records(result: RankScore) -> list[dict[str, Any]]:
     """A row for the whole, and then one for each query."""
     data = result.to_dict()
     rows = [{"scope": "query", **row} for row in data.pop("queries")]
     whole = {key: data[key] for key in data if key not in ("schema", "signature", "warnings")}
-    return to_csv([{"scope": "all", "query": None, **whole}, *rows])
+    return [{"scope": "all", "query": None, **whole}, *rows]
 
 
-def consensus_blocks(result: RankConsensus) -> Iterator[Block]:
+def _consensus_blocks(result: RankConsensus) -> Iterator[Block]:
     for query, voted in result.queries.items():
         if query:
             yield Heading(f"Query {query}")
@@ -137,7 +145,7 @@ def _pair_table(pairs: Iterable[Support], title: str) -> Table:
     return Table(["better", "worse", "for", "against", "support %"], rows, {2, 3, 4}, title)
 
 
-def consensus_csv(result: RankConsensus) -> str:
+def _consensus_csv(result: RankConsensus) -> str:
     """A row for each ordered pair."""
     names = ["query"] * (None not in result.queries) + list(Support._fields)
     records: list[dict[str, Any]] = [
@@ -145,10 +153,10 @@ def consensus_csv(result: RankConsensus) -> str:
         for query, voted in result.queries.items()
         for pair in voted.pairs()
     ]
-    return to_csv(records) or ",".join(names) + "\n"
+    return to_csv(records, names)
 
 
-def consensus_dot(result: RankConsensus) -> str:
+def _consensus_dot(result: RankConsensus) -> str:
     """A graph for each query."""
     return "".join(
         (f'// query "{visible(query)}"\n' if query else "") + voted.order.to_dot()

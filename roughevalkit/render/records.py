@@ -5,24 +5,29 @@ from __future__ import annotations
 import json
 import math
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-_FORMULA = re.compile(r"[\t\r\n]|\s*[-=+@－＝＋＠]")
+from roughevalkit.files.formulas import FORMULA_START
+
+_FORMULA = re.compile(rf"[\t\r\n]|{FORMULA_START}")
 # A label such as `-1` starts like a formula, and is none.
 _NUMBER = re.compile(r"[-+][0-9]+(\.[0-9]+)?")
 _NEEDS_QUOTES = re.compile(r'[",;\t\r\n]')
 
 
-def to_csv(records: Sequence[Mapping[str, Any]]) -> str:
-    """One column per key, in the order first seen. What a record lacks is blank."""
-    names = list(dict.fromkeys(name for record in records for name in record))
+def to_csv(records: Sequence[Mapping[str, Any]], columns: Iterable[str] = ()) -> str:
+    """One column per key, in the order first seen. What a record lacks is blank.
+
+    `columns` is the header to write when there is no record.
+    """
+    names = list(dict.fromkeys(name for record in records for name in record) or columns)
     rows = (_line([record.get(name) for name in names]) for record in records)
     return _line(names) + "".join(rows) if names else ""
 
 
 def _line(values: Sequence[object]) -> str:
-    # Readers skip a line with nothing on it.
+    # A row of one blank cell is written as "", since CSV readers skip an empty line.
     return (",".join(map(_cell, values)) or '""') + "\n"
 
 

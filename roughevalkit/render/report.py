@@ -1,33 +1,44 @@
-"""A campaign in any of its formats."""
+"""The report of each result that the library returns, to print, to show or to save."""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
-from pathlib import PurePath
+from functools import singledispatch
 
+from roughevalkit.api.ranking_results import RankConsensus, RankScore
 from roughevalkit.campaigns.campaign import Campaign
 from roughevalkit.errors import OptionError
+from roughevalkit.explanations import Explanation
 from roughevalkit.files.output import write_file
-from roughevalkit.render.campaign import campaign_blocks, campaign_records
-from roughevalkit.render.formats import EXTENSIONS, RENDERERS
-from roughevalkit.render.records import to_csv, to_json
+from roughevalkit.render import campaign, explanation, ranking, scores
+from roughevalkit.render.formats import FORMATS, Report, format_of
+from roughevalkit.render.notebook import to_notebook
+from roughevalkit.scoring.result import Result
 
 
-def report_text(campaign: Campaign, output_format: str, by: Sequence[str] = ()) -> str:
-    if output_format == "html":
-        from roughevalkit.render.html import campaign_html
+@singledispatch
+def report_of(found: object) -> Report:
+    raise TypeError(f"a {type(found).__name__} has no report")
 
-        return campaign_html(campaign)
-    if output_format in RENDERERS:
-        return RENDERERS[output_format](campaign_blocks(campaign, by))
-    is_json = output_format == "json"
-    return to_json(campaign.to_dict()) if is_json else to_csv(campaign_records(campaign))
+
+report_of.register(Result, scores.score_report)
+report_of.register(Campaign, campaign.campaign_report)
+report_of.register(Explanation, explanation.short_report)
+report_of.register(RankScore, ranking.rank_score_report)
+report_of.register(RankConsensus, ranking.consensus_report)
+
+
+def display(found: object, in_notebook: bool) -> str:
+    report = report_of(found)
+    if in_notebook and report.blocks:
+        return to_notebook(report.blocks())
+    return report.text("terminal").removesuffix("\n")
 
 
 def write_report(campaign: Campaign, path: str | os.PathLike[str]) -> None:
     """Save a campaign as `.html`, `.json`, `.csv`, `.md` or `.tex`, by the file's name."""
-    extension = PurePath(path).suffix.lower()
-    if extension not in EXTENSIONS:
-        raise OptionError(f"{os.fspath(path)}: the name must end in one of {' '.join(EXTENSIONS)}")
-    write_file(path, report_text(campaign, EXTENSIONS[extension]))
+    report, chosen = report_of(campaign), format_of(os.fspath(path))
+    if chosen is None or chosen not in report.formats:
+        known = " ".join(end for name in report.formats for end in FORMATS[name].extensions)
+        raise OptionError(f"{os.fspath(path)}: the name must end in one of {known}")
+    write_file(path, report.text(chosen))

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import astuple
 
 from roughevalkit.render.blocks import Table
-from roughevalkit.render.figures import UNDEFINED, percent
+from roughevalkit.render.figures import bounds, percent
 from roughevalkit.scoring.result import Range, Scores
 
 OUTER = "*"
@@ -28,7 +28,7 @@ def plain_table(key: str, rows: Rows, f_name: str, title: str) -> Table:
         [name, *(percent(found.best) for found in _measures(row, f_name).values()), *_counts(row)]
         for name, row in rows.items()
     ]
-    return _table([key, *measures, *_COUNTS], cells, title)
+    return Table.numbers([key, *measures, *_COUNTS], cells, title)
 
 
 def bounds_table(layers: Rows, f_name: str) -> Table:
@@ -36,34 +36,21 @@ def bounds_table(layers: Rows, f_name: str) -> Table:
     for name, layer in layers.items():
         outer, estimate = _marks(layer)
         for number, (measure, found) in enumerate(_measures(layer, f_name).items()):
-            cells.append(
-                [
-                    "" if number else name,
-                    measure,
-                    outer + percent(found.worst),
-                    estimate + percent(found.expected),
-                    estimate + percent(found.top),
-                    outer + percent(found.best),
-                ]
-            )
+            marked = zip((outer, estimate, estimate, outer), astuple(found), strict=True)
+            cells.append(["" if number else name, measure, *(m + percent(x) for m, x in marked)])
     headers = ["layer", "measure", "worst", "expected", "top", "best"]
-    return _table(headers, cells, "Scores in percent, once the open choices are resolved", keys=2)
+    return Table.numbers(
+        headers, cells, "Scores in percent, once the open choices are resolved", keys=2
+    )
 
 
 def decision_table(layers: Rows) -> Table:
-    cells = [
-        [
-            name,
-            percent(layer.decision.value),
-            percent(layer.decided_share),
-            percent(layer.decision.precision),
-            percent(layer.alpha_tp.value),
-            *_counts(layer),
-        ]
-        for name, layer in layers.items()
-    ]
+    cells = []
+    for name, own in layers.items():
+        shares = (own.decision.value, own.decided_share, own.decision.precision, own.alpha_tp.value)
+        cells.append([name, *map(percent, shares), *_counts(own)])
     headers = ["layer", "D", "decided", "right", "alpha_tp", *_COUNTS]
-    return _table(headers, cells, "How much is decided, in percent, and pooled counts")
+    return Table.numbers(headers, cells, "How much is decided, in percent, and pooled counts")
 
 
 def ranges_table(key: str, rows: Rows, f_name: str, title: str) -> Table:
@@ -71,17 +58,11 @@ def ranges_table(key: str, rows: Rows, f_name: str, title: str) -> Table:
     cells = []
     for name, row in rows.items():
         outer, estimate = _marks(row)
-        cells.append(
-            [
-                name,
-                *(outer + _range(found) for found in (row.precision, row.recall, row.f)),
-                estimate + percent(row.f.expected),
-                percent(row.decision.value),
-                str(row.counts.reference),
-            ]
-        )
+        ranges = (outer + bounds(x.worst, x.best) for x in (row.precision, row.recall, row.f))
+        expected, decision = estimate + percent(row.f.expected), percent(row.decision.value)
+        cells.append([name, *ranges, expected, decision, str(row.counts.reference)])
     headers = [key, "precision", "recall", f_name, "expected", "D", "reference"]
-    return _table(headers, cells, f"{title}: from worst to best, and the expected F")
+    return Table.numbers(headers, cells, f"{title}: from worst to best, and the expected F")
 
 
 def statistics_table(layers: Rows) -> Table:
@@ -92,11 +73,7 @@ def statistics_table(layers: Rows) -> Table:
         [name, *(_statistic(key, statistics.get(key)) for key in keys)]
         for name, statistics in shown.items()
     ]
-    return _table(["layer", *headers], cells, "Other figures")
-
-
-def _table(headers: list[str], rows: list[list[str]], title: str, keys: int = 1) -> Table:
-    return Table(headers, rows, set(range(keys, len(headers))), title)
+    return Table.numbers(["layer", *headers], cells, "Other figures")
 
 
 def _measures(scores: Scores, f_name: str) -> dict[str, Range]:
@@ -113,12 +90,5 @@ def _marks(scores: Scores) -> tuple[str, str]:
     return ("", "") if scores.exact else (OUTER, ESTIMATE)
 
 
-def _range(found: Range) -> str:
-    worst, best = percent(found.worst), percent(found.best)
-    return best if worst == best else f"{worst}-{best}"
-
-
 def _statistic(key: str, value: float | None) -> str:
-    if value is None:
-        return UNDEFINED
-    return f"{value:.2f}" if key in _NOT_SHARES else percent(value)
+    return f"{value:.2f}" if value is not None and key in _NOT_SHARES else percent(value)

@@ -2,38 +2,37 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from typing import Any
 
 from roughevalkit.render import score_notes as notes
+from roughevalkit.render import score_tables as tables
 from roughevalkit.render.blocks import Block, Paragraph
-from roughevalkit.render.score_tables import (
-    bounds_table,
-    decision_table,
-    is_plain,
-    plain_table,
-    ranges_table,
-    statistics_table,
-)
+from roughevalkit.render.formats import Report
 from roughevalkit.scoring.result import Result, Scores, flatten, rows_of
+
+
+def score_report(result: Result, by: Sequence[str] = ()) -> Report:
+    blocks, records = partial(score_blocks, result, by), partial(score_records, result, by)
+    return Report(blocks=blocks, data=result.to_dict, records=records)
 
 
 def score_blocks(result: Result, by: str | Sequence[str] = ()) -> list[Block]:
     """The layers, then each breakdown in `by`, a legend if one is needed, and the signature."""
-    settings = _settings(result)
-    alpha = settings.get("alpha", "0.5")
-    f_name = "F" if alpha == "0.5" else f"F(alpha={alpha})"
+    alpha = result.settings.alpha
+    f_name = "F" if alpha == 0.5 else f"F(alpha={alpha})"
     layers = _filled(result)
-    plain = {name: layer for name, layer in layers.items() if is_plain(layer)}
+    plain = {name: layer for name, layer in layers.items() if tables.is_plain(layer)}
     ambiguous = {name: layer for name, layer in layers.items() if name not in plain}
     blocks: list[Block] = [] if layers else [Paragraph(notes.NOTHING_TO_SCORE)]
     if plain:
         title = "Layers with no open choice, in percent" if ambiguous else "Scores in percent"
-        blocks.append(plain_table("layer", plain, f_name, title))
+        blocks.append(tables.plain_table("layer", plain, f_name, title))
     if ambiguous:
-        blocks += [bounds_table(ambiguous, f_name), decision_table(ambiguous)]
+        blocks += [tables.bounds_table(ambiguous, f_name), tables.decision_table(ambiguous)]
     if any(layer.statistics for layer in layers.values()):
-        blocks.append(statistics_table(layers))
+        blocks.append(tables.statistics_table(layers))
     if layers and (empty := [name for name in result.layers if name not in layers]):
         blocks.append(Paragraph(notes.empty_layers(empty)))
     ranges = False
@@ -42,16 +41,16 @@ def score_blocks(result: Result, by: str | Sequence[str] = ()) -> list[Block]:
             if name not in layers:
                 continue
             title = f"{name} by {breakdown}"
-            if all(map(is_plain, rows.values())):
-                blocks.append(plain_table(breakdown, rows, f_name, title))
+            if all(map(tables.is_plain, rows.values())):
+                blocks.append(tables.plain_table(breakdown, rows, f_name, title))
             else:
-                blocks.append(ranges_table(breakdown, rows, f_name, title))
+                blocks.append(tables.ranges_table(breakdown, rows, f_name, title))
                 ranges = True
             if breakdown == "label" and result.layers[name].reference_choices:
                 blocks.append(Paragraph(notes.LABELS_DO_NOT_ADD_UP))
     blocks += map(Paragraph, absent_breakdowns(result, by))
     if ambiguous:
-        blocks += notes.legend(ambiguous, settings.get("ref-alternatives", "accept"), ranges)
+        blocks += notes.legend(ambiguous, result.settings.ref_alternatives, ranges)
     return [*blocks, Paragraph(f"Signature: {result.signature}")]
 
 
@@ -79,14 +78,14 @@ def _absences(result: Result, breakdown: str) -> Iterator[str]:
     if breakdown != "label":
         if not present:
             yield notes.NO_FILE_ROWS if breakdown == "file" else notes.NO_ARGUMENT_ROWS
-    elif "unlabelled" in _settings(result) and not present:
+    elif result.settings.unlabelled and not present:
         yield notes.NO_LABELS_COMPARED
     elif absent := [name for name in _filled(result) if name not in present]:
         yield notes.no_label_rows(absent)
 
 
 def _filled(result: Result) -> dict[str, Scores]:
-    """The layers that have items. The zeros of another would read as a bad score."""
+    """The layers that have items. An empty layer's scores of 0 would read as bad ones."""
     layers = result.layers.items()
     return {name: own for name, own in layers if own.counts.hypothesis or own.counts.reference}
 
@@ -100,9 +99,3 @@ def _rows_by_layer(result: Result, breakdown: str) -> dict[str, dict[str, Scores
     for layer, part, scores in rows_of(result, breakdown):
         found.setdefault(layer, {})[part] = scores
     return found
-
-
-def _settings(result: Result) -> Mapping[str, str]:
-    """Read from the signature, so that a saved result shows as it did when it was made."""
-    pairs = (part.partition(":") for part in reversed(result.signature.split("|")))
-    return {name: value for name, _, value in pairs}

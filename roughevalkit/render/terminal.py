@@ -35,7 +35,9 @@ class _Column:
     """The header first."""
     numeric: bool
     natural: int
+    """The width at which no cell wraps."""
     least: int
+    """The narrowest that it may be made."""
 
     @classmethod
     def of(cls, texts: Iterable[str], numeric: bool) -> _Column:
@@ -81,7 +83,7 @@ def _fit(columns: list[_Column]) -> tuple[list[int], int]:
         cramped = [index for index, room in enumerate(widths) if room < natural[index]]
         if not cramped:
             break
-        # Text before headers of numbers, and the narrowest first, so short columns stay whole.
+        # Spare room goes to text columns first, and to the narrowest, so short ones do not wrap.
         widths[min(cramped, key=lambda index: (columns[index].numeric, widths[index]))] += 1
     return widths, gap
 

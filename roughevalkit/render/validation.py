@@ -8,6 +8,7 @@ from typing import Any
 
 from roughevalkit.problems import Problem, Severity
 from roughevalkit.render.figures import counted
+from roughevalkit.render.formats import Report
 from roughevalkit.render.text import visible
 
 
@@ -24,7 +25,11 @@ class CheckedFile:
         return sum(problem.severity == severity for problem in self.problems)
 
 
-def validation_text(files: Sequence[CheckedFile]) -> str:
+def validation_report(files: Sequence[CheckedFile]) -> Report:
+    return Report(data=lambda: _data(files), own={"terminal": lambda: _text(files)})
+
+
+def _text(files: Sequence[CheckedFile]) -> str:
     """Lines are not wrapped, so that editors and grep find one problem on each."""
     lines = [str(problem) for file in files for problem in file.problems]
     lines += [""] * bool(lines)
@@ -40,7 +45,7 @@ def validation_text(files: Sequence[CheckedFile]) -> str:
     return "".join(f"{visible(line)}\n" for line in lines)
 
 
-def validation_data(files: Sequence[CheckedFile]) -> dict[str, Any]:
+def _data(files: Sequence[CheckedFile]) -> dict[str, Any]:
     return {
         **_totals(files),
         "files": [

@@ -4,36 +4,33 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Set
 from numbers import Integral, Real
+from operator import mul
 
 from roughevalkit.errors import InputError, OptionError
-from roughevalkit.rough.classes import ratio
+from roughevalkit.measures import declare
 from roughevalkit.rough.messages import some_of
 
 
 def precision(hypothesis: Set[Hashable], reference: Set[Hashable]) -> float:
     """|H ∩ R| / |H|, or 0 when H is empty."""
-    return ratio(_count_shared(hypothesis, reference), len(hypothesis)) or 0.0
+    return _value("precision", hypothesis, reference)
 
 
 def recall(hypothesis: Set[Hashable], reference: Set[Hashable]) -> float:
     """|H ∩ R| / |R|, or 0 when R is empty."""
-    return ratio(_count_shared(hypothesis, reference), len(reference)) or 0.0
+    return _value("recall", hypothesis, reference)
 
 
 def f_measure(hypothesis: Set[Hashable], reference: Set[Hashable], *, alpha: float = 0.5) -> float:
     """The harmonic mean of precision, weighted by `alpha`, and recall; 0 with nothing shared."""
     if not isinstance(alpha, Real) or not 0 < float(alpha) < 1:
         raise OptionError(f"alpha must be a number strictly between 0 and 1, not {alpha!r}")
-    shared = _count_shared(hypothesis, reference)
-    if not shared:
-        return 0.0
-    return float(shared / (alpha * len(hypothesis) + (1 - alpha) * len(reference)))
+    return _value("f", hypothesis, reference, alpha=alpha)
 
 
 def jaccard(hypothesis: Set[Hashable], reference: Set[Hashable]) -> float:
     """|H ∩ R| / |H ∪ R|, or 0 when both are empty."""
-    shared = _count_shared(hypothesis, reference)
-    return ratio(shared, len(hypothesis) + len(reference) - shared) or 0.0
+    return _value("jaccard", hypothesis, reference)
 
 
 def error(
@@ -43,8 +40,7 @@ def error(
 
     `universe` is the set of all possible items, or their number.
     """
-    wrong, possible = _count_wrong_and_possible(hypothesis, reference, universe)
-    return ratio(wrong, possible) or 0.0
+    return _value("error", hypothesis, reference, universe)
 
 
 def accuracy(
@@ -54,26 +50,27 @@ def accuracy(
 
     `universe` is the set of all possible items, or their number.
     """
-    wrong, possible = _count_wrong_and_possible(hypothesis, reference, universe)
-    return ratio(possible - wrong, possible) or 0.0
+    return _value("accuracy", hypothesis, reference, universe)
 
 
-def _count_shared(hypothesis: Set[Hashable], reference: Set[Hashable]) -> int:
+def _value(
+    name: str,
+    hypothesis: Set[Hashable],
+    reference: Set[Hashable],
+    universe: object = None,
+    alpha: float = 0.5,
+) -> float:
     # A list is not converted: its repeats would vanish from the score unnoticed.
     for side, items in (("hypothesis", hypothesis), ("reference", reference)):
         if not isinstance(items, Set):
             raise InputError(
                 f"the {side} must be a set, not {type(items).__name__}; wrap its items in set(...)"
             )
-    return len(hypothesis & reference)
-
-
-def _count_wrong_and_possible(
-    hypothesis: Set[Hashable], reference: Set[Hashable], universe: object
-) -> tuple[int, int]:
-    shared = _count_shared(hypothesis, reference)
-    seen = hypothesis | reference
-    return len(seen) - shared, _universe_size(universe, seen)
+    size = _universe_size(universe, hypothesis | reference) if declare()[name].needs_universe else 0
+    measure = declare(alpha, size)[name]
+    counts = (len(hypothesis & reference), len(hypothesis), len(reference), 1)
+    above, below = (sum(map(mul, own, counts)) for own in (measure.numerator, measure.denominator))
+    return float(above / below) if above else 0.0
 
 
 def _universe_size(universe: object, seen: Set[Hashable]) -> int:

@@ -6,9 +6,12 @@ from collections.abc import Iterator, Mapping
 from dataclasses import asdict, dataclass, field
 from typing import TYPE_CHECKING, Any
 
+from roughevalkit.display import Displayed
 from roughevalkit.errors import InputError, OptionError
 from roughevalkit.measures import MEASURE_NAMES
+from roughevalkit.options import CHOICES
 from roughevalkit.rough.classes import ratio
+from roughevalkit.saved import open_saved
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -40,9 +43,12 @@ class Counts:
 
 @dataclass(frozen=True)
 class Decision:
+    """How much the hypothesis has decided. A class is one decided item, or one open choice."""
+
     decided: int
+    """The hypothesis items that every resolution keeps."""
     matched: int
-    """The decided items that match one-to-one in the pooled reference."""
+    """The decided items that match one-to-one among all the items that the reference offers."""
     classes: int
 
     @property
@@ -58,7 +64,7 @@ class Decision:
 
 @dataclass(frozen=True)
 class AlphaTp:
-    """The lower and upper approximations of the right items, in items."""
+    """The items sure to be right (`lower`), and those that are right or rival a right one."""
 
     lower: int
     upper: int
@@ -87,6 +93,8 @@ class Scores:
     statistics: Mapping[str, float | None] = field(default_factory=dict)
     labels: Mapping[str, Scores] = field(default_factory=dict)
     arguments: Mapping[str, Scores] = field(default_factory=dict)
+    other_measures: Mapping[str, Range] = field(default_factory=dict, repr=False)
+    """The declared measures that have no field above. `measures` has them all."""
 
     @property
     def ambiguous(self) -> bool:
@@ -94,12 +102,17 @@ class Scores:
 
     @property
     def decided_share(self) -> float | None:
-        """The share of the pooled items that is decided. Unlike D, it ignores the grain."""
+        """The share of all offered items that is decided.
+
+        D counts an open choice once, however many items it holds. This counts each of them, so it
+        can compare a system that makes a choice per word with one that makes a choice per sentence.
+        """
         return ratio(self.decision.decided, self.counts.hypothesis)
 
     @property
     def measures(self) -> dict[str, Range]:
-        return {name: found for name in MEASURE_NAMES if (found := getattr(self, name))}
+        known = vars(self) | dict(self.other_measures)
+        return {name: known[name] for name in MEASURE_NAMES if known.get(name)}
 
     def _figures(self) -> dict[str, Any]:
         return {
@@ -126,30 +139,37 @@ class Scores:
             data["arguments"] = {name: row._figures() for name, row in self.arguments.items()}
         return data
 
-    @classmethod
-    def _parse(cls, data: Mapping[str, Any]) -> Scores:
-        def only(kind: Any, key: str) -> Any:
-            return kind(**{name: data[key][name] for name in kind.__dataclass_fields__})
-
-        return cls(
-            exact=data["exact"],
-            counts=only(Counts, "counts"),
-            decision=only(Decision, "decision"),
-            alpha_tp=only(AlphaTp, "alpha_tp"),
-            reference_choices=data["reference_choices"],
-            statistics=dict(data.get("statistics", {})),
-            labels=_parse_all(data.get("labels", {})),
-            arguments=_parse_all(data.get("arguments", {})),
-            **{name: only(Range, name) for name in MEASURE_NAMES if name in data},
-        )
+    @staticmethod
+    def _saved_fields(data: Mapping[str, Any]) -> dict[str, Any]:
+        ranges = measure_fields({name: data[name] for name in MEASURE_NAMES if name in data})
+        tables: dict[str, Any] = {"statistics": {}, "labels": {}, "arguments": {}}
+        return {"error": None, "accuracy": None, **tables, **data, **ranges}
 
 
-def _parse_all(rows: Mapping[str, Any]) -> dict[str, Scores]:
-    return {name: Scores._parse(row) for name, row in rows.items()}
+def measure_fields(ranges: Mapping[str, Any]) -> dict[str, Any]:
+    """The arguments of `Scores` that hold these measures."""
+    own = {name: found for name, found in ranges.items() if name in Scores.__dataclass_fields__}
+    return own | {"other_measures": {name: ranges[name] for name in ranges if name not in own}}
+
+
+@dataclass(frozen=True)
+class ScoreSettings:
+    """The options that a result's tables and notes depend on."""
+
+    alpha: float = 0.5
+    unlabelled: bool = False
+    ref_alternatives: str = "accept"
+
+    def __post_init__(self) -> None:
+        if self.ref_alternatives not in CHOICES["ref_alternatives"]:
+            raise InputError(f"result has the unknown ref_alternatives {self.ref_alternatives!r}")
+
+
+_NOT_GIVEN = ScoreSettings()
 
 
 @dataclass(frozen=True, kw_only=True)
-class Result:
+class Result(Displayed):
     """What `score` finds."""
 
     signature: str
@@ -157,36 +177,37 @@ class Result:
     layers: Mapping[str, Scores]
     files: Mapping[str, Mapping[str, Scores]] = field(default_factory=dict)
     """The layers of each file, when they were asked for."""
+    settings: ScoreSettings = field(default=_NOT_GIVEN, repr=False)
+
+    def __post_init__(self) -> None:
+        # The first release had no `settings`: its files and its callers give only the signature,
+        # as in `...|alpha:0.3|unlabelled:yes`. The first of a name counts, as users' text is last.
+        if self.settings is _NOT_GIVEN:
+            said = dict(part.partition(":")[::2] for part in reversed(self.signature.split("|")))
+            alpha, kind = float(said.get("alpha", 0.5)), said.get("ref-alternatives", "accept")
+            object.__setattr__(self, "settings", ScoreSettings(alpha, "unlabelled" in said, kind))
 
     def to_dict(self) -> dict[str, Any]:
         """What `--format json` prints."""
-        data = {
+        files = {file: _layers_data(layers) for file, layers in self.files.items()}
+        return {
             "schema": SCHEMA,
             "signature": self.signature,
+            "settings": asdict(self.settings),
             "warnings": list(self.warnings),
-            "layers": {name: layer._as_layer() for name, layer in self.layers.items()},
-        }
-        if self.files:
-            data["files"] = {
-                file: {name: layer._as_layer() for name, layer in layers.items()}
-                for file, layers in self.files.items()
-            }
-        return data
+            "layers": _layers_data(self.layers),
+        } | ({"files": files} if files else {})
 
     @classmethod
     def from_dict(cls, data: Mapping[str, Any]) -> Result:
         """Open a saved result."""
-        try:
-            if data["schema"] != SCHEMA:
-                raise InputError(f"result has schema {data['schema']!r}; upgrade roughevalkit")
-            return cls(
-                signature=data["signature"],
-                warnings=tuple(data["warnings"]),
-                layers=_parse_all(data["layers"]),
-                files={name: _parse_all(rows) for name, rows in data.get("files", {}).items()},
-            )
-        except (KeyError, TypeError, AttributeError) as fault:
-            raise InputError(f"not a saved result of `score`: {fault!r}") from None
+        return open_saved(cls, data, "score")
+
+    @staticmethod
+    def _saved_fields(data: Mapping[str, Any]) -> dict[str, Any]:
+        if data["schema"] != SCHEMA:
+            raise InputError(f"result has schema {data['schema']!r}; upgrade roughevalkit")
+        return {"files": {}, "settings": _NOT_GIVEN, **data}
 
     def to_frame(self, by: str | None = None) -> pd.DataFrame:
         """One row per layer, or per layer and `label`, `file` or kind of `arguments`."""
@@ -197,6 +218,10 @@ class Result:
             for layer, part, scores in rows_of(self, by)
         ]
         return pd.DataFrame(rows)
+
+
+def _layers_data(layers: Mapping[str, Scores]) -> dict[str, Any]:
+    return {name: layer._as_layer() for name, layer in layers.items()}
 
 
 def rows_of(result: Result, by: str | None) -> Iterator[tuple[str, str, Scores]]:

@@ -15,7 +15,16 @@ from roughevalkit.rough.classes import ratio
 from roughevalkit.scoring.bounds import Space, value_at
 from roughevalkit.scoring.breakdowns import Breakdown
 from roughevalkit.scoring.engine.outcomes import Outcomes
-from roughevalkit.scoring.result import AlphaTp, Counts, Decision, Range, Result, Scores
+from roughevalkit.scoring.result import (
+    AlphaTp,
+    Counts,
+    Decision,
+    Range,
+    Result,
+    Scores,
+    ScoreSettings,
+    measure_fields,
+)
 from roughevalkit.scoring.totals import LayerOutcomes, Totals
 
 _ITEMS_IN_EITHER = Measure("union", (-1, 1, 1, 0), (0, 0, 0, 1))
@@ -30,6 +39,7 @@ def summarise(
         warnings=(*whole.log.warnings(), *_one_sided_labels(layers)),
         layers=layers,
         files={name: layer_scores(file, options) for name, file in files.items()},
+        settings=ScoreSettings(options.alpha, options.unlabelled, options.ref_alternatives),
     )
 
 
@@ -69,13 +79,12 @@ def _scores(outcomes: Outcomes, options: Options) -> list[Scores]:
     ranges = {}
     for name, measure in measures(options.alpha, options.universe).items():
         worst, best = space.worst(measure).value, space.best(measure).value
-        # Rounding must not push a mean past a bound that it touches.
         expected, top = (
             value_at(measure, outcomes.fixed + mean) for mean in (outcomes.expected, outcomes.top)
         )
         low, high = np.minimum(worst, best), np.maximum(worst, best)
         columns = (worst, _snap(expected, low, high), _snap(top, low, high), best)
-        # Outer bounds may pass what the universe allows.
+        # Outer bounds may count more items than the universe has, and so leave 0 to 1.
         ranges[name] = [Range(*row) for row in np.stack(columns, axis=1).clip(0, 1).tolist()]
     return [
         Scores(
@@ -84,20 +93,21 @@ def _scores(outcomes: Outcomes, options: Options) -> list[Scores]:
             decision=Decision(*tallies[3:6]),
             alpha_tp=AlphaTp(*tallies[6:8]),
             reference_choices=tallies[8],
-            **{name: found[row] for name, found in ranges.items()},  # type: ignore[arg-type]
+            **measure_fields({name: found[row] for name, found in ranges.items()}),
         )
         for row, tallies in enumerate(outcomes.tallies.tolist())
     ]
 
 
 def _snap(values: np.ndarray, low: np.ndarray, high: np.ndarray) -> np.ndarray:
+    """A mean that equals a bound but for rounding becomes that bound, so it never lies outside."""
     for bound in (low, high):
         values = np.where(np.abs(values - bound) < 1e-13, bound, values)
     return values
 
 
 def _one_sided_labels(layers: Mapping[str, Scores]) -> list[str]:
-    """Layers that lack the same labels share a warning."""
+    """Warnings of labels that only one side uses. Layers with the same such labels share one."""
     found: dict[str, list[str]] = {}
     for name, layer in layers.items():
         if not (layer.counts.hypothesis and layer.counts.reference):

@@ -11,7 +11,7 @@ from robustness.trials import CORPORA, check_result, sound_or_refused
 
 import roughevalkit
 from roughevalkit.api.campaigns import load_campaign
-from roughevalkit.render.report import report_text
+from roughevalkit.render.campaign import campaign_report
 
 TEXT_FORMATS = ("terminal", "json", "csv", "markdown", "latex")
 GONE = object()
@@ -51,7 +51,7 @@ def try_showing(path, formats):
         for result in found.systems.values():
             check_result(result)
         for name in formats:
-            assert report_text(found, name, ["layer", "label", "subcorpus", "choices"])
+            assert campaign_report(found, ["layer", "label", "subcorpus", "choices"]).text(name)
         return True
     return False
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import roughevalkit
 from roughevalkit import InputError, OptionError
-from roughevalkit.render.report import report_text
+from roughevalkit.render.campaign import campaign_report
 from roughevalkit.scoring.result import rows_of
 
 CORPORA = Path(__file__).parents[2] / "corpora"
@@ -156,13 +156,9 @@ def _check_campaign(options, result):
     found = roughevalkit.campaign(systems, **rest, resamples=5)
     for own in found.systems.values():
         check_result(own)
-    text = report_text(found, "terminal", ["layer", "label", "choices"])
-    assert (
-        report_text(
-            type(found).from_dict(found.to_dict()), "terminal", ["layer", "label", "choices"]
-        )
-        == text
-    )
+    by, reopened = ["layer", "label", "choices"], type(found).from_dict(found.to_dict())
+    text = campaign_report(found, by).text("terminal")
+    assert campaign_report(reopened, by).text("terminal") == text
 
 
 def try_ranking(path, truth, random, **options):

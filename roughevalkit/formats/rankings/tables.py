@@ -13,13 +13,14 @@ from roughevalkit.annotations import Codes
 from roughevalkit.arrays import Floats, Ints, changes, dense, number_rows, sort_rows
 from roughevalkit.errors import InputError
 from roughevalkit.files.delimited import Table
+from roughevalkit.files.formulas import FORMULA_START
 from roughevalkit.formats.rankings.votes import PairVotes, RankingFile, Rankings, Vote, Votes
 from roughevalkit.problems import listing, quote
 from roughevalkit.ranking import PartialOrder
 
 _GROUPS = ("query", "ranker")
 _OF_A_CONSENSUS = {"support", "votes", "against", "edge"}
-_FORMULA_GUARD = re.compile(r"^'(?=\s*[-=+@－＝＋＠])")
+_FORMULA_GUARD = re.compile(f"^'(?={FORMULA_START})")
 # A float holds this many digits of any number.
 _SAFE_DIGITS = 15
 

@@ -25,7 +25,6 @@ def campaign_html(campaign: Campaign) -> str:
         for by in ("layer", "label", "subcorpus")
         for table in campaign_tables.breakdowns(campaign, by)
     ]
-    open_reference = any(campaign.scores(name).reference_choices for name in campaign.systems)
     template = _environment().get_template("report.html.jinja")
     return template.render(
         campaign=campaign,
@@ -37,7 +36,7 @@ def campaign_html(campaign: Campaign) -> str:
         plane=pictures.plane(triangles),
         panels=pictures.panels(triangles),
         breakdowns=breakdowns,
-        labels_note=LABELS_DO_NOT_ADD_UP * open_reference,
+        labels_note=LABELS_DO_NOT_ADD_UP * campaign_words.has_open_reference(campaign),
     )
 
 
@@ -60,5 +59,5 @@ def _environment() -> Environment:
 
 
 def _as_visible(value: object) -> object:
-    """Escaping alone would let a name reverse the text after it, or break the encoding."""
+    """HTML escaping keeps direction overrides, which reverse text, and unencodable surrogates."""
     return visible(value) if isinstance(value, str) and not isinstance(value, Markup) else value

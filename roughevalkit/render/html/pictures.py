@@ -57,7 +57,7 @@ def panels(triangles: Mapping[str, Triangle]) -> dict[str, Markup]:
 
 def inline_svg(figure: Figure, prefix: str, alternative: str) -> Markup:
     """`prefix` makes the ids unique in the page."""
-    # Lets the shadow of a box that scrolls show through.
+    # With no background, the figure does not hide the shadow that shows its box can scroll.
     figure.patch.set_visible(False)
     root = etree.fromstring(drawing.figure_bytes(figure, "svg"))
     # A style sheet would apply to the whole page.

@@ -15,20 +15,22 @@ _Column = TypeVar("_Column")
 
 
 def upright(table: Table, corner: str) -> Table:
-    """A table of numbers with no more columns than rows. `corner` names its present columns."""
+    """Swap rows and columns if the table is too wide for a page, and wider than it is long.
+
+    `corner` becomes the first header: it says what the old columns are, such as `label`.
+    """
     if len(table.headers) - 1 <= max(len(table.rows), _most_columns(table)):
         return table
     headers, *rows = map(list, zip(table.headers, *table.rows, strict=True))
-    return Table([corner, *headers[1:]], rows, set(range(1, len(headers))), table.title)
+    return Table.numbers([corner, *headers[1:]], rows, table.title)
 
 
 def parts(table: Table) -> list[Table]:
     """Tables of numbers that each repeat the first column."""
     return [
-        Table(
+        Table.numbers(
             [table.headers[n] for n in (0, *columns)],
             [[row[n] for n in (0, *columns)] for row in table.rows],
-            set(range(1, len(columns) + 1)),
             table.title + " (continued)" * bool(number),
         )
         for number, columns in enumerate(runs(range(1, len(table.headers)), _most_columns(table)))
@@ -36,13 +38,13 @@ def parts(table: Table) -> list[Table]:
 
 
 def runs(columns: Sequence[_Column], most: int) -> list[Sequence[_Column]]:
-    """As few as can be, and of about one length."""
+    """Cut the columns into the fewest runs of at most `most`, all of about one length."""
     length = math.ceil(len(columns) / math.ceil(len(columns) / most))
     return [columns[start : start + length] for start in range(0, len(columns), length)]
 
 
 def _most_columns(table: Table) -> int:
-    """As many as fit, even if they are the widest ones."""
+    """How many columns surely fit on a page: count the widest first."""
     _, *columns = zip(table.headers, *table.rows, strict=True)
     widths = [
         max(min(len(header), _LONGEST_HEADER), *map(len, cells)) + _PADDING

@@ -21,20 +21,14 @@ class Bar:
 
 
 def bars(campaign: Campaign) -> list[Bar]:
-    found = []
-    for name, details in campaign.details.items():
-        own, listed_by = campaign.range(name), campaign.settings.score
-        found.append(
-            Bar(
-                name,
-                campaign.scores(name).exact,
-                (min(own.worst, own.best), max(own.worst, own.best)),
-                own.expected,
-                details.pooled if listed_by == "pooled" else getattr(own, listed_by),
-                details.intervals[listed_by],
-            )
-        )
-    return found
+    return [_bar(campaign, name) for name in campaign.details]
+
+
+def _bar(campaign: Campaign, name: str) -> Bar:
+    details, own, by = campaign.details[name], campaign.range(name), campaign.settings.score
+    ends = (min(own.worst, own.best), max(own.worst, own.best))
+    score = details.pooled if by == "pooled" else getattr(own, by)
+    return Bar(name, campaign.scores(name).exact, ends, own.expected, score, details.intervals[by])
 
 
 def scale_of(shown: list[Bar]) -> Scale:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from roughevalkit import drawing
 from roughevalkit.campaigns.campaign import Campaign
-from roughevalkit.render.figures import percent
+from roughevalkit.render.figures import bounds, percent
 from roughevalkit.render.plots.scale import Scale
 from roughevalkit.scoring.result import Scores
 
@@ -42,7 +42,7 @@ class Triangle:
 
     @property
     def corners(self) -> list[Point]:
-        """With no item there is none: a precision of 0 is then only a convention."""
+        """Empty for a system with no item, whose precision of 0 is only a convention for 0/0."""
         if self.decision is None:
             return []
         return [*filter(None, [self.apex]), (1, self.worst), (1, self.best)]
@@ -56,8 +56,7 @@ class Triangle:
     def bounds(self) -> str:
         if self.decision is None:
             return "no item"
-        ends = dict.fromkeys([percent(self.worst), percent(self.best)])
-        return "–".join(ends) + "*" * (not self.exact)
+        return bounds(self.worst, self.best, "–") + "*" * (not self.exact)
 
     @property
     def summary(self) -> str:

@@ -11,7 +11,6 @@ if TYPE_CHECKING:
     from roughevalkit.api.campaigns import campaign
     from roughevalkit.api.memory import score_sets, score_tags
     from roughevalkit.api.ranking import rank_consensus, rank_score
-    from roughevalkit.api.ranking_results import RankConsensus, RankScore
     from roughevalkit.api.reading import read, validate
     from roughevalkit.api.scoring import explain, score
     from roughevalkit.campaigns.campaign import (
@@ -26,6 +25,7 @@ if TYPE_CHECKING:
     from roughevalkit.explanations.explanation import Explanation
     from roughevalkit.inputs.annotations import Annotations
     from roughevalkit.problems import Problem
+    from roughevalkit.ranking.results import RankConsensus, RankScore
     from roughevalkit.render.plots import campaign_figures, plot_triangle
     from roughevalkit.render.report import write_report
     from roughevalkit.scoring.result import AlphaTp, Counts, Decision, Range, Result, Scores
@@ -75,7 +75,7 @@ _HOMES = {
     "api.campaigns": "campaign",
     "api.memory": "score_sets score_tags",
     "api.ranking": "rank_consensus rank_score",
-    "api.ranking_results": "RankConsensus RankScore",
+    "ranking.results": "RankConsensus RankScore",
     "api.reading": "read validate",
     "api.scoring": "explain score",
     "campaigns.campaign": "Campaign CampaignSettings Duel InputFile Nesting SystemDetails "

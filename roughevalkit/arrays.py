@@ -6,6 +6,7 @@ A `sizes` argument describes consecutive blocks: [2, 3] is rows 0 and 1, then ro
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Iterator
 from typing import Any
 
@@ -19,6 +20,11 @@ Mask = NDArray[np.bool_]
 _LARGEST_KEY = 2**62
 # Up to this many slots per row, a look-up table is faster than a sort.
 _TABLE_SLOTS_PER_ROW = 4
+
+
+def is_pandas(value: object, kind: str) -> bool:
+    """Whether a value is a pandas "DataFrame" or "Series", without the slow import of pandas."""
+    return "pandas" in sys.modules and isinstance(value, getattr(sys.modules["pandas"], kind))
 
 
 def ints(values: Any) -> Ints:

@@ -19,14 +19,8 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 FIGURE_FORMATS = ("svg", "pdf", "png")
-INK, MUTED, GRID, BLUE, PALE_BLUE, ORANGE = (
-    "#1c2430",
-    "#5b6675",
-    "#e3e7ec",
-    "#1f5fa8",
-    "#e8f0fa",
-    "#b8500f",
-)
+INK, MUTED, GRID = "#1c2430", "#5b6675", "#e3e7ec"
+BLUE, PALE_BLUE, ORANGE = "#1f5fa8", "#e8f0fa", "#b8500f"
 FONT_SIZE = 9
 
 _STYLE: dict[Any, Any] = {

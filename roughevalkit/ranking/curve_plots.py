@@ -15,7 +15,8 @@ from roughevalkit.arrays import Floats, changes, offsets
 from roughevalkit.errors import InputError
 from roughevalkit.ranking.measures import Agreement, MeanAgreement, as_order
 from roughevalkit.ranking.order import PartialOrder
-from roughevalkit.ranking.relations import Intervals, row_blocks
+from roughevalkit.ranking.preferences import evenly_chosen
+from roughevalkit.ranking.relations import Intervals, are_scores, row_blocks
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -25,29 +26,22 @@ _LABELLED_POINTS = 6
 
 def plot_tradeoff(curve: Mapping[float, Agreement | MeanAgreement]) -> Figure:
     """Correctness against completeness, from what `Preferences.tradeoff` gives."""
-    points = {(x.cp, x.cr): level for level, x in sorted(curve.items(), reverse=True, key=_level)}
+    points = {(curve[level].cp, curve[level].cr): level for level in sorted(curve, reverse=True)}
     points = {point: level for point, level in points.items() if not math.isnan(sum(point))}
     if not points:
         raise InputError("no threshold orders a pair of the truth, so there is no curve to draw")
     with drawing.new_figure(5, 3.6) as figure:
         axes = figure.add_subplot(xlabel="completeness CP", ylabel="correctness CR")
         axes.plot(*zip(*points, strict=True), marker="o", markersize=4, color=drawing.BLUE)
-        listed = list(points.items())
-        for n in sorted(set(np.linspace(0, len(listed) - 1, _LABELLED_POINTS).round().astype(int))):
-            text = f"α = {listed[n][1]:.3g}"
-            axes.annotate(
-                text, listed[n][0], (5, 5), textcoords="offset points", color=drawing.MUTED
-            )
+        for point, level in evenly_chosen(list(points.items()), _LABELLED_POINTS):
+            text = f"α = {level:.3g}"
+            axes.annotate(text, point, (5, 5), textcoords="offset points", color=drawing.MUTED)
         axes.margins(0.16)
         axes.grid()
         # Neither can pass 1, so no tick should.
         for axis, (low, high) in ((axes.xaxis, axes.get_xlim()), (axes.yaxis, axes.get_ylim())):
             axis.set_ticks([t for t in axis.get_majorticklocs() if low <= t <= min(high, 1 + 1e-9)])
     return figure
-
-
-def _level(point: tuple[float, object]) -> float:
-    return point[0]
 
 
 def plot_chain_rocs(order: PartialOrder, truth: Any, total: Any = None, most: int = 30) -> Figure:
@@ -63,17 +57,14 @@ def plot_chain_rocs(order: PartialOrder, truth: Any, total: Any = None, most: in
     if not drawn:
         raise InputError("no maximal chain holds both classes, so there is no curve to draw")
     with drawing.new_figure(4.4, 4.6) as figure:
-        axes = figure.add_subplot(
-            xlabel="false positive rate", ylabel="true positive rate", aspect=1
-        )
+        axes = figure.add_subplot(aspect=1)
+        axes.set(xlabel="false positive rate", ylabel="true positive rate")
         axes.plot([0, 1], [0, 1], color=drawing.GRID)
+        opacity = max(0.35, 1 / len(drawn))
         for curve in drawn:
-            (line,) = axes.plot(
-                *curve, "--", color=drawing.BLUE, lw=1, alpha=max(0.35, 1 / len(drawn))
-            )
-        name = (
-            f"{len(drawn)} maximal chain" + "s" * (len(drawn) > 1) + ", at random" * (not are_all)
-        )
+            (line,) = axes.plot(*curve, "--", color=drawing.BLUE, lw=1, alpha=opacity)
+        name = f"{len(drawn)} maximal chain" + "s" * (len(drawn) > 1)
+        name += ", at random" * (not are_all)
         lacking = len(curves) - len(drawn)
         line.set_label(name + f" ({lacking} more lack a class)" * bool(lacking))
         if total is not None:
@@ -121,7 +112,7 @@ def _roc(is_positive: Sequence[bool]) -> Floats | None:
 
 def _total_roc(total: Any, is_positive: dict[Hashable, bool]) -> Floats:
     scores = as_order(total).over(is_positive)._relation
-    if not (isinstance(scores, Intervals) and scores.is_scores and scores.ranked.all()):
+    if not (are_scores(scores) and scores.ranked.all()):
         raise InputError("`total` must give a score to every item of the truth")
     order = np.argsort(scores.low)[::-1]
     curve = np.asarray(_roc(np.array(list(is_positive.values()))[order].tolist()))

@@ -37,6 +37,12 @@ def check_size(items: int) -> None:
         )
 
 
+def no_edges(items: int) -> Mask:
+    """A matrix of all pairs to fill in."""
+    check_size(items)
+    return np.zeros((items, items), dtype=bool)
+
+
 def peel(edges: Mask) -> Ints:
     """Nodes in topological order. Those on or below a cycle are missing."""
     above = edges.sum(axis=0, dtype=np.int32)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from roughevalkit import drawing
-from roughevalkit.arrays import Floats, ints, largest
+from roughevalkit.arrays import Floats, count, ints, largest
 from roughevalkit.errors import InputError
 from roughevalkit.ranking.layout import lay_out
 from roughevalkit.ranking.order import PartialOrder
@@ -78,9 +78,7 @@ def _place(edges: list[tuple[int, int]], boxes: Floats, along: int) -> _Placed:
     level, items = ints(layout.level), len(boxes)
     depth = largest(level[:items], boxes[:, along], int(level.max()) + 1)
     # Crowded steps get more room, so that their edges can be told apart.
-    crossing = np.bincount(
-        [layout.level[n] for r in layout.routes for n in r[:-1]], None, len(depth)
-    )
+    crossing = count(level[[node for nodes in layout.routes for node in nodes[:-1]]], len(depth))
     step = depth + np.minimum(0.2 + 0.025 * crossing, 0.7)
     middle = np.cumsum(step) - step + depth / 2
     centres = np.zeros((len(level), 2))
@@ -104,5 +102,5 @@ def _place(edges: list[tuple[int, int]], boxes: Floats, along: int) -> _Placed:
 def _arrow_head(route: Floats) -> Floats:
     way = route[-1] - route[-2]
     way = way / np.hypot(*way) * 0.07
-    side = np.array([-way[1], way[0]]) * 0.35
-    return np.array([route[-1], route[-1] - way + side, route[-1] - way - side])
+    normal = np.array([-way[1], way[0]]) * 0.35
+    return np.array([route[-1], route[-1] - way + normal, route[-1] - way - normal])

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import sys
 from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import Any
@@ -10,9 +9,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from roughevalkit.errors import InputError
+from roughevalkit.arrays import is_pandas
+from roughevalkit.errors import InputError, OptionError
 
 Items = Sequence[Hashable]
+_UNRANKED = ("incomparable", "last")
+
+
+def check_unranked(unranked: str) -> None:
+    if unranked not in _UNRANKED:
+        raise OptionError(f"unranked is {unranked!r}; use one of {', '.join(_UNRANKED)}")
 
 
 def item_list(items: Iterable[Hashable] | None, size: int | None = None) -> Items:
@@ -27,8 +33,8 @@ def item_list(items: Iterable[Hashable] | None, size: int | None = None) -> Item
     return listed
 
 
-def is_pandas(value: object, kind: str) -> bool:
-    return "pandas" in sys.modules and isinstance(value, getattr(sys.modules["pandas"], kind))
+def positions(items: Iterable[Hashable]) -> dict[Hashable, int]:
+    return {item: n for n, item in enumerate(items)}
 
 
 def named_values(values: Any, items: Iterable[Hashable] | None) -> tuple[Any, Items]:
@@ -75,13 +81,12 @@ def tiers(chain: Iterable[Any]) -> list[list[Hashable]]:
     """A chain's steps, best first. A set or a list stands for items that tie."""
     if isinstance(chain, str | set | frozenset | Mapping):
         raise InputError(f"a chain is a list of items, best first, not a {type(chain).__name__}")
-    steps = [
-        sorted(step, key=repr)
-        if isinstance(step, set | frozenset)
-        else list(step)
-        if isinstance(step, list)
-        else [step]
-        for step in getattr(chain, "tolist", lambda: chain)()
-    ]
+    steps = list(map(_tier, getattr(chain, "tolist", lambda: chain)()))
     item_list(item for step in steps for item in step)
     return [step for step in steps if step]
+
+
+def _tier(step: Any) -> list[Hashable]:
+    if isinstance(step, set | frozenset):
+        return sorted(step, key=repr)
+    return step if isinstance(step, list) else [step]

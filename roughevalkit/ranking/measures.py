@@ -9,18 +9,12 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from roughevalkit.arrays import pack
+from roughevalkit.arrays import is_pandas
 from roughevalkit.errors import InputError
-from roughevalkit.ranking.inputs import is_pandas
+from roughevalkit.ranking.concordance import count_pairs
 from roughevalkit.ranking.order import PartialOrder
-from roughevalkit.ranking.relations import Intervals, Relation, row_blocks, untied_pairs
-
-# Up to here, going through all pairs is quicker than importing scipy.
-_FEW_ITEMS = 3000
-# Beyond this, a count of pairs no longer fits the digits of the tau that it is taken from.
-_MOST_SCORES = 30_000_000
+from roughevalkit.ranking.relations import Intervals
 
 
 @dataclass(frozen=True)
@@ -81,8 +75,8 @@ def mean_agreement(predicted: Any, truths: Any) -> MeanAgreement:
     own, wanted = (
         x if isinstance(x, Mapping) else dict(enumerate(_rows(x))) for x in (predicted, truths)
     )
-    if lonely := [query for query in (*own, *wanted) if query not in own or query not in wanted]:
-        raise InputError(f"query {lonely[0]!r} has only a prediction or only a truth; give both")
+    if unpaired := [query for query in (*own, *wanted) if query not in own or query not in wanted]:
+        raise InputError(f"query {unpaired[0]!r} has only a prediction or only a truth; give both")
     return MeanAgreement({query: agreement(own[query], wanted[query]) for query in wanted})
 
 
@@ -142,58 +136,8 @@ def _on_the_same_items(predicted: Any, truth: Any) -> tuple[PartialOrder, Partia
 
 
 def _count(predicted: PartialOrder, truth: PartialOrder) -> Agreement:
-    own, wanted, size = predicted._relation, truth._relation, len(truth._items)
-    if size > _FEW_ITEMS and (scores := _both_scores(own, wanted)):
-        return Agreement(*_count_by_sorting(*scores), wanted.pairs)
-    concordant = discordant = 0
-    every = np.arange(size)
-    for rows in row_blocks(size):
-        due = wanted.block(rows, every)
-        concordant += int(np.count_nonzero(due & own.block(rows, every)))
-        discordant += int(np.count_nonzero(due & own.block(every, rows).T))
-    return Agreement(concordant, discordant, wanted.pairs)
-
-
-def _both_scores(own: Relation, wanted: Relation) -> tuple[Intervals, Intervals] | None:
-    """Two sets of scores, on the items that both rank."""
-    if not (isinstance(own, Intervals) and own.is_scores):
-        return None
-    if not (isinstance(wanted, Intervals) and wanted.is_scores):
-        return None
-    ranked = own.ranked & wanted.ranked
-    if ranked.all():
-        return own, wanted
-    return own.take(np.flatnonzero(ranked)), wanted.take(np.flatnonzero(ranked))
-
-
-def _count_by_sorting(own: Intervals, wanted: Intervals) -> tuple[int, int]:
-    """Tau-b gives the difference of the two counts, and the ties give their sum."""
-    from scipy.stats import kendalltau
-
-    size = len(own.low)
-    if size > _MOST_SCORES:
-        raise InputError(f"{size:,} scored items are over the limit of {_MOST_SCORES:,}")
-    if not own.pairs or not wanted.pairs:
-        return 0, 0
-    apart = every = size * (size - 1) // 2
-    scores = own.low, wanted.low
-    if max(own.pairs, wanted.pairs) < every or any(map(_loses_digits, scores)):
-        scores = _ranks(own.low), _ranks(wanted.low)
-        apart = untied_pairs(np.sort(pack(*scores)))
-    compared = own.pairs + wanted.pairs - apart
-    tau = kendalltau(*scores, method="asymptotic" if size > 2 else "exact").statistic
-    lead = round(tau * math.sqrt(own.pairs) * math.sqrt(wanted.pairs))
-    return (compared + lead) // 2, (compared - lead) // 2
-
-
-def _loses_digits(scores: NDArray[Any]) -> bool:
-    return scores.dtype.kind != "f" and max(int(scores.max()), -int(scores.min())) > 2**53
-
-
-def _ranks(scores: NDArray[Any]) -> NDArray[Any]:
-    """Small integers, which sort faster."""
-    ranks = np.unique(scores, return_inverse=True)[1]
-    return ranks.astype(np.min_scalar_type(ranks.max()))
+    counts = count_pairs(predicted._relation, truth._relation, len(truth._items))
+    return Agreement(*counts, truth.pair_count)
 
 
 def _ratio(part: float, whole: float) -> float:

@@ -11,14 +11,14 @@ import numpy as np
 
 from roughevalkit.arrays import Ints, Mask, ints
 from roughevalkit.drawing import printable
-from roughevalkit.errors import InputError, OptionError
+from roughevalkit.errors import InputError
 from roughevalkit.ranking import inputs
-from roughevalkit.ranking.graphs import CycleError, check_size, close, find_cycle, peel
+from roughevalkit.ranking.concordance import count_pairs
+from roughevalkit.ranking.graphs import CycleError, check_size, close, find_cycle, no_edges, peel
 from roughevalkit.ranking.inputs import Items
-from roughevalkit.ranking.relations import Closed, Intervals, Relation, row_blocks
+from roughevalkit.ranking.relations import Closed, Intervals, Relation, are_scores, row_blocks
 
 Names = Iterable[Hashable] | None
-UNRANKED = ("incomparable", "last")
 
 
 class PartialOrder:
@@ -50,8 +50,7 @@ class PartialOrder:
         if any(len(pair) != 2 for pair in listed):
             raise InputError("each pair must hold two items, the better one first")
         names, position = _universe((item for pair in listed for item in pair), items)
-        check_size(len(names))
-        edges = np.zeros((len(names), len(names)), dtype=bool)
+        edges = no_edges(len(names))
         better, worse = ints([position[item] for pair in listed for item in pair]).reshape(-1, 2).T
         edges[better, worse] = True
         return cls._closing(names, edges)
@@ -64,12 +63,10 @@ class PartialOrder:
         placed = [[[position[item] for item in tier] for tier in chain] for chain in listed]
         if len(placed) == 1:
             scores = np.full(len(names), np.nan)
-            scores[[item for tier in placed[0] for item in tier]] = [
-                -rank for rank, tier in enumerate(placed[0]) for _ in tier
-            ]
+            ranks = {item: -rank for rank, tier in enumerate(placed[0]) for item in tier}
+            scores[list(ranks)] = list(ranks.values())
             return cls._of(names, Intervals(scores, scores))
-        check_size(len(names))
-        edges = np.zeros((len(names), len(names)), dtype=bool)
+        edges = no_edges(len(names))
         for upper, lower in (step for chain in placed for step in pairwise(chain)):
             edges[ints(upper)[:, None], lower] = True
         return cls._closing(names, edges)
@@ -128,11 +125,10 @@ class PartialOrder:
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, PartialOrder):
             return NotImplemented
-        from roughevalkit.ranking.measures import agreement
-
         if set(self._items) != set(other._items) or self.pair_count != other.pair_count:
             return False
-        return agreement(self, other).concordant == self.pair_count
+        own = self.over(other._items)._relation
+        return count_pairs(own, other._relation, len(self._items))[0] == self.pair_count
 
     def __hash__(self) -> int:
         return hash((frozenset(self._items), self.pair_count))
@@ -152,7 +148,7 @@ class PartialOrder:
 
     @cached_property
     def _position(self) -> dict[Hashable, int]:
-        return {item: n for n, item in enumerate(self._items)}
+        return inputs.positions(self._items)
 
     def _find(self, item: Hashable) -> Ints:
         if item not in self._position:
@@ -180,8 +176,7 @@ class PartialOrder:
 
     def over(self, items: Iterable[Hashable], unranked: str = "incomparable") -> PartialOrder:
         """The order on other items. New ones are incomparable, or with `"last"` below the rest."""
-        if unranked not in UNRANKED:
-            raise OptionError(f"unranked is {unranked!r}; use one of {', '.join(UNRANKED)}")
+        inputs.check_unranked(unranked)
         names = inputs.item_list(items)
         if names == self._items:
             return self
@@ -189,16 +184,11 @@ class PartialOrder:
         relation, is_new = self._relation.take(positions), positions < 0
         if unranked == "incomparable" or not is_new.any():
             return self._of(names, relation)
-        if (
-            isinstance(relation, Intervals)
-            and relation.is_scores
-            and relation.ranked[~is_new].all()
-        ):
+        if are_scores(relation) and relation.ranked[~is_new].all():
             ranks = np.where(is_new, -1, np.unique(relation.low, return_inverse=True)[1])
             return self._of(names, Intervals(ranks, ranks))
-        return self._of(
-            names, Closed(self._of(names, relation).matrix() | np.outer(~is_new, is_new))
-        )
+        kept = self._of(names, relation).matrix()
+        return self._of(names, Closed(kept | np.outer(~is_new, is_new)))
 
     def hasse(self) -> list[tuple[Hashable, Hashable]]:
         """The edges of the Hasse diagram: the pairs with no item between them."""
@@ -244,7 +234,7 @@ def _dot_text(text: str) -> str:
 def _universe(used: Iterable[Hashable], items: Names) -> tuple[Items, dict[Hashable, int]]:
     seen = tuple(dict.fromkeys(used))
     names = seen if items is None else inputs.item_list(items)
-    position = {item: n for n, item in enumerate(names)}
+    position = inputs.positions(names)
     if unknown := [item for item in seen if item not in position]:
         raise InputError(f"{unknown[0]!r} is not among `items`; add it")
     return names, position

@@ -7,19 +7,21 @@ import warnings
 from bisect import bisect_left
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from roughevalkit.arrays import Floats, Mask
+from roughevalkit.arrays import Floats, Mask, is_pandas
 from roughevalkit.errors import InputError, OptionError
 from roughevalkit.ranking import inputs
-from roughevalkit.ranking.graphs import check_size, peel
+from roughevalkit.ranking.graphs import check_size, no_edges, peel
 from roughevalkit.ranking.inputs import Items
 from roughevalkit.ranking.measures import Agreement, agreement, as_order
 from roughevalkit.ranking.order import Names, PartialOrder
-from roughevalkit.ranking.relations import Intervals
+from roughevalkit.ranking.relations import are_scores, dense_ranks
+
+Value = TypeVar("Value")
 
 # A threshold typed as 0.3 must admit 3 votes of 10, however either was rounded.
 _ROUNDING = 1e-12
@@ -116,24 +118,20 @@ class Preferences:
 
     @cached_property
     def _position(self) -> dict[Hashable, int]:
-        return {item: n for n, item in enumerate(self._items)}
+        return inputs.positions(self._items)
 
     def support(self, better: Hashable, worse: Hashable) -> float:
         if unknown := [item for item in (better, worse) if item not in self._position]:
             raise InputError(f"{unknown[0]!r} is not an item of these preferences")
-        return float(self._votes[self._position[better], self._position[worse]]) / (
-            self._voters or 1
-        )
+        votes = self._votes[self._position[better], self._position[worse]]
+        return float(votes) / (self._voters or 1)
 
     def cut(self, alpha: float) -> Mask:
         """The α-cut: True where P is at least `alpha`. It need be no order."""
-        return self._votes >= self._level(alpha)
-
-    def _level(self, alpha: float) -> float:
         if not 0 < alpha <= 1:
             raise OptionError(f"threshold is {alpha}; it must be above 0 and at most 1")
         least = float(alpha) * (1 - _ROUNDING)
-        return least if self._voters is None else math.ceil(least * self._voters)
+        return self._votes >= (least if self._voters is None else math.ceil(least * self._voters))
 
     def closure(self) -> Preferences:
         """The max-min closure: each pair gets the support of the weakest step on its best path."""
@@ -158,32 +156,28 @@ class Preferences:
 
     def order(self, threshold: float | None = None) -> PartialOrder:
         """The transitive closure of the cut at α*, or at a stricter threshold."""
-        edges = np.zeros(self._votes.shape, dtype=bool)
-        if threshold is not None:
-            self._level(threshold)
-        if not math.isnan(self.threshold):
-            edges = self.cut(self.threshold if threshold is None else threshold)
-            if threshold is not None and (edges > self.cut(self.threshold)).any():
-                votes = (
-                    f" ({round(self.threshold * self._voters)}/{self._voters})"
-                    if self._voters
-                    else ""
-                )
-                raise OptionError(
-                    f"threshold is {threshold}, whose cut has a cycle; the lowest with none is "
-                    f"{self.threshold:.6g}{votes}"
-                )
-        return PartialOrder._closing(self._items, edges)
+        lowest, voters = self.threshold, self._voters
+        # Cutting comes first, so that a threshold out of range is refused even with no α*.
+        edges = None if threshold is None else self.cut(threshold)
+        if math.isnan(lowest):
+            return PartialOrder._closing(self._items, no_edges(len(self._items)))
+        acyclic = self.cut(lowest)
+        if edges is not None and (edges > acyclic).any():
+            votes = f" ({round(lowest * voters)}/{voters})" if voters else ""
+            raise OptionError(
+                f"threshold is {threshold}, whose cut has a cycle; the lowest with none is "
+                f"{lowest:.6g}{votes}"
+            )
+        return PartialOrder._closing(self._items, acyclic if edges is None else edges)
 
     def tradeoff(self, truth: Any, most: int = 101) -> dict[float, Agreement]:
         """By threshold from α* up, the agreement with a truth; at no more than `most` of them."""
         if math.isnan(self.threshold):
             return {}
         degrees = np.unique(self._votes[self.cut(self.threshold)]) / (self._voters or 1)
-        levels = np.unique(np.append(degrees, self.threshold))
-        chosen = np.unique(np.linspace(0, len(levels) - 1, max(most, 1)).round().astype(int))
+        levels = evenly_chosen(np.unique(np.append(degrees, self.threshold)).tolist(), most)
         wanted = as_order(truth)
-        return {level: agreement(self.order(level), wanted) for level in levels[chosen].tolist()}
+        return {level: agreement(self.order(level), wanted) for level in levels}
 
 
 def consensus(
@@ -193,8 +187,14 @@ def consensus(
     return Preferences.from_rankings(rankings, **options).order(threshold)
 
 
+def evenly_chosen(values: Sequence[Value], most: int) -> list[Value]:
+    """Up to `most` values, and at least one, at even steps from the first to the last."""
+    chosen = np.linspace(0, len(values) - 1, max(most, 1)).round().astype(int)
+    return [values[n] for n in np.unique(chosen)]
+
+
 def _as_ranking(given: Any) -> PartialOrder:
-    if isinstance(given, PartialOrder | Mapping) or inputs.is_pandas(given, "Series"):
+    if isinstance(given, PartialOrder | Mapping) or is_pandas(given, "Series"):
         return as_order(given)
     if isinstance(given, np.ndarray) and given.dtype.kind == "f":
         raise InputError("a ranking lists items; for scores, give PartialOrder.from_scores(row)")
@@ -204,7 +204,7 @@ def _as_ranking(given: Any) -> PartialOrder:
 def _matrix(order: PartialOrder) -> Mask:
     """Short integers compare several times faster than floats."""
     own = order._relation
-    if isinstance(own, Intervals) and own.is_scores and len(own.low) > 200 and own.ranked.all():
-        ranks = np.unique(own.low, return_inverse=True)[1].astype(np.int16)
+    if are_scores(own) and len(own.low) > 200 and own.ranked.all():
+        ranks = dense_ranks(own.low)
         return np.asarray(ranks[:, None] > ranks)
     return order.matrix()

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeGuard
 
 import numpy as np
 from numpy.typing import NDArray
@@ -95,6 +95,16 @@ class Intervals:
 
 
 Relation = Closed | Intervals
+
+
+def are_scores(relation: Relation) -> TypeGuard[Intervals]:
+    return isinstance(relation, Intervals) and relation.is_scores
+
+
+def dense_ranks(scores: NDArray[Any]) -> NDArray[Any]:
+    """0.5, 9.0, 0.5 become 0, 1, 0, in the shortest integers, which sort and compare fastest."""
+    ranks = np.unique(scores, return_inverse=True)[1]
+    return ranks.astype(np.min_scalar_type(ranks.max()))
 
 
 def untied_pairs(ordered: NDArray[Any]) -> int:

@@ -9,10 +9,10 @@ from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 from roughevalkit import ranking
-from roughevalkit.api.ranking_results import Consensus, RankConsensus, RankScore, Support
 from roughevalkit.errors import InputError, OptionError
 from roughevalkit.ranking import Agreement, PartialOrder
 from roughevalkit.ranking.curve_plots import two_classes
+from roughevalkit.ranking.results import Consensus, RankConsensus, RankScore, Support
 from roughevalkit.render.blocks import Block, Heading, Paragraph, Table
 from roughevalkit.render.figures import UNDEFINED, counted, decimal, percent
 from roughevalkit.render.formats import Report

@@ -16,9 +16,9 @@ from roughevalkit.ranking import (
     agreement,
     auc,
     c_index,
+    concordance,
     kendall_tau,
     mean_agreement,
-    measures,
 )
 
 seeds = st.integers(0, 2**32).map(np.random.default_rng)
@@ -45,7 +45,7 @@ def test_counts_follow_the_definitions(rng, size, few):
     concordant = sum(own.precedes(a, b) for a, b in due)
     discordant = sum(own.precedes(b, a) for a, b in due)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(measures, "_FEW_ITEMS", few)
+        patch.setattr(concordance, "_FEW_ITEMS", few)
         found = agreement(own.over(rng.permutation(size)), truth)
     assert found == Agreement(concordant, discordant, len(due))
 

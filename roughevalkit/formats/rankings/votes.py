@@ -13,7 +13,8 @@ from roughevalkit.arrays import Ints, Mask, count, ints
 from roughevalkit.errors import InputError
 from roughevalkit.problems import Log, listing, quote
 from roughevalkit.ranking import CycleError, PartialOrder, Preferences
-from roughevalkit.ranking.graphs import check_size
+from roughevalkit.ranking.graphs import check_size, no_edges
+from roughevalkit.ranking.inputs import positions
 
 _STEPS_SHOWN = 20
 _SHORT_VOTE = (
@@ -57,10 +58,9 @@ class Votes:
         """The order that all lines make together, on the items that they list."""
         if len(self.votes) == 1:
             return self.votes[0].order
-        position = {item: n for n, item in enumerate(self._listed)}
-        with blaming(self.source):
-            check_size(len(position))
-        edges = np.zeros((len(position), len(position)), dtype=bool)
+        position = positions(self._listed)
+        with naming_file(self.source):
+            edges = no_edges(len(position))
         for vote in self.votes:
             own = ints([position[item] for item in vote.order.items])
             edges[np.ix_(own, own)] |= vote.order.matrix()
@@ -74,7 +74,7 @@ class Votes:
         )
 
     def preferences(self, unranked: str, log: Log) -> Preferences:
-        with blaming(self.source):
+        with naming_file(self.source):
             found = Preferences.from_rankings(
                 [vote.order for vote in self.votes],
                 self.items,
@@ -107,9 +107,8 @@ class PairVotes:
         return len(self.lines)
 
     def closure(self) -> PartialOrder:
-        with blaming(self.source):
-            check_size(len(self.items))
-        edges = np.zeros((len(self.items), len(self.items)), dtype=bool)
+        with naming_file(self.source):
+            edges = no_edges(len(self.items))
         edges[self.better, self.worse] = True
         return _close(self.source, edges, self.items, self._line_of)
 
@@ -119,7 +118,7 @@ class PairVotes:
 
     def preferences(self, unranked: str, log: Log) -> Preferences:
         size = len(self.items)
-        with blaming(self.source):
+        with naming_file(self.source):
             check_size(size)
         votes = count(self.better * size + self.worse, size * size).reshape(size, size)
         if unranked == "last":
@@ -157,7 +156,7 @@ class RankingFile:
 
 
 @contextlib.contextmanager
-def blaming(source: str) -> Iterator[None]:
+def naming_file(source: str) -> Iterator[None]:
     """Name the file in the errors of `ranking`, which knows no files."""
     try:
         yield

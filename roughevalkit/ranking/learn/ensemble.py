@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from abc import ABCMeta, abstractmethod
 from collections.abc import Callable
+from dataclasses import KW_ONLY, dataclass, field
 from numbers import Integral, Real
 from typing import Any, Protocol
 
@@ -27,27 +28,19 @@ class Member(Protocol):
         """Higher is better."""
 
 
+# A dataclass writes the `__init__` that scikit-learn asks for: one that only stores its arguments.
+@dataclass(eq=False, repr=False)
 class BootstrapRanker(MetaEstimatorMixin, BaseEstimator, metaclass=ABCMeta):  # type: ignore[misc]
     """Members that are fitted on bootstrap samples, and vote with their rankings."""
 
-    estimators_: list[Any]
-
-    def __init__(
-        self,
-        estimator: Any,
-        *,
-        n_estimators: int = 10,
-        threshold: float | None = None,
-        bootstrap: bool = True,
-        random_state: Any = None,
-        n_jobs: int | None = None,
-    ) -> None:
-        self.estimator = estimator
-        self.n_estimators = n_estimators
-        self.threshold = threshold
-        self.bootstrap = bootstrap
-        self.random_state = random_state
-        self.n_jobs = n_jobs
+    estimator: Any
+    _: KW_ONLY
+    n_estimators: int = 10
+    threshold: float | None = None
+    bootstrap: bool = True
+    random_state: Any = None
+    n_jobs: int | None = None
+    estimators_: list[Any] = field(init=False)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

@@ -24,6 +24,7 @@ from roughevalkit.ranking.measures import Agreement, agreement
 _MOST_CLASSES = 100
 
 
+@dataclass(eq=False, repr=False, kw_only=True)
 class InstanceRanker(RowRanker):
     """Learns from rows with ordered classes, and orders new rows where its members agree.
 
@@ -33,26 +34,7 @@ class InstanceRanker(RowRanker):
     Attributes: `classes_`, those seen, worst first; `estimators_`, the members.
     """
 
-    def __init__(
-        self,
-        estimator: Any,
-        *,
-        best_first: Sequence[Hashable] | None = None,
-        n_estimators: int = 10,
-        threshold: float | None = None,
-        bootstrap: bool = True,
-        random_state: Any = None,
-        n_jobs: int | None = None,
-    ) -> None:
-        super().__init__(
-            estimator,
-            n_estimators=n_estimators,
-            threshold=threshold,
-            bootstrap=bootstrap,
-            random_state=random_state,
-            n_jobs=n_jobs,
-        )
-        self.best_first = best_first
+    best_first: Sequence[Hashable] | None = None
 
     def fit(self, X: Any, y: Any) -> Self:
         X = self._start_fit(X)
@@ -88,11 +70,8 @@ class InstanceRanker(RowRanker):
         if self.best_first is not None:
             return list(item_list(self.best_first))[::-1]
         kind = getattr(y, "dtype", None)
-        return (
-            list(kind.categories)
-            if isinstance(kind, pd.CategoricalDtype) and kind.ordered
-            else None
-        )
+        is_ordered = isinstance(kind, pd.CategoricalDtype) and kind.ordered
+        return list(y.dtype.categories) if is_ordered else None
 
 
 def _grades(y: Any, worst_first: list[Hashable] | None) -> tuple[Any, Ints]:

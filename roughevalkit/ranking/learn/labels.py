@@ -25,6 +25,7 @@ from roughevalkit.ranking.preferences import Preferences
 _DECIMALS = 10
 
 
+@dataclass(eq=False, repr=False, kw_only=True)
 class LabelRanker(BootstrapRanker):
     """Learns from rows with a ranking of labels, and orders the labels for each new row.
 
@@ -34,26 +35,7 @@ class LabelRanker(BootstrapRanker):
     Attributes: `labels_`; `estimators_`, the members.
     """
 
-    def __init__(
-        self,
-        estimator: Any,
-        *,
-        labels: Sequence[Hashable] | None = None,
-        n_estimators: int = 10,
-        threshold: float | None = None,
-        bootstrap: bool = True,
-        random_state: Any = None,
-        n_jobs: int | None = None,
-    ) -> None:
-        super().__init__(
-            estimator,
-            n_estimators=n_estimators,
-            threshold=threshold,
-            bootstrap=bootstrap,
-            random_state=random_state,
-            n_jobs=n_jobs,
-        )
-        self.labels = labels
+    labels: Sequence[Hashable] | None = None
 
     def fit(self, X: Any, y: Any) -> Self:
         X = self._start_fit(X)

@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from roughevalkit.arrays import Ints, ints
+from roughevalkit.arrays import Ints, ints, is_pandas
 from roughevalkit.errors import InputError
-from roughevalkit.ranking.inputs import is_pandas, item_list
+from roughevalkit.ranking.inputs import item_list, positions
 from roughevalkit.ranking.learn.ensemble import check_lengths
 from roughevalkit.ranking.learn.models import row_count
 from roughevalkit.ranking.learn.rows import index_of
@@ -52,12 +52,10 @@ def read_pairs(X: Any, y: Any) -> Ints:
     listed = list(np.asarray(y) if is_pandas(y, "DataFrame") else y)
     if listed and all(isinstance(entry, Wins) for entry in listed):
         check_lengths(X, len(listed))
-        position = {item: n for n, item in enumerate(item_list(x.item for x in listed))}
-        found = [
-            (n, position[x]) for n, own in enumerate(listed) for x in own.over if x in position
-        ]
+        row = positions(item_list(entry.item for entry in listed))
+        found = [(n, row[x]) for n, own in enumerate(listed) for x in own.over if x in row]
     else:
-        found = _positions(X, listed)
+        found = _checked_positions(X, listed)
     pairs = ints(found).reshape(-1, 2)
     if (is_loop := pairs[:, 0] == pairs[:, 1]).any():
         raise InputError(f"row {pairs[is_loop][0, 0]} is preferred to itself; drop that pair")
@@ -69,7 +67,7 @@ def _is_pair(given: object) -> bool:
     return isinstance(given, list | tuple | np.ndarray) and len(given) == 2
 
 
-def _positions(X: Any, pairs: list[Any]) -> Any:
+def _checked_positions(X: Any, pairs: list[Any]) -> Any:
     if index_of(X) is not None:
         raise InputError(
             "X has an index, so the pairs could hold names or positions; "

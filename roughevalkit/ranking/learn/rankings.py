@@ -2,22 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Hashable
+from collections.abc import Collection
 from typing import Any
 
 import numpy as np
 
-from roughevalkit.arrays import Mask
+from roughevalkit.arrays import Mask, is_pandas
 from roughevalkit.errors import InputError
-from roughevalkit.ranking.inputs import Items, is_pandas, item_list, numbers
+from roughevalkit.ranking.inputs import Items, item_list, numbers
 from roughevalkit.ranking.order import Names, PartialOrder
 
 
 def read_rankings(y: Any, labels: Names) -> tuple[Items, Mask]:
     """The labels, and for each row a matrix with True where one label precedes another."""
     if is_pandas(y, "DataFrame"):
-        own = item_list(y.columns)
-        names = _covering(labels, own)
+        names = _covering(labels, item_list(y.columns))
         y = y.reindex(columns=list(names)).to_numpy(dtype=object, na_value=np.nan)
     elif isinstance(y, Collection) and len(y) and all(isinstance(row, PartialOrder) for row in y):
         names = _covering(labels, tuple(dict.fromkeys(x for row in y for x in row.items)))
@@ -36,7 +35,6 @@ def read_rankings(y: Any, labels: Names) -> tuple[Items, Mask]:
 
 def _covering(labels: Names, used: Items) -> Any:
     names = used if labels is None else item_list(labels)
-    unknown: list[Hashable] = [label for label in used if label not in names]
-    if unknown:
+    if unknown := [label for label in used if label not in names]:
         raise InputError(f"y ranks the unknown label {unknown[0]!r}; list them all in `labels`")
     return names

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from roughevalkit.arrays import Floats
+from roughevalkit.arrays import Floats, is_pandas
 from roughevalkit.errors import InputError
-from roughevalkit.ranking.inputs import is_pandas, item_list
+from roughevalkit.ranking.inputs import item_list
 from roughevalkit.ranking.learn.ensemble import BootstrapRanker
 from roughevalkit.ranking.learn.models import estimate, row_count
 from roughevalkit.ranking.order import Names, PartialOrder

@@ -7,16 +7,15 @@ from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from roughevalkit.arrays import Ints, Mask, ints
 from roughevalkit.errors import OptionError
-from roughevalkit.ranking import Agreement, MeanAgreement, PartialOrder, Preferences, agreement
-
-if TYPE_CHECKING:
-    pass
+from roughevalkit.ranking.measures import Agreement, MeanAgreement, agreement
+from roughevalkit.ranking.order import PartialOrder
+from roughevalkit.ranking.preferences import Preferences, evenly_chosen
 
 Query = str | None
 """None stands for the one order of a file with no `query` column."""
@@ -79,10 +78,9 @@ class Consensus:
 
     @cached_property
     def _is_edge(self) -> Mask:
-        position = {item: n for n, item in enumerate(self.order.items)}
-        edges = np.zeros((len(position), len(position)), dtype=bool)
-        for better, worse in self.order.hasse():
-            edges[position[better], position[worse]] = True
+        edges = np.zeros(self._votes.shape, dtype=bool)
+        for better, below in enumerate(self.order._relation.covers):
+            edges[better, below] = True
         return edges
 
     def _supports(self, chosen: Mask) -> Iterator[Support]:
@@ -156,8 +154,7 @@ class RankScore:
         levels = {own.alpha_star for own in voted}
         for own in voted:
             levels.update(np.unique(own._votes[own._votes > own.fewest_votes]) / own.voters)
-        spread = np.linspace(0, len(levels) - 1, max(most, 1)).round().astype(int)
-        chosen = np.unique(np.sort(list(levels))[spread]).tolist()
+        chosen = evenly_chosen(sorted(map(float, levels)), most)
         curves = {query: self._curve(own, chosen) for query, own in self.queries.items()}
         return {
             level: MeanAgreement({query: curve[n] for query, curve in curves.items()})
@@ -176,14 +173,11 @@ class RankScore:
     def to_dict(self) -> dict[str, Any]:
         """What `--format json` prints."""
         first, *others = self.queries.values()
+        counts = ("concordant", "discordant", "comparable", "undefined_cr", "undefined_cp")
         return {
             **_heading(self.signature, self.warnings),
             **_measures(self.cr, self.cp),
-            "concordant": self.concordant,
-            "discordant": self.discordant,
-            "comparable": self.comparable,
-            "undefined_cr": self.undefined_cr,
-            "undefined_cp": self.undefined_cp,
+            **{name: getattr(self, name) for name in counts},
             **_vote_data(None if others else first.consensus),
             "queries": [
                 {

@@ -54,7 +54,7 @@ def styled() -> Iterator[None]:
     import matplotlib
 
     with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
-        # SVG leaves such letters to the viewer's fonts, and the other formats show a box.
+        # For a letter that our font lacks, SVG uses the viewer's fonts, and PDF and PNG show a box.
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
         yield
 
@@ -104,7 +104,7 @@ def text_width(text: str) -> float:
     font = FontProperties(size=FONT_SIZE)
     with styled():
         points = text_to_path.get_text_width_height_descent(text, font, ismath=False)[0]
-    # The viewer's font draws these a full em wide, whatever ours has in their place.
+    # Our font lacks East Asian letters, which the viewer's font draws a full em wide.
     wide = sum(unicodedata.east_asian_width(char) in "WF" for char in text)
     return max(float(points), FONT_SIZE * (wide + (len(text) - wide) * 0.6) if wide else 0) / 72
 

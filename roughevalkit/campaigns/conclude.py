@@ -23,6 +23,8 @@ from roughevalkit.scoring.result import Result, Scores
 Progress = Callable[[str, int, int], None]
 """Is told a stage's name, the steps done and their number."""
 
+# A system's grain is the mean number of items in an alternative. Systems whose grains differ by
+# more than this factor get a warning.
 _OTHER_GRAIN = 1.5
 _FEW_SENTENCES = 30
 
@@ -36,13 +38,19 @@ def conclude(
     settings: Settings,
     progress: Progress,
 ) -> Campaign:
-    """`sizes` counts the sentences of each file of the reference."""
+    """Resample the scored systems, and order them.
+
+    Each resample is a vote on each pair of systems. The certain order holds the pairs whose bounds
+    do not overlap, and the confident order those that win enough of the votes. `sizes` counts the
+    sentences of each file of the reference.
+    """
     measure = measure_named(settings.measure, options.alpha, options.universe)
     sign = 1 if measure.higher_is_better else -1
     layers = {name: entry.result.layers[settings.layer] for name, (_, entry) in entries.items()}
     figures = {name: _figures(scores, measure) for name, scores in layers.items()}
     listed_by = FIGURES.index(settings.score)
     names = sorted(entries, key=lambda name: (-sign * round(figures[name][listed_by], 12), name))
+    # A row of FIGURES for each system, negated if need be so that higher is better.
     merit = sign * np.array([figures[name] for name in names])
 
     # A system that skips sentences is scored on another corpus, perhaps an easier one.
@@ -95,6 +103,7 @@ def conclude(
 
 
 def _figures(scores: Scores, measure: Measure) -> list[float]:
+    """One system's FIGURES on the whole corpus."""
     pooled = value_at(measure, np.array([astuple(scores.counts)])).clip(0, 1)
     return [*astuple(scores.measures[measure.name]), float(pooled[0])]
 
@@ -102,6 +111,7 @@ def _figures(scores: Scores, measure: Measure) -> list[float]:
 def _subcorpora(
     results: Mapping[str, Result], order: PartialOrder, settings: Settings, sign: int
 ) -> dict[str, Agreement]:
+    """For each file of the corpus, how well `order` agrees with the expected scores there."""
     found = {}
     for part in sorted({part for result in results.values() for part in result.files}):
         expected = {

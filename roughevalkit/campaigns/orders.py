@@ -1,4 +1,8 @@
-"""From the systems' figures to their orders, and why each pair is separated or not."""
+"""From the systems' figures to their orders, and why each pair is separated or not.
+
+`merit` holds each system's FIGURES, negated for a measure such as error, so that higher is always
+better.
+"""
 
 from __future__ import annotations
 
@@ -19,7 +23,11 @@ ROUNDING = 1e-12
 
 
 def beats(merit: Floats, order_by: str) -> Mask:
-    """Whether each system beats each other. `merit` has a system first and FIGURES last."""
+    """True at [a, b] where system a beats b: by "bounds", where a's worst is above b's best.
+
+    `merit` has the systems on its first axis and FIGURES on its last. An axis of resamples between
+    them comes last in the result.
+    """
     if order_by == "bounds":
         return np.greater(merit[:, None, ..., WORST], merit[None, ..., BEST])
     score = merit[..., FIGURES.index(order_by)]
@@ -35,13 +43,17 @@ def duels(
     threshold: float,
     order: PartialOrder,
 ) -> tuple[Duel, ...]:
+    """Each pair of systems, with its votes and the reason why `order` separates it or does not.
+
+    `paired` is True for two systems that were scored on the same sentences.
+    """
     apart, direct = beats(merit, order_by), votes.cut(threshold)
-    is_open = (merit[:, BEST] > merit[:, WORST]) & (order_by == "bounds")
+    has_wide_bounds = (merit[:, BEST] > merit[:, WORST]) & (order_by == "bounds")
     found = []
     for a, b in combinations(range(len(names)), 2):
         if order.precedes(names[b], names[a]):
             a, b = b, a
-        verdict: Verdict = "ambiguity" if is_open[a] or is_open[b] else "equal"
+        verdict: Verdict = "ambiguity" if has_wide_bounds[a] or has_wide_bounds[b] else "equal"
         if order.precedes(names[a], names[b]):
             verdict = "ahead" if direct[a, b] else "implied"
         elif not paired[a, b]:
@@ -49,13 +61,13 @@ def duels(
         elif apart[a, b] or apart[b, a]:
             verdict = "data"
         one, other = names[a], names[b]
-        found.append(
-            Duel(one, other, votes.support(one, other), votes.support(other, one), verdict)
-        )
+        supports = votes.support(one, other), votes.support(other, one)
+        found.append(Duel(one, other, *supports, verdict))
     return tuple(found)
 
 
 def nestings(scores: Mapping[str, Scores], merit: Floats) -> tuple[Nesting, ...]:
+    """The pairs of systems where one's bounds lie within those of an ambiguous other."""
     bounds = dict(zip(scores, merit[:, [WORST, BEST]].tolist(), strict=True))
     return tuple(
         Nesting(

@@ -1,4 +1,8 @@
-"""Recomputes the bounds on resampled sentences, from outcomes, with no second matching."""
+"""Recomputes the figures on sentences drawn with replacement, with no second matching.
+
+A sentence's outcomes are the counts that its resolutions can reach. They add up over sentences, so
+a resample only changes how many times each sentence counts.
+"""
 
 from __future__ import annotations
 
@@ -18,7 +22,11 @@ _CELLS_PER_BATCH = 4_000_000
 
 
 def by_sentence(entries: Sequence[Entry], sizes: Mapping[str, int]) -> list[Outcomes]:
-    """Every system's outcomes on the same rows. `sizes` counts each reference file's sentences."""
+    """Every system's outcomes on the same rows, so that one draw of rows serves them all.
+
+    There is a row for each sentence of the reference, whose files have `sizes` sentences, and then
+    for each sentence that only some system has.
+    """
     extra = sorted(
         {(f, name) for x in entries for f, own in x.files.items() for name in own.extra_ids}
     )
@@ -26,14 +34,10 @@ def by_sentence(entries: Sequence[Entry], sizes: Mapping[str, int]) -> list[Outc
     extra_row = {key: sum(sizes.values()) + n for n, key in enumerate(extra)}
     found = []
     for entry in entries:
-        rows = [
-            part
-            for file, own in entry.files.items()
-            for part in (
-                first[file] + np.arange(sizes[file]),
-                ints([extra_row[file, name] for name in own.extra_ids]),
-            )
-        ]
+        rows = []
+        for file, own in entry.files.items():
+            rows.append(first[file] + np.arange(sizes[file]))
+            rows.append(ints([extra_row[file, name] for name in own.extra_ids]))
         together = Outcomes.concat([own.outcomes for own in entry.files.values()])
         found.append(together.regroup(joined(rows), sum(sizes.values()) + len(extra)))
     return found
@@ -64,7 +68,7 @@ class Reweigher:
         )
 
     def figures(self, weights: Ints) -> Floats:
-        """A row of FIGURES for each row of weights."""
+        """A row of FIGURES for each row of `weights`, which says how often each sentence counts."""
         columns = np.ascontiguousarray(weights.T)
         fixed, pooled = np.hsplit((self._counts @ columns).T, 2)
         expected, top = np.hsplit((self._means @ columns).T, 2)
@@ -85,10 +89,8 @@ class Reweigher:
         )
         space, measure = Space.of(drawn), self._measure
         means = (value_at(measure, fixed + mean) for mean in (expected, top))
-        bounds = space.worst(measure).value, space.best(measure).value
-        return np.stack([bounds[0], *means, bounds[1], value_at(measure, pooled)], axis=1).clip(
-            0, 1
-        )
+        worst, best = space.worst(measure).value, space.best(measure).value
+        return np.stack([worst, *means, best, value_at(measure, pooled)], axis=1).clip(0, 1)
 
 
 def resample(

@@ -12,9 +12,9 @@ from roughevalkit.annotations import Codes
 
 
 def dictionary_codes(chunks: list[Any], kind: type[np.signedinteger[Any]] = np.int64) -> Codes:
-    """Dictionary-encoded arrays of strings, with no null, end to end.
+    """One column from Arrow's dictionary-encoded arrays of strings, which must hold no null.
 
-    Codes that are only compared and looked up can be of a shorter `kind`.
+    `kind` may be a shorter integer, to save memory, if the codes take no part in arithmetic.
     """
     chunks = [chunk for chunk in chunks if len(chunk)]
     if not chunks:
@@ -25,5 +25,6 @@ def dictionary_codes(chunks: list[Any], kind: type[np.signedinteger[Any]] = np.i
 
 
 def _indices(chunk: Any) -> NDArray[np.int32]:
+    """Read from the buffer, since `to_numpy` imports pandas."""
     own = chunk.indices
     return np.frombuffer(own.buffers()[1], np.int32, len(own), 4 * own.offset)

@@ -5,7 +5,6 @@ from __future__ import annotations
 import contextlib
 import csv
 import io
-import math
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -75,6 +74,11 @@ class Table:
         return self.numbers_by_code(name)[self.columns[name].codes]
 
     def numbers_by_code(self, name: str) -> Floats:
+        """The number for each distinct value of a column, whose decimal mark is decided once.
+
+        `0,5` shows that the mark is a comma, but `1,500` shows nothing. A cell that stays unclear,
+        or is no number, is logged as an error.
+        """
         column = self.column(name)
         commas = [value for value in column.values if "," in value]
         sure_of_commas = self.delimiter == ";" or not all(may_be_thousands(v, ".") for v in commas)
@@ -115,9 +119,8 @@ def read_table(source: str, data: bytes, header: Header, log: Log) -> Table:
             log.warn(source, "line above the header is skipped", number, quote(title))
     body = stream.tell()
     columns, lines = _read_regular(data, body, header) or _read_any(source, data, body, header, log)
-    return _tidy(
-        Table(source, {}, lines, log, header.delimiter), header.names, columns, header.line
-    )
+    unnamed = Table(source, {}, lines, log, header.delimiter)
+    return _tidy(unnamed, header.names, columns, header.line)
 
 
 def frame_table(source: str, frame: pd.DataFrame, log: Log) -> Table:
@@ -141,7 +144,7 @@ def frame_table(source: str, frame: pd.DataFrame, log: Log) -> Table:
 
 def _cell_text(value: Any) -> str:
     """pandas turns whole numbers into floats as soon as one is missing."""
-    if isinstance(value, float) and math.isfinite(value) and value.is_integer():
+    if isinstance(value, float) and value.is_integer():
         return str(int(value))
     return str(value)
 
@@ -157,7 +160,7 @@ def unquote(cell: str) -> str:
 
 
 def _read_regular(data: bytes, body: int, header: Header) -> tuple[list[Codes], Ints] | None:
-    """The fast way, for a table with one full row on each line."""
+    """The fast way, for a table with one full row on each line. None for any other table."""
     import pyarrow as pa
     import pyarrow.csv as arrow_csv
 
@@ -201,6 +204,7 @@ def _read_regular(data: bytes, body: int, header: Header) -> tuple[list[Codes], 
 def _read_any(
     source: str, data: bytes, body: int, header: Header, log: Log
 ) -> tuple[list[Codes], Ints]:
+    """The slow way, for rows that are too short or too long, or that run over several lines."""
     width = len(header.names)
     rows, lines = [], []
     for line, cells in _records(source, data[body:].decode(), header):
@@ -228,7 +232,8 @@ def _records(source: str, text: str, header: Header) -> list[_Record]:
     def are_full(records: list[_Record]) -> bool:
         return all(len(cells) == len(header.names) for _, cells in records if any(cells))
 
-    # Quotes hide tabs and line breaks only where nothing else makes the rows whole.
+    # In TSV a quote is usually data, as in the token `"`. It is read as quoting a tab or a line
+    # break only if that, and not the plain reading, gives every row the header's width.
     if '"' in text and not are_full(plain):
         with contextlib.suppress(InputError):
             if are_full(quoted := _quoted_records(source, text, header)):

@@ -12,7 +12,7 @@ from roughevalkit.files.delimited import unquote
 from roughevalkit.files.source import Source, StrPath
 from roughevalkit.problems import Log, quote
 
-# A brace alone may be a tag of punctuation.
+# JSON starts with `{"` or `{}`. A brace alone may be a label, for punctuation.
 _JSON = re.compile(r'\s*\{\s*["}]')
 _CELLS = {
     "\t": re.compile(r"[^\t]++"),
@@ -45,6 +45,7 @@ def _line_pairs(source: str, text: str) -> Iterator[_Renaming]:
         elif not _EMPTY_ROW.fullmatch(line):
             message = f"{quote(line)}: write an old label, a tab or a comma, and the new label"
             raise InputError(message, source, number)
+    # A separator that splits every line in two decides the lines that several would split.
     shared = next((sign for sign in _CELLS if all(sign in own for *_, own in rows)), "\t")
     for number, line, readings in rows:
         if shared not in readings and len(set(readings.values())) > 1:
@@ -78,5 +79,5 @@ def _json_pairs(source: str, text: str) -> Iterator[_Renaming]:
             raise InputError(f"{quote(old)} is not given a label; write one in quotes", source)
         if not old.strip():
             raise InputError(f"a blank label is renamed to {quote(new)}; fill it in", source)
-        # Escapes may spell a label in another way than its twin.
+        # The text was normalised, but an escape such as \u0301 is only now a character.
         yield nfc(old).strip(), nfc(new).strip(), None

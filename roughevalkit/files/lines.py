@@ -35,12 +35,8 @@ class Lines:
     def find(self, letter: str, start: int = 0, end: int | None = None) -> Ints:
         """Every position of an ASCII character."""
         end = len(self.bytes) if end is None else end
-        return joined(
-            [
-                at + np.flatnonzero(self.bytes[at : min(at + _CHUNK, end)] == ord(letter))
-                for at in range(start, end, _CHUNK)
-            ]
-        )
+        chunks = ((at, self.bytes[at : min(at + _CHUNK, end)]) for at in range(start, end, _CHUNK))
+        return joined([at + np.flatnonzero(chunk == ord(letter)) for at, chunk in chunks])
 
     def text(self, row: int | np.integer[Any]) -> str:
         return self.data[self.start[row] : self.end[row]].decode()
@@ -52,7 +48,7 @@ class Lines:
         )
 
     def strings(self, start: Ints, end: Ints) -> Any:
-        """The same as an Arrow dictionary array, for at least one field."""
+        """What `fields` gives, as an Arrow dictionary array. There must be at least one field."""
         # Every other string of this array is a field, and the rest is what lies between them.
         edges = np.stack([start, end], axis=1).astype(np.int64, copy=False)
         buffers = [None, pa.py_buffer(edges), pa.py_buffer(self.data)]

@@ -75,7 +75,7 @@ class Source:
             data = data.replace(b"\r\n", b"\n")
             data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in data else data
         if not data.isascii():
-            # Files joined with `cat` carry their marks along.
+            # Files joined with `cat` carry their byte-order marks along.
             data = data.replace(b"\n" + codecs.BOM_UTF8, b"\n")
         if not data or data.isspace():
             raise InputError(
@@ -150,7 +150,7 @@ def _is_utf8(raw: bytes) -> bool:
 
 
 def _guess_utf16(raw: bytes) -> str | None:
-    """Separators and markup are ASCII, so in UTF-16 many bytes of one parity are NUL."""
+    """Separators and markup are ASCII, so in UTF-16 many even bytes, or many odd ones, are NUL."""
     even, odd = raw[0:4096:2], raw[1:4096:2]
     for name, high, low in (("utf-16-le", odd, even), ("utf-16-be", even, odd)):
         if high.count(0) > len(high) / 4 and low.count(0) < len(low) / 50:

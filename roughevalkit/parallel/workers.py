@@ -46,7 +46,7 @@ class Workers:
     def results(
         self, work: Callable[[Task], Done], tasks: Iterable[Task]
     ) -> Iterator[Iterator[Done]]:
-        """In the order of the tasks, of which only a few are taken ahead."""
+        """`work(task)` for each task, in order. Only a few tasks are submitted ahead."""
         if self.executor is not None:
             yield _in_order(self.executor, int(self.jobs or os.cpu_count() or 1), work, tasks)
         elif self.jobs is None or self.jobs == 1:
@@ -88,24 +88,24 @@ def _submitted(
                 perform, __version__, pickle.dumps((work, task)), uuid.uuid4().hex
             )
     except Exception as fault:
-        # It takes its turn, since an earlier task may yet fail.
+        # The error waits behind the earlier tasks: a serial run would raise theirs first.
         failed: Future[bytes] = Future()
         failed.set_exception(fault)
         yield failed
 
 
-def perform(version: str, parcel: bytes, _ticket: str) -> bytes:
+def perform(version: str, pickled: bytes, _unique_key: str) -> bytes:
     """Runs on the worker. Every version must keep this name and these arguments.
 
-    The parcel is opened only once the versions agree. The ticket keeps Dask from taking two
-    equal calls for one.
+    The work and its task are unpickled only once the versions agree. The unique key keeps Dask from
+    taking two equal calls for one. Gives a pickled pair of a result and an error.
     """
     if version != __version__:
         raise RoughEvalError(
             f"a worker has roughevalkit {__version__}, but this is {version}; "
             "install the same version everywhere"
         )
-    work, task = pickle.loads(parcel)
+    work, task = pickle.loads(pickled)
     try:
         return pickle.dumps((work(task), None))
     except RoughEvalError as fault:
@@ -115,7 +115,7 @@ def perform(version: str, parcel: bytes, _ticket: str) -> bytes:
 
 def _wait_for_one(futures: Sequence[Future[bytes]], executor: Executor) -> None:
     while not any(future.done() for future in futures):
-        # If the scheduler goes while a result is fetched, Dask never settles that future.
+        # If the scheduler goes while a result is fetched, Dask never finishes that future.
         if getattr(getattr(executor, "_client", None), "status", None) == "closed":
             raise RoughEvalError("the connection to the Dask scheduler is lost; check that it runs")
         wait(futures, _SECONDS_BETWEEN_CHECKS, FIRST_COMPLETED)

@@ -41,7 +41,12 @@ def count_pairs(own: Relation, wanted: Relation, size: int) -> tuple[int, int]:
 
 
 def _count_by_sorting(own: Intervals, wanted: Intervals) -> tuple[int, int]:
-    """Tau-b gives the difference of the two counts, and the ties give their sum."""
+    """The two counts for scores, in n log n time.
+
+    Kendall's tau-b is (concordant - discordant) / sqrt(own.pairs * wanted.pairs), which gives their
+    difference. Their sum is the number of pairs that neither set of scores ties: those that `own`
+    orders, plus those that `wanted` orders, less those that at least one orders.
+    """
     from scipy.stats import kendalltau
 
     size = len(own.low)
@@ -49,16 +54,17 @@ def _count_by_sorting(own: Intervals, wanted: Intervals) -> tuple[int, int]:
         raise InputError(f"{size:,} scored items are over the limit of {_MOST_SCORES:,}")
     if not own.pairs or not wanted.pairs:
         return 0, 0
-    apart = every = size * (size - 1) // 2
+    ordered_by_either = every = size * (size - 1) // 2
     scores = own.low, wanted.low
     if max(own.pairs, wanted.pairs) < every or any(map(_loses_digits, scores)):
         scores = dense_ranks(own.low), dense_ranks(wanted.low)
-        apart = untied_pairs(np.sort(pack(*scores)))
-    compared = own.pairs + wanted.pairs - apart
+        ordered_by_either = untied_pairs(np.sort(pack(*scores)))
+    compared = own.pairs + wanted.pairs - ordered_by_either
     tau = kendalltau(*scores, method="asymptotic" if size > 2 else "exact").statistic
     lead = round(tau * math.sqrt(own.pairs) * math.sqrt(wanted.pairs))
     return (compared + lead) // 2, (compared - lead) // 2
 
 
 def _loses_digits(scores: NDArray[Any]) -> bool:
+    """Whether some integer is too large for a float, which could tie it with another."""
     return scores.dtype.kind != "f" and max(int(scores.max()), -int(scores.min())) > 2**53

@@ -1,4 +1,4 @@
-"""The paper's two kinds of curve: what abstaining buys, and how reliable the chains are."""
+"""Two curves: correctness against completeness, and the ROC curves of an order's chains."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ from roughevalkit.errors import InputError
 from roughevalkit.ranking.measures import Agreement, MeanAgreement, as_order
 from roughevalkit.ranking.order import PartialOrder
 from roughevalkit.ranking.preferences import evenly_chosen
-from roughevalkit.ranking.relations import Intervals, are_scores, row_blocks
+from roughevalkit.ranking.relations import Intervals, are_scores
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -38,7 +38,7 @@ def plot_tradeoff(curve: Mapping[float, Agreement | MeanAgreement]) -> Figure:
             axes.annotate(text, point, (5, 5), textcoords="offset points", color=drawing.MUTED)
         axes.margins(0.16)
         axes.grid()
-        # Neither can pass 1, so no tick should.
+        # Neither CR nor CP can pass 1, so no tick should.
         for axis, (low, high) in ((axes.xaxis, axes.get_xlim()), (axes.yaxis, axes.get_ylim())):
             axis.set_ticks([t for t in axis.get_majorticklocs() if low <= t <= min(high, 1 + 1e-9)])
     return figure
@@ -74,23 +74,23 @@ def plot_chain_rocs(order: PartialOrder, truth: Any, total: Any = None, most: in
 
 
 def two_classes(truth: PartialOrder) -> dict[Hashable, bool]:
-    own, size = truth._relation, len(truth.items)
+    """For each item that the truth ranks, whether it is in the higher of its two classes."""
+    own = truth._relation
     if isinstance(own, Intervals):
         above, below = own.low > np.nanmin(own.high), own.high < np.nanmax(own.low)
     else:
-        every = np.arange(size)
-        above = np.concatenate([own.block(rows, every).any(axis=1) for rows in row_blocks(size)])
-        below = own.matrix.any(axis=0)
+        above, below = own.matrix.any(axis=1), own.matrix.any(axis=0)
     if not 0 < truth.pair_count == int(above.sum()) * int(below.sum()) or (above & below).any():
         raise InputError("ROC curves need a truth with two classes, one wholly above the other")
     return {truth.items[n]: bool(above[n]) for n in np.flatnonzero(above | below).tolist()}
 
 
 def _some_chains(order: PartialOrder, most: int) -> tuple[list[tuple[Hashable, ...]], bool]:
+    """Up to `most` maximal chains, and whether they are all that there are."""
     first = list(islice(order.maximal_chains(), most + 1))
     if len(first) <= most:
         return first, True
-    # The first chains in the listing differ only at their ends.
+    # The first chains that are listed differ only at their ends, so walk down at random instead.
     covers, rng = order._relation.covers, random.Random(0)
     chains: dict[tuple[Hashable, ...], None] = {}
     for _ in range(20 * most):

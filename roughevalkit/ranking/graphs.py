@@ -43,7 +43,7 @@ def no_edges(items: int) -> Mask:
     return np.zeros((items, items), dtype=bool)
 
 
-def peel(edges: Mask) -> Ints:
+def topological_order(edges: Mask) -> Ints:
     """Nodes in topological order. Those on or below a cycle are missing."""
     above = edges.sum(axis=0, dtype=np.int32)
     found = []
@@ -54,10 +54,13 @@ def peel(edges: Mask) -> Ints:
     return joined(found)
 
 
-def find_cycle(edges: Mask, peeled: Ints) -> list[int]:
-    """Every node that is left has a parent that is left, so climbing must come round."""
+def find_cycle(edges: Mask, ordered: Ints) -> list[int]:
+    """A cycle among the nodes that `topological_order` left out, from its lowest node on.
+
+    Each of those has a parent among them, so going from parent to parent must repeat a node.
+    """
     left = np.ones(len(edges), dtype=bool)
-    left[peeled] = False
+    left[ordered] = False
     path: dict[int, int] = {}
     node = int(left.argmax())
     while node not in path:
@@ -69,10 +72,11 @@ def find_cycle(edges: Mask, peeled: Ints) -> list[int]:
 
 
 def close(edges: Mask, order: Ints) -> tuple[Mask, list[Ints]]:
-    """The transitive closure of an acyclic relation, and the nodes right below each node.
+    """The transitive closure of an acyclic relation, and each node's covers.
 
-    Rows become integers with a bit per node in topological order. The lowest bit of a row is
-    then a node right below, and all that it precedes can be struck off at once.
+    A node covers those right below it: with a > b > c, a covers b but not c. Each row becomes an
+    integer with a bit per node, in the topological `order`. Its lowest bit is then a cover, and all
+    the nodes below that cover can be cleared from the row at once.
     """
     size = len(order)
     packed = np.packbits(edges.take(order, axis=0).take(order, axis=1), axis=1, bitorder="little")

@@ -13,7 +13,10 @@ _SWEEPS = 12
 
 @dataclass(frozen=True)
 class Layout:
-    """The items come first among the nodes. The others are where an edge passes a level."""
+    """Each node's level, from 0 at the top, and its position across that level.
+
+    The first nodes are the items. The others are bends, where a long edge passes a level.
+    """
 
     level: list[int]
     across: list[float]
@@ -31,7 +34,7 @@ def lay_out(edges: Sequence[tuple[int, int]], sizes: Sequence[float], gap: float
         level[node] = max((level[upper] + 1 for upper in parents[node]), default=0)
 
     routes = []
-    # The long edges of one item share a trunk, and so still tell where they come from.
+    # The long edges from one item share their bends, like branches from one trunk.
     trunks = [[node] for node in range(len(sizes))]
     for upper, lower in edges:
         trunk, steps = trunks[upper], level[lower] - level[upper]
@@ -48,6 +51,7 @@ def lay_out(edges: Sequence[tuple[int, int]], sizes: Sequence[float], gap: float
         neighbours[upper].append(lower)
         neighbours[lower].append(upper)
 
+    # Going down and up in turn, move each node towards the mean position of its neighbours.
     across = [0.0] * len(level)
     for sweep in range(_SWEEPS):
         for row in rows if sweep % 2 == 0 else reversed(rows):
@@ -62,7 +66,11 @@ def lay_out(edges: Sequence[tuple[int, int]], sizes: Sequence[float], gap: float
 
 
 def spread(wanted: list[float], room: list[float]) -> list[float]:
-    """The nearest positions that do not overlap: neighbours that would are moved as one."""
+    """The positions nearest to `wanted`, in the same order, at which boxes do not overlap.
+
+    Boxes of `room` 2 that are both wanted at 5 go to 4 and 6. This is isotonic regression, whose
+    few lines here spare every picture the import of `scipy.optimize`.
+    """
     packed = [end - size / 2 for end, size in zip(accumulate(room), room, strict=True)]
     groups: list[list[float]] = []
     for spot, least in zip(wanted, packed, strict=True):

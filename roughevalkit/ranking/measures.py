@@ -72,9 +72,7 @@ def agreement(predicted: Any, truth: Any) -> Agreement:
 
 def mean_agreement(predicted: Any, truths: Any) -> MeanAgreement:
     """Compare many orders: two sequences of them, or two mappings with the same queries."""
-    own, wanted = (
-        x if isinstance(x, Mapping) else dict(enumerate(_rows(x))) for x in (predicted, truths)
-    )
+    own, wanted = _by_query(predicted), _by_query(truths)
     if unpaired := [query for query in (*own, *wanted) if query not in own or query not in wanted]:
         raise InputError(f"query {unpaired[0]!r} has only a prediction or only a truth; give both")
     return MeanAgreement({query: agreement(own[query], wanted[query]) for query in wanted})
@@ -105,8 +103,10 @@ def as_order(given: Any) -> PartialOrder:
     return given if isinstance(given, PartialOrder) else PartialOrder.from_scores(given)
 
 
-def _rows(given: Any) -> Any:
-    return given.to_numpy() if hasattr(given, "columns") else given
+def _by_query(given: Any) -> Mapping[Hashable, Any]:
+    """The rows of a sequence or a DataFrame are the queries 0, 1, 2 and so on."""
+    rows = given.to_numpy() if hasattr(given, "columns") else given
+    return rows if isinstance(rows, Mapping) else dict(enumerate(rows))
 
 
 def _on_the_same_items(predicted: Any, truth: Any) -> tuple[PartialOrder, PartialOrder]:
@@ -119,7 +119,7 @@ def _on_the_same_items(predicted: Any, truth: Any) -> tuple[PartialOrder, Partia
         by_position = isinstance(other._items, range)
         if by_position and is_pandas(series, "Series") and named.items != other.items:
             raise InputError(
-                "a Series names its items by its index, and the other side has only positions; "
+                "a Series names its items by its index, and the other order has only positions; "
                 "give both the same index, or pass the Series's to_numpy()"
             )
     shared = len(own._position.keys() & wanted._items)

@@ -14,7 +14,14 @@ from roughevalkit.drawing import printable
 from roughevalkit.errors import InputError
 from roughevalkit.ranking import inputs
 from roughevalkit.ranking.concordance import count_pairs
-from roughevalkit.ranking.graphs import CycleError, check_size, close, find_cycle, no_edges, peel
+from roughevalkit.ranking.graphs import (
+    CycleError,
+    check_size,
+    close,
+    find_cycle,
+    no_edges,
+    topological_order,
+)
 from roughevalkit.ranking.inputs import Items
 from roughevalkit.ranking.relations import Closed, Intervals, Relation, are_scores, row_blocks
 
@@ -38,7 +45,7 @@ class PartialOrder:
 
     @classmethod
     def _closing(cls, items: Items, edges: Mask) -> PartialOrder:
-        order = peel(edges)
+        order = topological_order(edges)
         if len(order) < len(items):
             raise CycleError.among([items[node] for node in find_cycle(edges, order)])
         return cls._of(items, Closed(*close(edges, order)))
@@ -49,7 +56,7 @@ class PartialOrder:
         listed = [tuple(pair) if not isinstance(pair, str) else () for pair in pairs]
         if any(len(pair) != 2 for pair in listed):
             raise InputError("each pair must hold two items, the better one first")
-        names, position = _universe((item for pair in listed for item in pair), items)
+        names, position = _all_items((item for pair in listed for item in pair), items)
         edges = no_edges(len(names))
         better, worse = ints([position[item] for pair in listed for item in pair]).reshape(-1, 2).T
         edges[better, worse] = True
@@ -59,7 +66,7 @@ class PartialOrder:
     def from_chains(cls, chains: Iterable[Iterable[Any]], items: Names = None) -> PartialOrder:
         """The closure of chains, best first. A set is a tie: `["a", {"b", "c"}, "d"]`."""
         listed = list(map(inputs.tiers, chains))
-        names, position = _universe((x for chain in listed for tier in chain for x in tier), items)
+        names, position = _all_items((x for chain in listed for tier in chain for x in tier), items)
         placed = [[[position[item] for item in tier] for tier in chain] for chain in listed]
         if len(placed) == 1:
             scores = np.full(len(names), np.nan)
@@ -231,7 +238,7 @@ def _dot_text(text: str) -> str:
     return printable(text).replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;")
 
 
-def _universe(used: Iterable[Hashable], items: Names) -> tuple[Items, dict[Hashable, int]]:
+def _all_items(used: Iterable[Hashable], items: Names) -> tuple[Items, dict[Hashable, int]]:
     seen = tuple(dict.fromkeys(used))
     names = seen if items is None else inputs.item_list(items)
     position = inputs.positions(names)

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from roughevalkit.arrays import Floats, Mask, is_pandas
 from roughevalkit.errors import InputError, OptionError
 from roughevalkit.ranking import inputs
-from roughevalkit.ranking.graphs import check_size, no_edges, peel
+from roughevalkit.ranking.graphs import check_size, no_edges, topological_order
 from roughevalkit.ranking.inputs import Items
 from roughevalkit.ranking.measures import Agreement, agreement, as_order
 from roughevalkit.ranking.order import Names, PartialOrder
@@ -55,7 +55,7 @@ class Preferences:
         counts: Iterable[int] | None = None,
         unranked: str | None = None,
     ) -> Preferences:
-        """One vote from each ranking, or `counts` of them. A tie gives no vote to either side.
+        """One vote from each ranking, or `counts` of them. A tie gives no vote to either item.
 
         A ranking is a PartialOrder, a chain (best first), or a mapping from items to scores.
         Items that one leaves out are `"incomparable"` there, or `"last"`; if `unranked` is not
@@ -127,7 +127,7 @@ class Preferences:
         return float(votes) / (self._voters or 1)
 
     def cut(self, alpha: float) -> Mask:
-        """The α-cut: True where P is at least `alpha`. It need be no order."""
+        """The α-cut: True where P is at least `alpha`. It may have cycles, or not be transitive."""
         if not 0 < alpha <= 1:
             raise OptionError(f"threshold is {alpha}; it must be above 0 and at most 1")
         least = float(alpha) * (1 - _ROUNDING)
@@ -149,7 +149,7 @@ class Preferences:
 
         def is_acyclic(level: float) -> bool:
             edges = self.cut(level / (self._voters or 1))
-            return len(peel(edges)) == len(edges)
+            return len(topological_order(edges)) == len(edges)
 
         found = bisect_left(levels, True, key=is_acyclic)
         return float(levels[found] / (self._voters or 1)) if found < len(levels) else math.nan
@@ -202,7 +202,7 @@ def _as_ranking(given: Any) -> PartialOrder:
 
 
 def _matrix(order: PartialOrder) -> Mask:
-    """Short integers compare several times faster than floats."""
+    """`order.matrix()`, but by way of ranks, which compare several times faster than floats."""
     own = order._relation
     if are_scores(own) and len(own.low) > 200 and own.ranked.all():
         ranks = dense_ranks(own.low)

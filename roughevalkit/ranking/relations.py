@@ -1,4 +1,8 @@
-"""The two ways an order is stored. Items are known here by their positions."""
+"""The two ways an order is stored. Items are known here by their positions.
+
+Both give `block`, True where a row's item precedes a column's; `pairs`, the number of ordered
+pairs; and `covers`, for each item those right below it, with no item between.
+"""
 
 from __future__ import annotations
 
@@ -11,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from roughevalkit.arrays import Ints, Mask, batches, changes, filled
-from roughevalkit.ranking.graphs import check_size, close, peel
+from roughevalkit.ranking.graphs import check_size, close, topological_order
 
 _CELLS_PER_BLOCK = 4_000_000
 
@@ -37,7 +41,7 @@ class Closed:
 
     @cached_property
     def covers(self) -> list[Ints]:
-        return self.known_covers or close(self.matrix, peel(self.matrix))[1]
+        return self.known_covers or close(self.matrix, topological_order(self.matrix))[1]
 
 
 @dataclass(frozen=True, eq=False)

@@ -39,7 +39,11 @@ class Support(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Consensus:
-    """The consensus of one query's votes."""
+    """The consensus of one query's votes.
+
+    A pair is kept if its share of the votes reaches a threshold. α* is the lowest threshold at
+    which the kept pairs have no cycle.
+    """
 
     preferences: Preferences
     voters: int
@@ -193,9 +197,11 @@ class RankScore:
 
 
 def compare_orders(own: PartialOrder, truth: PartialOrder, unranked: str) -> Agreement:
+    """The agreement of two orders that may list different items."""
     if unranked == "last" or own.items == truth.items:
         return agreement(own.over(truth.items, unranked), truth)
-    # On the shared items alone, a few pairs can meet a million scores with no table of all pairs.
+    # Only pairs of shared items can agree or disagree. Leaving out the rest lets a few predicted
+    # pairs be compared with a million true scores, with no table of all pairs.
     listed = set(own.items)
     shared = [item for item in truth.items if item in listed]
     found = agreement(own.over(shared, unranked), truth.over(shared, unranked))

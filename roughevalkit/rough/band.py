@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 import numpy as np
-from numpy.typing import NDArray
 
+from roughevalkit.arrays import Ints, Mask, count
 from roughevalkit.rough.classes import approximations
 
 
@@ -32,9 +32,7 @@ class PrecisionBand:
     """Whether low ≤ p≈ ≤ high."""
 
 
-def precision_band(
-    classes: NDArray[np.int64], hypothesis: NDArray[np.bool_], reference: NDArray[np.bool_]
-) -> PrecisionBand:
+def precision_band(classes: Ints, hypothesis: Mask, reference: Mask) -> PrecisionBand:
     """The band for two masks over the same objects. Objects in neither play no part."""
     size = int(hypothesis.sum())
     if not size:
@@ -46,7 +44,9 @@ def precision_band(
     # Fractions, because p≈ often sits exactly on the edge, where rounding would decide `holds`.
     alpha = Fraction(int(lower.sum()), int(upper.sum()))
     strict = Fraction(int((hypothesis & reference).sum()), size)
-    relaxed = Fraction(_count_pairs(classes[hypothesis], classes[reference]), size)
+    # A class with 3 objects of the hypothesis and 2 of the reference gives 2 pairs.
+    members = (count(classes[side], int(classes.max()) + 1) for side in (hypothesis, reference))
+    relaxed = Fraction(int(np.minimum(*members).sum()), size)
     low, high = strict * (1 - alpha), strict * (1 + alpha)
     return PrecisionBand(
         precision=float(strict),
@@ -56,10 +56,3 @@ def precision_band(
         high=float(high),
         holds=low <= relaxed <= high,
     )
-
-
-def _count_pairs(left: NDArray[np.int64], right: NDArray[np.int64]) -> int:
-    """The size of a maximum one-to-one matching: each class pairs off its smaller side."""
-    left_sizes = np.bincount(left)
-    right_sizes = np.bincount(right, minlength=len(left_sizes))[: len(left_sizes)]
-    return int(np.minimum(left_sizes, right_sizes).sum())

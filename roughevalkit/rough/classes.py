@@ -7,18 +7,17 @@ Not every code need be used.
 from __future__ import annotations
 
 import numpy as np
-from numpy.typing import NDArray
+
+from roughevalkit.arrays import Ints, Mask
 
 
-def decided(classes: NDArray[np.int64]) -> NDArray[np.bool_]:
+def decided(classes: Ints) -> Mask:
     """For each object, whether it is alone in its class."""
-    alone: NDArray[np.bool_] = np.bincount(classes) == 1
+    alone: Mask = np.bincount(classes) == 1
     return alone[classes]
 
 
-def approximations(
-    classes: NDArray[np.int64], target: NDArray[np.bool_]
-) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
+def approximations(classes: Ints, target: Mask) -> tuple[Mask, Mask]:
     """For each object, whether it is in the lower and in the upper approximation of `target`."""
     sizes = np.bincount(classes)
     in_target = np.bincount(classes[target], minlength=len(sizes))

@@ -6,8 +6,8 @@ from collections.abc import Hashable, Iterable, Sequence
 from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 
+from roughevalkit.arrays import Ints
 from roughevalkit.errors import InputError, OptionError
 from roughevalkit.rough.messages import some_of
 
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 Attributes: TypeAlias = Hashable | Iterable[Hashable] | None
 
 
-def class_codes(table: pd.DataFrame, attributes: Attributes) -> NDArray[np.int64]:
+def class_codes(table: pd.DataFrame, attributes: Attributes) -> Ints:
     """Number the classes from 0, without gaps, in the order of their first rows."""
     import pandas as pd
 

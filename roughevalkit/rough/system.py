@@ -6,8 +6,8 @@ from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from roughevalkit.arrays import Mask
 from roughevalkit.errors import InputError
 from roughevalkit.rough.band import PrecisionBand, precision_band
 from roughevalkit.rough.classes import approximations, decided, ratio
@@ -119,9 +119,7 @@ class InformationSystem:
             target_mask(self._table.index, reference, "reference"),
         )
 
-    def _approximations(
-        self, target: Target, attributes: Attributes
-    ) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
+    def _approximations(self, target: Target, attributes: Attributes) -> tuple[Mask, Mask]:
         mask = target_mask(self._table.index, target)
         return approximations(class_codes(self._table, attributes), mask)
 

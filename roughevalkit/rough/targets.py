@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from roughevalkit.arrays import Mask, marked
 from roughevalkit.errors import OptionError
 from roughevalkit.rough.messages import some_of
 
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
 Target: TypeAlias = Iterable[Hashable]
 
 
-def target_mask(index: pd.Index[Any], target: Target, role: str = "target") -> NDArray[np.bool_]:
+def target_mask(index: pd.Index[Any], target: Target, role: str = "target") -> Mask:
     """Which rows `target` names. `role` is what error messages call it."""
     import pandas as pd
 
@@ -50,7 +51,7 @@ def target_mask(index: pd.Index[Any], target: Target, role: str = "target") -> N
     return _from_labels(index, values, role)
 
 
-def _from_series(index: pd.Index[Any], series: pd.Series[Any], role: str) -> NDArray[np.bool_]:
+def _from_series(index: pd.Index[Any], series: pd.Series[Any], role: str) -> Mask:
     if series.isna().any():
         raise OptionError(f"the {role} has missing values; settle them, as with .fillna(False)")
     if series.dtype != bool and not _all_boolean(series):
@@ -67,10 +68,10 @@ def _from_series(index: pd.Index[Any], series: pd.Series[Any], role: str) -> NDA
             f"the {role} is a mask whose index differs from the table's; "
             "it needs each of the table's labels exactly once"
         )
-    return _mask_at(positions[mask], len(index))
+    return marked(len(index), positions[mask])
 
 
-def _from_positional_mask(index: pd.Index[Any], values: list[Any], role: str) -> NDArray[np.bool_]:
+def _from_positional_mask(index: pd.Index[Any], values: list[Any], role: str) -> Mask:
     if _has_boolean_label(index):
         raise OptionError(
             f"the index holds booleans, so the {role} could be a mask or labels; "
@@ -85,7 +86,7 @@ def _from_positional_mask(index: pd.Index[Any], values: list[Any], role: str) ->
     return np.array(values, dtype=bool)
 
 
-def _from_labels(index: pd.Index[Any], labels: list[Any], role: str) -> NDArray[np.bool_]:
+def _from_labels(index: pd.Index[Any], labels: list[Any], role: str) -> Mask:
     boolean_index = _has_boolean_label(index)
     if _has_boolean(labels) and not boolean_index:
         raise OptionError(
@@ -103,7 +104,7 @@ def _from_labels(index: pd.Index[Any], labels: list[Any], role: str) -> NDArray[
                 positions[at] = -1
     if unknown := [labels[at] for at in np.flatnonzero(positions < 0)]:
         raise OptionError(f"the {role} has labels that are not in the index: {some_of(unknown)}")
-    return _mask_at(positions, len(index))
+    return marked(len(index), positions)
 
 
 def _positions(index: pd.Index[Any], labels: Iterable[Any]) -> NDArray[np.intp]:
@@ -113,12 +114,6 @@ def _positions(index: pd.Index[Any], labels: Iterable[Any]) -> NDArray[np.intp]:
     # As plain objects, so that pandas neither parses text as dates nor looks inside intervals.
     wanted = pd.Index(np.fromiter(labels, dtype=object), dtype=object, tupleize_cols=False)
     return index.to_flat_index().astype(object).get_indexer(wanted)
-
-
-def _mask_at(positions: NDArray[np.intp], size: int) -> NDArray[np.bool_]:
-    mask = np.zeros(size, dtype=bool)
-    mask[positions] = True
-    return mask
 
 
 def _looks_like_integer_mask(values: list[Any], size: int) -> bool:

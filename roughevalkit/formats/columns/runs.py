@@ -1,11 +1,16 @@
-"""The span sets that a run of cells with alternatives stands for."""
+"""The sets of spans that a run of cells with alternatives stands for.
+
+A run is a stretch of tokens that some offered span may join. In IOB2 the cells `B-PER` and
+`I-PER|O` are a run with two well-formed tag sequences, and so with two sets of spans: a PER of two
+tokens, or a PER of one.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from roughevalkit.formats.columns.schemes import ANY_ORDER, Cell, Scheme, Tag, kin
+from roughevalkit.formats.columns.schemes import ANY_ORDER, Cell, Scheme, Tag, same_type_tags
 from roughevalkit.limits import MOST_ALTERNATIVES
 
 SpanSet = tuple[tuple[int, int, str], ...]
@@ -15,60 +20,62 @@ SpanSet = tuple[tuple[int, int, str], ...]
 class Run:
     """Counts the tag sequences at once, and writes them out only when asked.
 
-    `cells` holds the run between its two neighbours, on which a B of IOB1 or an E of IOE1 leans.
+    `cells` also holds the cell before the run and the cell after it, since a B of IOB1 and an E of
+    IOE1 need a neighbour outside their span. If no sequence is well-formed, all count.
     """
 
     def __init__(self, cells: Sequence[Cell], scheme: Scheme) -> None:
         self._cells, self._scheme = cells[1:-1], scheme
-        self._openers = scheme.supported(cells[0], cells[1])[1]
-        self._closers = scheme.supported(cells[-2], cells[-1])[0]
+        self._first_tags = scheme.allowed(cells[0], cells[1])[1]
+        self._last_tags = scheme.allowed(cells[-2], cells[-1])[0]
         self._order = scheme
-        self._ways = self._count(self._openers, self._closers)
+        self._ways = self._count(self._first_tags, self._last_tags)
         self.is_ill_formed = not self._ways[0]
         if self.is_ill_formed:
             self._order = ANY_ORDER
             self._ways = self._count(set(cells[1]), set(cells[-2]))
         self.sequences = sum(self._ways[0].values())
-        """Exact up to the limit on alternatives."""
+        """How many there are. Past the limit on alternatives, this is only some larger number."""
 
     def __len__(self) -> int:
         return len(self._cells)
 
-    def _count(self, openers: set[Tag], closers: set[Tag]) -> list[dict[Tag, int]]:
+    def _count(self, first_tags: set[Tag], last_tags: set[Tag]) -> list[dict[Tag, int]]:
         """By position, the tags from which the end can be reached, and in how many ways."""
         order = self._order
-        ways = [{tag: 1 for tag in self._cells[-1] if tag in closers}]
+        ways = [{tag: 1 for tag in self._cells[-1] if tag in last_tags}]
         for cell in reversed(self._cells[:-1]):
             after = ways[-1]
-            free = sum(n for tag, n in after.items() if tag.role not in order.leans_back)
+            # Sequences that start with a tag which needs nothing before it.
+            free = sum(n for tag, n in after.items() if tag.role not in order.needs_before)
             counts = {
-                tag: free * (tag.role not in order.leans_forward)
-                + sum(after[other] for other in self._bound(tag, after))
+                tag: free * (tag.role not in order.needs_after)
+                + sum(after[other] for other in self._linked(tag, after))
                 for tag in cell
             }
             ways.append({tag: min(n, MOST_ALTERNATIVES + 1) for tag, n in counts.items() if n})
-        ways[-1] = {tag: n for tag, n in ways[-1].items() if tag in openers}
+        ways[-1] = {tag: n for tag, n in ways[-1].items() if tag in first_tags}
         return ways[::-1]
 
-    def _bound(self, tag: Tag, after: dict[Tag, int]) -> list[Tag]:
-        """The tags that can follow only because they are of this one's type."""
+    def _linked(self, tag: Tag, after: dict[Tag, int]) -> list[Tag]:
+        """The tags of `after` that can follow `tag` by a link: one of the two needs the other."""
         order = self._order
-        leans = tag.role in order.leans_forward
+        needs_next = tag.role in order.needs_after
         return [
             other
-            for other in kin(tag)
+            for other in same_type_tags(tag)
             if other in after
-            and (leans or other.role in order.leans_back)
-            and order.holds(tag, other)
+            and (needs_next or other.role in order.needs_before)
+            and order.can_link(tag, other)
         ]
 
     def _steps(self) -> list[dict[Tag, list[Tag]]]:
-        """By position but the last, the tags that some sequence has there and what can follow."""
+        """By position, the tags that some sequence has there, and what may follow each."""
         steps, reached = [], list(self._ways[0])
         for after in self._ways[1:]:
-            free = [tag for tag in after if tag.role not in self._order.leans_back]
+            free = [tag for tag in after if tag.role not in self._order.needs_before]
             step = {
-                tag: self._bound(tag, after) + free * (tag.role not in self._order.leans_forward)
+                tag: self._linked(tag, after) + free * (tag.role not in self._order.needs_after)
                 for tag in reached
             }
             steps.append(step)
@@ -96,13 +103,13 @@ class Run:
             cuts = [n for n in range(1, len(tags)) if not tags[n].continues(tags[n - 1])]
             spans = [(a, b, tags[a].type) for a, b in pairwise([0, *cuts, len(tags)])]
             if strict and self.is_ill_formed:
-                spans = [span for span in spans if self._is_sound(tags, span[0], span[1])]
+                spans = [span for span in spans if self._is_well_formed(tags, span[0], span[1])]
             found.add(tuple(span for span in spans if span[2]))
-        idle = [n for n, cell in enumerate(self._cells) if any((n, t) not in used for t in cell)]
-        return sorted(found), idle
+        unused = [n for n, cell in enumerate(self._cells) if any((n, t) not in used for t in cell)]
+        return sorted(found), unused
 
-    def _is_sound(self, tags: list[Tag], start: int, end: int) -> bool:
-        first, last, supported = tags[start], tags[end - 1], self._scheme.supported
-        openers = supported((tags[start - 1],), (first,))[1] if start else self._openers
-        closers = supported((last,), (tags[end],))[0] if end < len(tags) else self._closers
-        return first in openers and last in closers
+    def _is_well_formed(self, tags: list[Tag], start: int, end: int) -> bool:
+        first, last, allowed = tags[start], tags[end - 1], self._scheme.allowed
+        first_tags = allowed((tags[start - 1],), (first,))[1] if start else self._first_tags
+        last_tags = allowed((last,), (tags[end],))[0] if end < len(tags) else self._last_tags
+        return first in first_tags and last in last_tags

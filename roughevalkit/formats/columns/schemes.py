@@ -1,4 +1,8 @@
-"""Span tags, and what each tagging scheme allows them to stand next to."""
+"""Span tags, and what each tagging scheme allows them to stand next to.
+
+The tag `B-PER` has the role B and the type PER. Some roles need a neighbour of their type: in IOB2,
+`I-PER` needs `B-PER` or `I-PER` before it. Such a pair of neighbours is linked.
+"""
 
 from __future__ import annotations
 
@@ -29,32 +33,41 @@ Cell = tuple[Tag, ...]
 class Scheme(NamedTuple):
     name: str
     letters: str
-    leans_back: str
+    needs_before: str
     """The roles that need a token of their type before them."""
-    leans_forward: str
-    is_sparing: bool = False
-    """Whether B or E is written only where two spans of one type touch."""
+    needs_after: str
+    """The roles that need one after them."""
+    marks_only_touching: bool = False
+    """Whether B or E is written only where two spans of one type touch, as in IOB1."""
 
     @property
     def roles(self) -> str:
         return "".join(ROLES[letter] for letter in self.letters)
 
-    def holds(self, before: Tag, after: Tag) -> bool:
-        """Whether each of two neighbours is something that the other can lean on."""
-        return before.type == after.type if self.is_sparing else after.continues(before)
+    def can_link(self, before: Tag, after: Tag) -> bool:
+        """Whether two neighbouring tags meet any need that either has for the other."""
+        return before.type == after.type if self.marks_only_touching else after.continues(before)
 
-    def supported(self, before: Cell, after: Cell) -> tuple[set[Tag], set[Tag]]:
-        """The tags of each of two neighbouring cells that do not lean on thin air."""
+    def links(self, before: Cell, after: Cell) -> list[tuple[Tag, Tag]]:
+        """The pairs of a tag from each of two neighbouring cells that can be linked."""
         offered = set(after)
-        held = [(a, b) for a in before for b in kin(a) if b in offered and self.holds(a, b)]
+        pairs = ((a, b) for a in before for b in same_type_tags(a) if b in offered)
+        return [(a, b) for a, b in pairs if self.can_link(a, b)]
+
+    def allowed(self, before: Cell, after: Cell) -> tuple[set[Tag], set[Tag]]:
+        """The tags of each cell that need nothing of the other cell, or find there what they need.
+
+        In IOB2, `B-PER` before `I-PER|I-LOC|O` allows `I-PER` and `O`, but not `I-LOC`.
+        """
+        links = self.links(before, after)
         return (
-            {tag for tag in before if tag.role not in self.leans_forward} | {a for a, _ in held},
-            {tag for tag in after if tag.role not in self.leans_back} | {b for _, b in held},
+            {tag for tag in before if tag.role not in self.needs_after} | {a for a, _ in links},
+            {tag for tag in after if tag.role not in self.needs_before} | {b for _, b in links},
         )
 
 
-def kin(tag: Tag) -> list[Tag]:
-    """The tags of the same type. Looking these up spares trying every pair of two cells."""
+def same_type_tags(tag: Tag) -> list[Tag]:
+    """B, I, E and S of a tag's type. Looking these up spares trying all pairs of two cells."""
     return [Tag(role, tag.type) for role in "BIES"] if tag.type else []
 
 
@@ -63,11 +76,12 @@ SCHEMES = {
     scheme.name: scheme
     for scheme in (
         Scheme("IOB2", "OBI", "IE", ""),
-        Scheme("IOB1", "OBI", "B", "", is_sparing=True),
+        Scheme("IOB1", "OBI", "B", "", marks_only_touching=True),
         Scheme("IOE2", "OIE", "", "BI"),
-        Scheme("IOE1", "OIE", "", "E", is_sparing=True),
+        Scheme("IOE1", "OIE", "", "E", marks_only_touching=True),
         Scheme("IOBES", "OBIES", "IE", "BI"),
         Scheme("BILOU", "OBILU", "IE", "BI"),
     )
 }
+# Lets any tag follow any other, for tags that fit no scheme.
 ANY_ORDER = Scheme("", "OBIES", "", "")

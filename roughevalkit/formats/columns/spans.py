@@ -10,7 +10,7 @@ from roughevalkit.annotations import CERTAIN, Alternatives, Codes, Layer, Spans
 from roughevalkit.arrays import Ints, Mask, filled, ints, joined, marked
 from roughevalkit.formats.columns.cells import SpanCell
 from roughevalkit.formats.columns.column import Column
-from roughevalkit.formats.columns.joints import Joints
+from roughevalkit.formats.columns.neighbours import Neighbours
 from roughevalkit.formats.columns.runs import Run
 from roughevalkit.formats.columns.schemes import SCHEMES, Scheme
 from roughevalkit.limits import MOST_ALTERNATIVES, MOST_EXPANDED_ITEMS
@@ -18,23 +18,28 @@ from roughevalkit.options import ReadOptions
 
 
 def span_layer(column: Column, cells: Sequence[SpanCell], options: ReadOptions) -> Layer:
-    joints = Joints(column.codes, [cell.tags for cell in cells], column.text.first_tokens)
-    scheme = SCHEMES[options.strict] if options.strict else joints.likeliest_scheme()
+    """The spans of a column, whose `cells` are its distinct values.
+
+    The column is cut into runs wherever no offered span crosses. A run with one tag on each token
+    is one certain span, or an O. Any other becomes a choice among its sets of spans.
+    """
+    neighbours = Neighbours(column.codes, [cell.tags for cell in cells], column.text.first_tokens)
+    scheme = SCHEMES[options.strict] if options.strict else neighbours.likeliest_scheme()
     if scheme.name == "IOBES" and any(cell.letters & {"L", "U"} for cell in cells):
         scheme = SCHEMES["BILOU"]
-    opens = ~joints.continued()
+    opens = ~neighbours.continued()
     start = np.flatnonzero(opens)
     runs = Spans(start, np.append(start[1:], len(opens)))
     undecided = column.tokens_with([len(cell.tags) > 1 for cell in cells])
-    is_open = marked(len(runs), np.searchsorted(start, undecided, side="right") - 1)
+    has_alternatives = marked(len(runs), np.searchsorted(start, undecided, side="right") - 1)
     types = Codes.of(cell.tags[0].type for cell in cells).take(column.codes)
 
-    certain = runs.take(~is_open & ~types.equals("")[start])
-    certain = _checked(column, joints, certain, scheme, bool(options.strict))
-    offered, label, alternative, choice = _choices(
-        column, joints, runs.take(is_open), scheme, bool(options.strict)
-    )
-    # Renaming comes after decoding, so that it never welds two spans into one.
+    certain = runs.take(~has_alternatives & ~types.equals("")[start])
+    strict = bool(options.strict)
+    certain = _checked(column, neighbours, certain, scheme, strict)
+    uncertain = runs.take(has_alternatives)
+    offered, label, alternative, choice = _choices(column, neighbours, uncertain, scheme, strict)
+    # Renaming comes after decoding, so that it never joins two spans into one.
     label = Codes.concat([types.take(certain.start), label])
     is_renamed = label.where(options.label_map.__contains__)
     label = label.map(lambda name: options.label_map.get(name, name))
@@ -46,48 +51,52 @@ def span_layer(column: Column, cells: Sequence[SpanCell], options: ReadOptions) 
     return layer.take(kept[np.argsort(layer.line[kept], kind="stable")]).as_read()
 
 
-def _checked(column: Column, joints: Joints, spans: Spans, scheme: Scheme, strict: bool) -> Spans:
+def _checked(
+    column: Column, neighbours: Neighbours, spans: Spans, scheme: Scheme, strict: bool
+) -> Spans:
     """Report the ill-formed spans, and under `strict` leave them out."""
 
     def has_role(cell: Ints, roles: str) -> Mask:
-        return np.array([all(t.role in roles for t in tags) for tags in joints.cells])[cell]
+        return np.array([all(t.role in roles for t in tags) for tags in neighbours.cells])[cell]
 
     first, last = column.codes[spans.start], column.codes[spans.end - 1]
-    opens, closes = joints.supported(scheme, spans.start, spans.end - 1)
-    sound = opens & closes & has_role(first, scheme.roles) & has_role(last, scheme.roles)
+    opens, closes = neighbours.allowed(scheme, spans.start, spans.end - 1)
+    well_formed = opens & closes & has_role(first, scheme.roles) & has_role(last, scheme.roles)
     if not strict:
         message = f"span is ill-formed in {scheme.name}, and is repaired; --strict drops such spans"
-        column.report("warning", message, spans.start[~sound])
+        column.report("warning", message, spans.start[~well_formed])
         return spans
-    # In the two sparing schemes seqeval has rules of its own, and published scores follow them.
+    # For IOB1 and IOE1, seqeval has rules of its own, and published scores follow them.
     is_short = spans.end - spans.start == 1
     shortened = np.zeros(len(spans), dtype=bool)
     if scheme.name == "IOB1":
+        # It skips a B that follows no span of its type, and keeps the rest of that span.
         shortened = ~opens & ~is_short
-        before_b = has_role(joints.cell_after[spans.end - 1], "B")
-        before_kin = joints.touches_kin(np.minimum(spans.end, len(column.codes) - 1))
-        sound &= ~(has_role(last, "B") & before_b & ~before_kin)
+        # It drops a span that ends in B where a B of another type follows.
+        before_b = has_role(neighbours.cell_after[spans.end - 1], "B")
+        next_token = np.minimum(spans.end, len(column.codes) - 1)
+        well_formed &= ~(has_role(last, "B") & before_b & ~neighbours.follows_same_type(next_token))
     elif scheme.name == "IOE1":
-        sound &= ~has_role(first, "E") | joints.touches_kin(spans.start)
+        well_formed &= ~has_role(first, "E") | neighbours.follows_same_type(spans.start)
     message = f"span is ill-formed in {scheme.name}, and "
-    column.report("warning", message + "is dropped", spans.start[~sound & ~shortened])
+    column.report("warning", message + "is dropped", spans.start[~well_formed & ~shortened])
     column.report("warning", message + "loses its first token", spans.start[shortened])
-    return Spans(spans.start + shortened, spans.end).take(sound | shortened)
+    return Spans(spans.start + shortened, spans.end).take(well_formed | shortened)
 
 
 def _choices(
-    column: Column, joints: Joints, extents: Spans, scheme: Scheme, strict: bool
+    column: Column, neighbours: Neighbours, extents: Spans, scheme: Scheme, strict: bool
 ) -> tuple[Spans, Codes, Ints, Ints]:
     """The offered spans with their types and alternatives, and the choice of each alternative."""
-    runs = _counted_runs(column, joints, extents, scheme)
+    runs = _counted_runs(column, neighbours, extents, scheme)
     written = {run: run.write_out(strict) for run in set(runs)}
     rows: list[tuple[int, int, int]] = []
     types: list[str] = []
     choice: list[int] = []
-    idle: list[int] = []
+    unused: list[int] = []
     for run, at in zip(runs, extents.start.tolist(), strict=True):
-        span_sets, idle_positions = written[run]
-        idle += [at + position for position in idle_positions]
+        span_sets, unused_positions = written[run]
+        unused += [at + position for position in unused_positions]
         number = choice[-1] + 1 if choice else 0
         for spans in span_sets:
             alternative = len(choice) if len(span_sets) > 1 else CERTAIN
@@ -102,20 +111,22 @@ def _choices(
         extents.start[np.array([run.is_ill_formed for run in runs], dtype=bool)],
     )
     message = f"a tag offered here is in no well-formed {scheme.name} sequence, and is left out"
-    column.report("warning", message, ints(idle))
+    column.report("warning", message, ints(unused))
     table = ints(rows).reshape(-1, 3)
     return Spans(table[:, 0], table[:, 1]), Codes.of(types), table[:, 2], ints(choice)
 
 
-def _counted_runs(column: Column, joints: Joints, extents: Spans, scheme: Scheme) -> list[Run]:
-    """Refuses what is past the limits before anything is written out."""
+def _counted_runs(
+    column: Column, neighbours: Neighbours, extents: Spans, scheme: Scheme
+) -> list[Run]:
+    """A `Run` for each extent. Refuses too many sequences before any is written out."""
     runs, known = [], dict[tuple[int, ...], Run]()
     budget = MOST_EXPANDED_ITEMS + 20 * len(column.codes)
     for start, end in zip(extents.start.tolist(), extents.end.tolist(), strict=True):
-        before, after = int(joints.cell_before[start]), int(joints.cell_after[end - 1])
+        before, after = int(neighbours.cell_before[start]), int(neighbours.cell_after[end - 1])
         codes = (before, *column.codes[start:end].tolist(), after)
         if codes not in known:
-            known[codes] = Run([joints.cells[code] for code in codes], scheme)
+            known[codes] = Run([neighbours.cells[code] for code in codes], scheme)
         runs.append(run := known[codes])
         budget -= run.sequences * len(run)
         if run.sequences > MOST_ALTERNATIVES or budget < 0:

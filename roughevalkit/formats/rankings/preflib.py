@@ -1,4 +1,8 @@
-"""PrefLib's soc, soi, toc and toi, with today's header or the older one of bare numbers."""
+"""PrefLib's files of votes, with today's header or the older one of bare numbers.
+
+The line `12: 3,{1,2},4` says that 12 voters put 3 first, tie 1 with 2, and put 4 last. The types
+soc, soi, toc and toi are strict (s) or tied (t) orders, complete (c) or incomplete (i).
+"""
 
 from __future__ import annotations
 
@@ -87,11 +91,8 @@ def read_preflib(source: str, text: str, log: Log) -> RankingFile:
     if not votes:
         raise InputError("holds no vote; check that the file is whole", source, 1)
     found = Votes(source, votes, tuple(names.values()))
-    for key, size in {
-        _ALTERNATIVES: len(names),
-        _VOTERS: found.voters,
-        _ORDERS: len(lines),
-    }.items():
+    sizes = {_ALTERNATIVES: len(names), _VOTERS: found.voters, _ORDERS: len(lines)}
+    for key, size in sizes.items():
         if (stated := header.number(key)) not in (None, size):
             message = f"{key} is {stated} in the header, but the file holds {size}"
             log.warn(source, message, header.fields[key][0])

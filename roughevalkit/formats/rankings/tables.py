@@ -71,7 +71,7 @@ def _as_before_saving(table: Table) -> Table:
 
 
 def _stop_on_error(table: Table) -> None:
-    """The log's own way to stop points to `validate`, which reads no rankings."""
+    """Unlike `Log.stop_on_error`, this does not suggest `validate`, which reads no rankings."""
     for problem in table.log.problems():
         if problem.severity == "error":
             raise InputError(problem.message, problem.source, problem.line)
@@ -111,7 +111,7 @@ def _pair_rankings(table: Table) -> Callable[[Ints], Rankings]:
 
 def _score_rankings(table: Table) -> Callable[[Ints], Rankings]:
     name = "score" if "score" in table.columns else "rank"
-    scores = _goodness(table, name)
+    scores = _as_scores(table, name)
     ranking = number_rows(*(table.column(group).codes for group in _GROUPS))[0]
     _refuse_repeats(table, ranking, name, scores)
     if name == "score" and "rank" in table.columns:
@@ -124,7 +124,7 @@ def _score_rankings(table: Table) -> Callable[[Ints], Rankings]:
     return lambda rows: Votes(table.source, [vote(own) for _, own in _split(table, "ranker", rows)])
 
 
-def _goodness(table: Table, name: str) -> Floats:
+def _as_scores(table: Table, name: str) -> Floats:
     """A column's numbers, turned so that higher is better."""
     values = table.numbers(name)
     _stop_on_error(table)
@@ -164,7 +164,7 @@ def _refuse_repeats(table: Table, ranking: Ints, name: str, scores: Floats) -> N
 
 def _check_ranks(table: Table, ranking: Ints, scores: Floats) -> None:
     """Ranks that run against the scores suggest that a lower score is the better one."""
-    ranks = _goodness(table, "rank")
+    ranks = _as_scores(table, "rank")
     rows = np.lexsort((ranks, scores, ranking))
     against = ~changes(ranking[rows])[1:] & (np.diff(ranks[rows]) < 0)
     if against.any():

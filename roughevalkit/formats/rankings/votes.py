@@ -122,8 +122,8 @@ class PairVotes:
             check_size(size)
         votes = count(self.better * size + self.worse, size * size).reshape(size, size)
         if unranked == "last":
-            # An item wins in every row that names it, but for those where it is the worse one
-            # of that very pair.
+            # The row `a > b` now ranks all other items below a and b. So x beats y in every row
+            # that names x, except the rows `y > x`.
             votes = (count(self.better, size) + count(self.worse, size))[:, None] - votes.T
         elif size > 2:
             log.each("warning", self.source, _SHORT_VOTE, self.lines)
@@ -170,6 +170,7 @@ def _close(
     items: Sequence[Hashable],
     line_of: Callable[[Hashable, Hashable], int],
 ) -> PartialOrder:
+    """The transitive closure. A cycle is reported with the lines that make it."""
     try:
         return PartialOrder.from_matrix(edges, items)
     except CycleError as fault:

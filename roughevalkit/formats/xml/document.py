@@ -29,7 +29,8 @@ _ENTITIES = {
     b"cir": b"o",
     b"thgr": b"T",
 }
-# An unclosed one runs to the end, which keeps the search linear.
+# Comments, CDATA and processing instructions. An unclosed one runs to the end of the file, which
+# keeps the search linear.
 _NOT_MARKUP = rb"<!--.*?(?:-->|\Z)|<!\[CDATA\[.*?(?:\]\]>|\Z)|<\?.*?(?:\?>|\Z)"
 _ENTITY = re.compile(_NOT_MARKUP + rb"|&(" + b"|".join(_ENTITIES) + rb");", re.DOTALL)
 _DEFINITION = re.compile(rb"""<!ENTITY\s+(%\s+)?([^\s<]+)\s+("[^"]*|'[^']*|\w+)""")
@@ -39,7 +40,9 @@ _INTERNAL_ONLY: Any = "internal"
 _XLINK = b' xmlns:xlink="http://www.w3.org/1999/xlink"'
 
 
-class Counter(Protocol):
+class Reader(Protocol):
+    """Whatever reads the sentences. It and `Document` keep one count of the elements."""
+
     element: int
     """The number of the last element that was read, in the order of the file."""
 
@@ -55,11 +58,14 @@ class Document:
         self.lines, root = _element_lines(data)
         if root < 0:
             raise InputError("holds no XML element; check the file and its format", source, 1)
-        self._data = self._mend(data, root)
+        self._data = self._with_dtd_defaults(data, root)
         self.format = "passage"
 
-    def _mend(self, data: bytes, root: int) -> bytes:
-        """Supply what the DTD would, without moving any line."""
+    def _with_dtd_defaults(self, data: bytes, root: int) -> bytes:
+        """Supply the entities and the `xlink` namespace of the DTD, without moving any line.
+
+        Also refuses entities that are external or nested, and puts a late XML declaration first.
+        """
         own = set()
         prolog = re.sub(_NOT_MARKUP, lambda m: b"\n" * m[0].count(b"\n"), data[:root], flags=re.S)
         for match in _DEFINITION.finditer(prolog):
@@ -82,8 +88,8 @@ class Document:
             data = late[2] + late[1] + data[late.end() :]
         return data
 
-    def sentences(self, counter: Counter) -> Iterator[tuple[Any, int]]:
-        """Each sentence with its element number. The counter must have read it before the next."""
+    def sentences(self, reader: Reader) -> Iterator[tuple[Any, int]]:
+        """Each sentence with its element number. `reader` must count through it before the next."""
         events: Any = etree.iterparse(
             io.BytesIO(self._data),
             tag=["{*}" + name for name in _SENTENCES],
@@ -108,12 +114,12 @@ class Document:
                         f"<{local_name(sentence.getparent().tag)}>; "
                         "put every sentence directly under the root",
                         self._source,
-                        self._line_of(sentence, root, counter),
+                        self._line_of(sentence, root, reader),
                     )
                 while root[0] is not sentence:
-                    self._skip(root[0], counter)
+                    self._skip(root[0], reader)
                     del root[0]
-                yield sentence, counter.element + 1
+                yield sentence, reader.element + 1
                 sentence.clear()
         except etree.XMLSyntaxError as fault:
             raise self._syntax_error(fault, events.error_log) from None
@@ -121,10 +127,10 @@ class Document:
             root = self._checked_root(events.root)
             self.format = "easy" if local_name(root.tag) == "DOCUMENT" else "passage"
         for element in root:
-            self._skip(element, counter)
+            self._skip(element, reader)
 
-    def _line_of(self, element: Any, root: Any, counter: Counter) -> int:
-        """For an element that the counter has not reached. A sentence that was read is empty."""
+    def _line_of(self, element: Any, root: Any, reader: Reader) -> int:
+        """The line of an element ahead of the reader. Sentences that were read are empty by now."""
         unread = (
             node
             for child in root
@@ -132,26 +138,23 @@ class Document:
             for node in child.iter()
         )
         before = next(n for n, node in enumerate(unread) if node is element)
-        return int(self.lines[counter.element + 1 + before])
+        return int(self.lines[reader.element + 1 + before])
 
     def _checked_root(self, root: Any) -> Any:
         if local_name(root.tag).lower() != "document":
-            raise InputError(
-                f"the root is {quote(local_name(root.tag))}; "
-                "EASy has DOCUMENT, and PASSAGE Document",
-                self._source,
-                int(self.lines[0]),
-            )
+            found = quote(local_name(root.tag))
+            message = f"the root is {found}; EASy has DOCUMENT, and PASSAGE Document"
+            raise InputError(message, self._source, int(self.lines[0]))
         return root
 
-    def _skip(self, element: Any, counter: Counter) -> None:
+    def _skip(self, element: Any, reader: Reader) -> None:
         name = local_name(element.tag)
         if name in _SENTENCES:
             return
         if name != "MSTAG":
-            line = int(self.lines[counter.element + 1])
+            line = int(self.lines[reader.element + 1])
             self._log.warn(self._source, "unknown element is ignored", line, quote(name))
-        counter.element += sum(1 for _ in element.iter())
+        reader.element += sum(1 for _ in element.iter())
 
     def _syntax_error(self, fault: etree.XMLSyntaxError, entries: Any) -> InputError:
         first = next(iter(entries.filter_from_errors()), None)
@@ -176,6 +179,8 @@ def _element_lines(data: bytes) -> tuple[Ints, int]:
         opens = at + np.flatnonzero(chunk == ord("<"))
         following = letters[opens + 1]
         is_special = (following == ord("!")) | (following == ord("?"))
+        # The start and end of each comment or the like: after an odd number of these, a `<` is
+        # no tag. The last pair may reach into this chunk.
         hidden = hidden[-2:]
         for position in opens[is_special].tolist():
             if position >= hidden[-1] and (match := pattern.match(data, position)):

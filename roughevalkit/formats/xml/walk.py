@@ -5,6 +5,7 @@ from __future__ import annotations
 import unicodedata
 from array import array
 from difflib import get_close_matches
+from functools import cache
 from typing import Any, NamedTuple
 
 from roughevalkit.annotations import Coder
@@ -32,15 +33,21 @@ _WRAPPERS = frozenset({"constituants", "relations"})
 
 
 class Mark(NamedTuple):
+    """A chunk or relation with attributes that make it uncertain: one of `_MARKS` or more."""
+
     layer: str
     row: int
     entry: int
+    """The sentence as written. An n-best list has several entries for one sentence."""
     element: int
     attributes: dict[str, str]
 
 
 class _Names(dict[str, str]):
-    """Element names with no namespace and, for roles such as `à_propager`, no accent or `_`."""
+    """Element names with no namespace and, for roles such as `à_propager`, no accent or `_`.
+
+    It is asked once per element, and a dict answers twice as fast as `functools.cache`.
+    """
 
     def __missing__(self, tag: str) -> str:
         letters = unicodedata.normalize("NFD", local_name(tag).replace("_", "-"))
@@ -49,26 +56,28 @@ class _Names(dict[str, str]):
 
 
 class _Scheme(NamedTuple):
+    """What a type of relation expects: each role's place, and the roles that it must have."""
+
     name: str
     is_known: bool
     places: dict[str, int]
     required: list[tuple[int, str]]
 
 
-class _Schemes(dict[str, _Scheme]):
-    """The roles of each relation type as written."""
-
-    def __missing__(self, written: str) -> _Scheme:
-        name = type_name(written).upper()
-        roles = RELATION_ROLES.get(name, ())
-        places = {role: n for n, role in enumerate(roles)} or ROLE_PLACES
-        required = [] if name == "COORD" else list(enumerate(roles))
-        scheme = self[written] = _Scheme(name, bool(roles), places, required)
-        return scheme
+def _scheme_of(written_type: str) -> _Scheme:
+    name = type_name(written_type).upper()
+    roles = RELATION_ROLES.get(name, ())
+    places = {role: n for n, role in enumerate(roles)} or ROLE_PLACES
+    return _Scheme(name, bool(roles), places, [] if name == "COORD" else list(enumerate(roles)))
 
 
 class Walk:
-    """Elements are known by their number in the file, which `lines` turns into a line."""
+    """Reads sentences one by one into flat arrays, with a fixed number of integers for each row.
+
+    EASy has words `F`, chunks `Groupe` and `relation`. PASSAGE has tokens `T`, words `W`, chunks
+    `G` and relations `R`. Elements are known by their number in the file, which `lines` turns into
+    a line, so `element` must count the skipped ones too.
+    """
 
     def __init__(self, source: str, lines: Ints, log: Log) -> None:
         self.source, self.lines, self.log = source, lines, log
@@ -88,7 +97,8 @@ class Walk:
         self.marks: list[Mark] = []
         self._names = _Names()
         self._plain: set[str] = set()
-        self._schemes = _Schemes()
+        """Names of attributes that are known to be no mark, nor a misspelling of one."""
+        self._schemes = cache(_scheme_of)
 
     def _warn(self, kind: str, element: int, found: str = "") -> None:
         self.log.warn(self.source, kind, int(self.lines[element]), found and quote(found))
@@ -178,20 +188,20 @@ class Walk:
         if name is not None:
             self._warn("id is used twice in a sentence; it names the first", self.element, name)
 
-    def _has_marks(self, keys: list[str], element: int) -> bool:
-        """Other attributes are ignored, so a misspelt mark would make rivals certain."""
-        for key in keys:
-            if key in _MARKS or key in self._plain:
+    def _note_marks(self, layer: str, row: int, element: int, node: Any) -> None:
+        """Warns of `choise`, say: ignored in silence, it would make all alternatives certain."""
+        attributes = {}
+        for key, value in node.items():
+            if key in _MARKS:
+                attributes[key] = value
+            elif key in self._plain:
                 continue
-            if near := get_close_matches(key.lower(), sorted(_MARKS), 1, 0.75):
+            elif near := get_close_matches(key.lower(), sorted(_MARKS), 1, 0.75):
                 self._warn(f"attribute is ignored; write {near[0]} if that is meant", element, key)
             else:
                 self._plain.add(key)
-        return not _MARKS.isdisjoint(keys)
-
-    def _mark(self, layer: str, row: int, element: int, node: Any) -> None:
-        attributes = {name: value for name, value in node.items() if name in _MARKS}
-        self.marks.append(Mark(layer, row, self._entry, element, attributes))
+        if attributes:
+            self.marks.append(Mark(layer, row, self._entry, element, attributes))
 
     def _chunk(self, chunk: Any) -> None:
         chunks, element = self.chunks, self.element
@@ -203,8 +213,8 @@ class Walk:
         self._children(chunk)
         chunks[place + 3] = last = (len(self.words) >> 1) - 1
         keys = chunk.keys()
-        if not self._plain.issuperset(keys) and self._has_marks(keys, element):
-            self._mark("chunk", place // 4, element, chunk)
+        if not self._plain.issuperset(keys):
+            self._note_marks("chunk", place // 4, element, chunk)
         if "from" in keys or "to" in keys:
             if last >= first:
                 self._refuse("chunk has both words and from/to; give one or the other", element)
@@ -212,6 +222,7 @@ class Walk:
                 self._waiting_chunks.append((place, chunk.get("from"), chunk.get("to"), element))
 
     def _resolve_words(self) -> None:
+        """Find the tokens of each word that lists several, or one that is defined after it."""
         known, words = self._token_ids, self.words
         for word, names, element in self._waiting_words:
             first = last = known.get(names)
@@ -227,6 +238,7 @@ class Walk:
             words[2 * word], words[2 * word + 1] = first, last
 
     def _resolve_chunks(self) -> None:
+        """Find the first and last word of each chunk that names them by `from` and `to`."""
         self._ids.pop(None, None)
         for place, start, end, element in self._waiting_chunks:
             first, last = self._ids.get(start, EMPTY), self._ids.get(end, EMPTY)
@@ -241,11 +253,12 @@ class Walk:
             self._warn("relation id is used twice", element, name)
         elif name is not None:
             seen.add(name)
-        scheme = self._schemes[written]
+        scheme = self._schemes(written)
         places = scheme.places
         arguments: list[int | None] = [None] * MOST_ROLES
         others: list[tuple[str, int]] = []
         target = None
+        # PASSAGE, which has tokens, refers by `ref`, and EASy by `xlink:href`.
         first_key, other_key = (b"ref", _HREF) if self._token_ids else (_HREF, b"ref")
         for position, child in enumerate(roles, element + 1):
             role = self._names[child.tag]
@@ -269,15 +282,15 @@ class Walk:
                 self._warn("relation lacks a role, which is read as empty", element, role)
         if target is None and scheme.name == "ATB-SO":
             self._warn("ATB-SO has no s-o, so it matches only one that has none", element)
-        keys = relation.keys()
-        if not self._plain.issuperset(keys) and self._has_marks(keys, element):
-            self._mark("relation", len(self.relations) // 6, element, relation)
+        if not self._plain.issuperset(relation.keys()):
+            self._note_marks("relation", len(self.relations) // 6, element, relation)
         row = [self.types[written], element, self.targets[target or ""]]
         for argument in arguments:
             row.append(EMPTY if argument is None else argument)
         self.relations.fromlist(row)
 
     def _target(self, node: Any, element: int, scheme: _Scheme, earlier: str | None) -> str | None:
+        """The value of `s-o`: whether an ATB-SO is an attribute of the subject or object."""
         target: str = node.get("valeur", "").strip()
         if scheme.is_known and scheme.name != "ATB-SO":
             self._warn("s-o is ignored outside ATB-SO", element, target)
@@ -289,6 +302,7 @@ class Walk:
         return target
 
     def _unusual_argument(self, role: Any, element: int, may_be_empty: bool) -> int:
+        """For an id that is padded, starts with `#`, is in another namespace or is unknown."""
         named = (value for key, value in role.items() if local_name(key) in ("href", "ref"))
         name = next(named, "").strip()
         if (found := self._ids.get(name, self._ids.get(name.removeprefix("#")))) is not None:
@@ -299,19 +313,14 @@ class Walk:
         return EMPTY
 
     def _place_others(
-        self,
-        others: list[tuple[str, int]],
-        arguments: list[int | None],
-        element: int,
-        known_type: bool,
+        self, others: list[tuple[str, int]], arguments: list[int | None], element: int, warn: bool
     ) -> None:
         """Roles that the type does not have take the free places, in a fixed order."""
         for role, argument in sorted(others, key=lambda o: (ROLE_PLACES.get(o[0], 1), o)):
             if None not in arguments:
-                self._refuse(
-                    f"relation has over {MOST_ROLES} roles; remove this one", element, role
-                )
+                message = f"relation has over {MOST_ROLES} roles; remove this one"
+                self._refuse(message, element, role)
                 return
             arguments[arguments.index(None)] = argument
-            if known_type:
+            if warn:
                 self._warn("unexpected role takes the place of a free one", element, role)

@@ -1,4 +1,4 @@
-"""Where words stand in the text, given that a PASSAGE word lists any tokens that it likes."""
+"""Where words stand in the text. A PASSAGE word may list any tokens, in any order."""
 
 from __future__ import annotations
 
@@ -11,7 +11,8 @@ from roughevalkit.arrays import Ints, count, marked
 def text_of_words(tokens: Codes, words: Ints, first_tokens: Ints) -> tuple[Text, Spans]:
     """The text and the span of each word, from each word's first and last token.
 
-    The tokens of a compound are joined, as EASy writes them, since `--match` counts in words.
+    The tokens of one word, such as "pomme", "de" and "terre", become one token, as EASy writes
+    them, since `--match` counts in words. They stay apart where another word starts or ends.
     """
     start, end = words[:, 0], words[:, 1] + 1
     first_tokens = np.append(first_tokens, len(tokens))
@@ -27,6 +28,7 @@ def text_of_words(tokens: Codes, words: Ints, first_tokens: Ints) -> tuple[Text,
 
 
 def _joined(tokens: Codes, edges: Ints) -> Codes:
+    """One token for each stretch from one of `edges` to the next."""
     compounds = np.flatnonzero(np.diff(edges) > 1)
     parts = tokens.texts()
     bounds = zip(edges[compounds].tolist(), edges[compounds + 1].tolist(), strict=True)
@@ -37,7 +39,7 @@ def _joined(tokens: Codes, edges: Ints) -> Codes:
 
 
 def extents(words: Spans, first: Ints, last: Ints) -> Spans:
-    """The text that each run of words covers, also if they are not listed in its order."""
+    """The text from each `first` word to its `last`, even if words are not listed in text order."""
     start, end = words.start[first], words.end[last]
     steps_back = np.cumsum(
         (np.diff(words.start, prepend=0) < 0) | (np.diff(words.end, prepend=0) < 0)

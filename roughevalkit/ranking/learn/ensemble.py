@@ -7,7 +7,7 @@ from abc import ABCMeta, abstractmethod
 from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass, field
 from numbers import Integral, Real
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
 from sklearn.base import BaseEstimator, MetaEstimatorMixin
@@ -23,15 +23,13 @@ from roughevalkit.ranking.order import PartialOrder
 from roughevalkit.ranking.preferences import Preferences
 
 
-class Member(Protocol):
-    def scores(self, X: Any) -> Floats:
-        """Higher is better."""
-
-
 # A dataclass writes the `__init__` that scikit-learn asks for: one that only stores its arguments.
 @dataclass(eq=False, repr=False)
 class BootstrapRanker(MetaEstimatorMixin, BaseEstimator, metaclass=ABCMeta):  # type: ignore[misc]
-    """Members that are fitted on bootstrap samples, and vote with their rankings."""
+    """Members that are fitted on bootstrap samples, and vote with their rankings.
+
+    A member has a method `scores(X)`, in whose result higher is better.
+    """
 
     estimator: Any
     _: KW_ONLY
@@ -86,7 +84,7 @@ class BootstrapRanker(MetaEstimatorMixin, BaseEstimator, metaclass=ABCMeta):  # 
 
     def _fit_members(
         self,
-        fit_member: Callable[[Ints, int], Member],
+        fit_member: Callable[[Ints, int], object],
         size: int,
         is_usable: Callable[[Ints], bool] = lambda sample: True,
     ) -> None:

@@ -48,7 +48,8 @@ class InstanceRanker(RowRanker):
             raise InputError(f"y holds {top + 1} classes; for over {_MOST_CLASSES} use a regressor")
         if self.classes_.tolist() != [0, 1]:
             models.refuse_class_weights(self.estimator)
-        # With both ends, every split of the classes has two sides. At least 2 draws in 5 pass.
+        # A sample must hold the lowest and the highest class, so that every model sees both a 0
+        # and a 1. At least 2 draws in 5 do.
         self._fit_members(
             partial(_fit_member, self.estimator, X, grades),
             len(grades),

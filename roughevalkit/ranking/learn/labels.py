@@ -100,10 +100,10 @@ class LabelMember:
         """The scores whose differences fit the pairs' margins best, by least squares.
 
         With every pair compared they rise with the sum of soft votes. Otherwise that sum would
-        favour the labels that met many weak rivals.
+        favour the labels that were compared with many weak ones.
         """
-        one_sided = self.wins.sum(axis=1) - self.wins.sum(axis=0)
-        margins = np.tile(one_sided.astype(np.float64), (models.row_count(X), 1))
+        net_wins = self.wins.sum(axis=1) - self.wins.sum(axis=0)
+        margins = np.tile(net_wins.astype(np.float64), (models.row_count(X), 1))
         for (first, second), model in self.models.items():
             margin = 2 * models.chance(model, models.take_rows(X)) - 1
             margins[:, first] += margin

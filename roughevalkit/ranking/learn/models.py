@@ -72,7 +72,7 @@ def chance(model: Any, X: Any) -> Floats:
 
 
 def estimate(model: Any, X: Any) -> Floats:
-    """What bagging averages. One model's huge margins would outweigh all the others."""
+    """A regression or a probability, to average over members. Margins have no common scale."""
     return strength(model, X) if is_regressor(model) else chance(model, X)
 
 

@@ -54,7 +54,7 @@ class ObjectRanker(RowRanker):
 @dataclass(frozen=True)
 class ObjectMember:
     model: Any
-    """Of whether the first of two objects is preferred."""
+    """Predicts whether the first of two objects is preferred."""
     rivals: Any
     """Training objects. Comparing with fixed ones makes a ranking of any pairwise model."""
 
@@ -66,8 +66,9 @@ class ObjectMember:
         found = []
         for batch in batches(filled(table.shape[0], count * width), _CELLS_PER_BATCH):
             rows = np.arange(batch.start, batch.stop)
-            duels = _duels(table[rows.repeat(count)], self.rivals[np.tile(range(count), len(rows))])
-            ahead, behind = read(self.model, duels).reshape(2, len(rows), count)
+            rivals = self.rivals[np.tile(range(count), len(rows))]
+            features = _pair_features(table[rows.repeat(count)], rivals)
+            ahead, behind = read(self.model, features).reshape(2, len(rows), count)
             found.append((ahead - behind).mean(axis=1))
         return np.concatenate(found)
 
@@ -77,12 +78,12 @@ def _fit_member(
 ) -> ObjectMember:
     better, worse = pairs[sample].T
     won = np.repeat([1, 0], len(sample))
-    model = models.fit_copy(estimator, _duels(table[better], table[worse]), won, seed)
+    model = models.fit_copy(estimator, _pair_features(table[better], table[worse]), won, seed)
     return ObjectMember(model, table[rivals])
 
 
-def _duels(first: Any, second: Any) -> Any:
-    """Each pair both ways, so that no sample lacks a class.
+def _pair_features(first: Any, second: Any) -> Any:
+    """A row for each pair and then for each reversed pair, so that both classes always occur.
 
     A linear model needs only the difference. The sum tells other models where the pair lies,
     without which they cannot learn that a middle value is best.

@@ -1,8 +1,16 @@
 """Finds each sentence of the reference in another file's text.
 
-That file may order, cut and spell its sentences differently, lack some, and hold many more.
-Exact evidence is used up before approximate evidence, so a near twin never wins. Long sentences
-are placed before short ones, which their neighbours tell apart.
+That file may order, cut and spell its sentences differently, lack some, and hold many more. A piece
+is a sentence of the reference, or part of a long one. To place a piece is to claim a stretch of the
+other text for it, and no character is claimed twice. The evidence is, in turn:
+
+- the same id with the same text;
+- the same text, as a whole sentence or anywhere;
+- similar text, near the id's sentence, the previous piece or a seed (see `_SEED_LENGTH`);
+- the gap that is left between two placed neighbours.
+
+So a sentence gets its exact copy before a nearly equal sentence can take it. Long sentences are
+placed before short ones, which only their neighbours tell apart.
 """
 
 from __future__ import annotations
@@ -20,19 +28,23 @@ from rapidfuzz.distance import Indel, Levenshtein, Postfix, Prefix
 from roughevalkit.annotations import Contents, Text
 from roughevalkit.arrays import Ints
 
-_TELLING_LENGTH = 20
+_DISTINCTIVE_LENGTH = 20
 """A shorter text, such as "Oui.", recurs by chance and is placed by its neighbours first."""
 _LONGEST_PIECE = 400
 _SHORTEST_PIECE = 40
 """A piece of a long sentence that is not found is cut again: the other text may have part of it."""
 _SEED_LENGTH = 10
+"""A seed is so many characters of a piece. Where the other text has them too, it has a hit."""
 _SEEDS_TRIED = 4
 _HITS_PER_SEED = 6
 _SIMILAR_ANYWHERE = 0.8
+"""Similarity is 1 minus the edit distance over the longer length."""
 _SIMILAR_BEFORE_CUTTING = 0.95
+"""Asked of a part that can still be cut into shorter ones, which may fit better."""
 _SIMILAR_IN_PLACE = 0.6
 """Enough where the id or the neighbours already point to the place."""
-_LOOSE_END = 12
+_END_LENGTH = 12
+"""The characters at each end of a piece that are compared, or by which that end may be off."""
 
 
 @dataclass
@@ -45,8 +57,17 @@ class Piece:
     found: tuple[int, int] | None = None
     is_part: bool = False
 
+    @property
+    def size(self) -> int:
+        return self.end - self.start
+
+
+_Method = Callable[[Piece, int], bool]
+"""Tries to place a piece, given the cursor: where the last placed piece before it ends."""
+
 
 def locate(other: Contents, other_text: Text, reference: Contents, text: Text) -> list[Piece]:
+    """The pieces of the reference in its order, whether they are found or not."""
     search = _Search(other_text, text)
     bounds = text.sentence_bounds.tolist()
     pieces = [Piece(a, b, n) for n, (a, b) in enumerate(pairwise(bounds))]
@@ -54,13 +75,13 @@ def locate(other: Contents, other_text: Text, reference: Contents, text: Text) -
     if not other_text.string:
         return pieces
     search.place_by_id(pieces, other, reference)
-    search.sweep(pieces, search.place_telling)
+    search.sweep(pieces, search.place_whole, _DISTINCTIVE_LENGTH)
     for length in (_LONGEST_PIECE, _SHORTEST_PIECE):
         pieces = [part for piece in pieces for part in search.cut(piece, length)]
-        for method in (search.place_by_seed, search.place_telling_similar):
-            search.sweep(pieces, method, only_parts=length == _SHORTEST_PIECE)
+        for method in (search.place_by_seed, search.place_similar):
+            search.sweep(pieces, method, _DISTINCTIVE_LENGTH, only_parts=length == _SHORTEST_PIECE)
     for method in (search.place_whole, search.place_similar):
-        search.sweep(pieces, method)
+        search.sweep(pieces, method, shortest=0)
     search.fill_gaps(pieces)
     return [piece for piece in pieces if piece.start < piece.end]
 
@@ -87,11 +108,12 @@ class _Search:
         return True
 
     def _claim_if_equal(self, piece: Piece, start: int) -> bool:
-        end = start + piece.end - piece.start
+        """A short piece must also start and end with a token: "a" is not in "cat"."""
+        end = start + piece.size
         return (
             self._is_free(start, end)
             and self._other.startswith(self._text(piece), start)
-            and (end - start >= _TELLING_LENGTH or (self._is_edge(start) and self._is_edge(end)))
+            and (piece.size >= _DISTINCTIVE_LENGTH or (self._is_edge(start) and self._is_edge(end)))
             and self._claim(piece, start, end)
         )
 
@@ -99,6 +121,10 @@ class _Search:
         return self._tokens[bisect_left(self._tokens, position)] == position
 
     def place_by_id(self, pieces: list[Piece], other: Contents, reference: Contents) -> None:
+        """Place the pieces whose id and text both agree, if most ids of unique texts do agree.
+
+        Where only the id agrees, that sentence is remembered for `place_similar`.
+        """
         spans = {}
         confirmed: dict[tuple[str, str], deque[int]] = defaultdict(deque)
         for name, start, end in zip(
@@ -125,25 +151,25 @@ class _Search:
                 self._same_id[piece.sentence] = spans[name]
 
     def sweep(
-        self, pieces: list[Piece], method: Callable[[Piece, int], bool], only_parts: bool = False
+        self, pieces: list[Piece], method: _Method, shortest: int, only_parts: bool = False
     ) -> None:
-        """Try each piece right after the one before, then by `method`, then before the next."""
+        """Try each piece right after the one before, then by `method`, then before the next.
+
+        `method` is tried only on pieces of at least `shortest` characters.
+        """
         cursor = 0
         for piece in pieces:
             is_sought = not piece.found and (piece.is_part or not only_parts)
-            if is_sought and not self._claim_if_equal(piece, cursor):
+            if is_sought and not self._claim_if_equal(piece, cursor) and piece.size >= shortest:
                 method(piece, cursor)
             if piece.found:
                 cursor = piece.found[1]
         cursor = len(self._other)
         for piece in reversed(pieces):
             if not piece.found:
-                self._claim_if_equal(piece, cursor - (piece.end - piece.start))
+                self._claim_if_equal(piece, cursor - piece.size)
             if piece.found:
                 cursor = piece.found[0]
-
-    def place_telling(self, piece: Piece, cursor: int) -> bool:
-        return piece.end - piece.start >= _TELLING_LENGTH and self.place_whole(piece, cursor)
 
     def place_whole(self, piece: Piece, cursor: int) -> bool:
         """A sentence with the same text: the next one if there is one, or else any."""
@@ -157,7 +183,11 @@ class _Search:
         return False
 
     def cut(self, piece: Piece, length: int) -> Iterator[Piece]:
-        """Short pieces keep the approximate search linear, even if a file is one sentence."""
+        """An unplaced piece in parts of about `length` characters, mostly whole tokens.
+
+        Short pieces keep the approximate search linear, even if a file is one sentence. Only parts
+        are cut to the shorter length.
+        """
         start = piece.start
         if piece.found or (length < _LONGEST_PIECE and not piece.is_part):
             yield piece
@@ -170,20 +200,19 @@ class _Search:
         yield Piece(start, piece.end, piece.sentence, is_part=piece.is_part or start > piece.start)
 
     def place_by_seed(self, piece: Piece, cursor: int) -> bool:
-        return piece.end - piece.start >= _TELLING_LENGTH and any(
-            self._claim_if_equal(piece, start) for start in self._hits(piece, cursor)
-        )
+        """The same text anywhere, even across the other file's sentence breaks."""
+        return any(self._claim_if_equal(piece, start) for start in self._hits(piece, cursor))
 
     @cached_property
     def _seeds(self) -> tuple[Ints, Ints]:
-        """The sorted hashes of the text still free, and their positions."""
+        """The sorted hashes of the seeds in the text that is still free, and their positions."""
         hashes = _hashes(self._other)
         free = np.flatnonzero(np.frombuffer(self._claimed, np.uint8)[: len(hashes)] == 0)
         order = free[np.argsort(hashes[free], kind="stable")]
         return hashes[order], order
 
     def _hits(self, piece: Piece, cursor: int) -> list[int]:
-        """Where the piece would start, going by its rarest seeds. Later places come first."""
+        """Where the piece would start, going by its rarest seeds. Those after the cursor lead."""
         hashes, positions = self._seeds
         seeds = _hashes(self._text(piece))
         first, last = np.searchsorted(hashes, seeds), np.searchsorted(hashes, seeds, side="right")
@@ -194,12 +223,10 @@ class _Search:
                 hits = positions[first[seed] : last[seed]]
                 near = min(int(np.searchsorted(hits, cursor)), max(len(hits) - _HITS_PER_SEED, 0))
                 starts.update((hits[near : near + _HITS_PER_SEED] - seed).tolist())
-        return sorted(starts, key=lambda start: (start < cursor - _LOOSE_END, abs(start - cursor)))
-
-    def place_telling_similar(self, piece: Piece, cursor: int) -> bool:
-        return piece.end - piece.start >= _TELLING_LENGTH and self.place_similar(piece, cursor)
+        return sorted(starts, key=lambda start: (start < cursor - _END_LENGTH, abs(start - cursor)))
 
     def place_similar(self, piece: Piece, cursor: int) -> bool:
+        """The most similar free stretch, or else the sentence with the piece's id."""
         text = self._text(piece)
         named = None if piece.is_part else self._same_id.get(piece.sentence)
         guesses = [*(named[:1] if named else ()), cursor, *self._hits(piece, cursor)]
@@ -210,29 +237,28 @@ class _Search:
             wanted = _SIMILAR_BEFORE_CUTTING if is_long else _SIMILAR_ANYWHERE
             return similarity >= wanted and self._claim(piece, start, end)
         if similarity >= _SIMILAR_ANYWHERE:
-            return self._claim(piece, *self._with_loose_ends(text, start, end))
-        return bool(named and self._is_free(*named) and self._claim_in_place(piece, *named))
+            return self._claim(piece, *self._snapped_to_sentences(text, start, end))
+        return bool(named and self._is_free(*named) and self._claim_if_similar(piece, *named))
 
     def _window(self, text: str, guess: int) -> tuple[float, int, int]:
-        """The free run of tokens near a guess that is most like a text, and how much."""
+        """The similarity, start and end of the free run of tokens near `guess` most like `text`."""
         middle = min(max(guess + len(text) // 2, 0), len(self._other) - 1)
         rough = self._other[max(guess, 0) : max(guess + len(text), 0)]
         if self._claimed[middle] or Levenshtein.normalized_similarity(text, rough) < 0.45:
             return 0, 0, 0
-        slack = len(text) // 5 + _LOOSE_END
+        slack = len(text) // 5 + _END_LENGTH
         low, high = self._free_around(middle, guess - slack, guess + len(text) + slack)
 
         def edges(near: int, first: int, last: int) -> list[int]:
             first, last = max(first, near - slack), min(last, near + slack)
-            tokens = self._tokens
-            return tokens[bisect_left(tokens, first) : bisect_right(tokens, last)] or [
-                min(max(near, low), high)
-            ]
+            within = slice(bisect_left(self._tokens, first), bisect_right(self._tokens, last))
+            return self._tokens[within] or [min(max(near, low), high)]
 
         def distance(start: int, end: int) -> tuple[int, int]:
-            # Equal ends count for more: it is cheap to cut off whatever follows some extra words.
+            # Equal ends earn a bonus. Otherwise "we left" would stop short in "we very soon left",
+            # since dropping "left" costs fewer edits than taking in the extra words.
             other = self._other[start:end]
-            ends = (min(side.similarity(text, other), _LOOSE_END) for side in (Prefix, Postfix))
+            ends = (min(affix.similarity(text, other), _END_LENGTH) for affix in (Prefix, Postfix))
             return Indel.distance(text, other) - 2 * sum(ends), start - end
 
         end = min(max(guess + len(text), middle + 1), high)
@@ -241,13 +267,18 @@ class _Search:
         return Levenshtein.normalized_similarity(text, self._other[start:end]), start, end
 
     def _free_around(self, position: int, low: int, high: int) -> tuple[int, int]:
+        """The unclaimed stretch around a position, from `low` to `high` at most."""
         low, high = max(min(low, position), 0), min(max(high, position + 1), len(self._other))
         taken = self._claimed.find(1, position, high)
         return max(low, self._claimed.rfind(1, low, position) + 1), high if taken < 0 else taken
 
-    def _with_loose_ends(self, text: str, start: int, end: int) -> tuple[int, int]:
-        """Move each end to a near sentence edge that fits better, or where "..." stands for "…"."""
-        reach = len(text) // 3 + _LOOSE_END
+    def _snapped_to_sentences(self, text: str, start: int, end: int) -> tuple[int, int]:
+        """Move each end of a found stretch to a near edge of a sentence that fits better.
+
+        An end that does not fit at all also moves out to a very near edge: it is probably spelled
+        differently, as "..." for "…".
+        """
+        reach = len(text) // 3 + _END_LENGTH
 
         def best(now: int, outward: int, fit: Callable[[int], int]) -> int:
             place = bisect_left(self._sentences, now)
@@ -258,14 +289,15 @@ class _Search:
                 return inner
             if abs(outer - now) > reach or not self._is_free(*sorted((now, outer))):
                 return now
-            loose = not fit(now) and abs(outer - now) <= _LOOSE_END
-            return outer if loose or fit(outer) > fit(now) else now
+            is_respelled = not fit(now) and abs(outer - now) <= _END_LENGTH
+            return outer if is_respelled or fit(outer) > fit(now) else now
 
         start = best(start, -1, lambda edge: Prefix.similarity(text, self._other[edge:end]))
         return start, best(end, 1, lambda edge: Postfix.similarity(text, self._other[start:edge]))
 
-    def _claim_in_place(self, piece: Piece, start: int, end: int) -> bool:
-        if end - start > 2 * (piece.end - piece.start):
+    def _claim_if_similar(self, piece: Piece, start: int, end: int) -> bool:
+        """For a place that an id or the neighbours point to. Its text may also be cut short."""
+        if end - start > 2 * piece.size:
             return False
         text, other = self._text(piece), self._other[start:end]
         cut_short = len(other) >= _SEED_LENGTH and other in text
@@ -282,12 +314,12 @@ class _Search:
                 continue
             start, end = before.found[1] if before.found else 0, piece.found[0]
             if before.sentence == piece.sentence and end - start <= _LONGEST_PIECE:
-                self._bridge(waiting, piece, start, end)
+                self._absorb_gap(waiting, piece, start, end)
             elif waiting and self._is_free(start, end):
-                self._share_out(waiting, start, end)
+                self._pair_in_order(waiting, start, end)
             before, waiting = piece, []
 
-    def _bridge(self, waiting: list[Piece], after: Piece, start: int, end: int) -> None:
+    def _absorb_gap(self, waiting: list[Piece], after: Piece, start: int, end: int) -> None:
         """Inside one sentence, what lies between two found pieces goes with the later one."""
         first = waiting[0].start if waiting else after.start
         if after.found and after.start - first <= _LONGEST_PIECE and self._is_free(start, end):
@@ -296,13 +328,13 @@ class _Search:
             after.start = first
             self._claim(after, start, after.found[1])
 
-    def _share_out(self, pieces: list[Piece], start: int, end: int) -> None:
+    def _pair_in_order(self, pieces: list[Piece], start: int, end: int) -> None:
         """Pair the pieces with the sentences of a stretch, if there are as many."""
         inner = slice(bisect_right(self._sentences, start), bisect_left(self._sentences, end))
         edges = [start, *(self._sentences[inner] if len(pieces) > 1 else ()), end]
         if len(edges) == len(pieces) + 1:
             for piece, span in zip(pieces, pairwise(edges), strict=True):
-                self._claim_in_place(piece, *span)
+                self._claim_if_similar(piece, *span)
 
 
 def _hashes(text: str) -> Ints:

@@ -9,37 +9,42 @@ from itertools import accumulate, pairwise
 from rapidfuzz.distance import LCSseq, Levenshtein
 
 _SHORTEST_ANCHOR = 4
+"""An anchor is a word that each text has just once, so that the two must be partners."""
 _LONGEST_SEARCHED = 1500
+"""In a longer text, the search for extra words would take too long."""
 _SPARE_EDITS = 2
 """The extra edits that it may cost to keep words whole."""
 
 
 def map_words(words: list[str], reference: list[str]) -> list[tuple[int, int]]:
-    """For each word, the characters that it covers in the joined reference words.
+    """For each word, the characters that it covers in the reference, spaces not counted.
 
-    A word that the reference lacks covers none. The results never overlap or go back.
+    The words `colour of it` against `color of it` give (0, 5), (5, 7) and (7, 9). A word that the
+    reference lacks covers none. The results never overlap or go back.
     """
     # Spaces take part in the comparison, so that edges of words prefer to meet.
     spaced, wanted = " ".join(words), " ".join(reference)
     partner = _partners(spaced, wanted, _anchors(words, wanted))
-    cores = []
+    # For each word, the stretch of `wanted` from its first letter with a partner to its last.
+    matched = []
     position = 0
     for word in words:
         met = [other for other in partner[position : position + len(word)] if other is not None]
-        cores.append(_snap(word, met[0], met[-1] + 1, wanted) if met else None)
+        matched.append(_trimmed_to_word(word, met[0], met[-1] + 1, wanted) if met else None)
         position += len(word) + 1
 
+    # A word may grow up to where the next matched word starts.
     limits = [len(wanted)] * (len(words) + 1)
     for number in reversed(range(len(words))):
-        limits[number] = core[0] if (core := cores[number]) else limits[number + 1]
+        limits[number] = match[0] if (match := matched[number]) else limits[number + 1]
     letters = [0, *accumulate(letter != " " for letter in wanted)]
     spans, done = [], 0
-    for core, limit in zip(cores, limits[1:], strict=True):
+    for match, limit in zip(matched, limits[1:], strict=True):
         start = end = done
-        if core:
-            # Letters that no word met go to the word that shares their reference word.
-            start = max(wanted.rfind(" ", 0, core[0]) + 1, done)
-            end = max(min((wanted + " ").find(" ", core[1]), limit), core[1])
+        if match:
+            # Letters of the reference with no partner go with the rest of their word.
+            start = max(wanted.rfind(" ", 0, match[0]) + 1, done)
+            end = max(min((wanted + " ").find(" ", match[1]), limit), match[1])
         spans.append((letters[start], letters[end]))
         done = end
     return spans
@@ -62,9 +67,10 @@ def differences(
 
 
 def _anchors(words: list[str], wanted: str) -> list[tuple[int, int]]:
-    """The starts and ends, in both spaced texts, of the words that each text has just once.
+    """The start and the end of each anchor, as pairs of a position in each text with its spaces.
 
-    Edit distance alone would as soon scatter a word's letters over the words dropped before it.
+    Anchors that are out of order are left out. Without anchors, edit distance may pair a word's
+    letters with letters scattered over the words before it, which the other text lacks.
     """
     own, other, padded = "".join(words), wanted.replace(" ", ""), f" {wanted} "
     places = [position for position, letter in enumerate(wanted) if letter != " "]
@@ -88,7 +94,11 @@ def _anchors(words: list[str], wanted: str) -> list[tuple[int, int]]:
 
 
 def _partners(spaced: str, wanted: str, anchors: list[tuple[int, int]]) -> list[int | None]:
-    """For each letter, the one of the reference that it stands for."""
+    """For each character of `spaced`, its partner: the position in `wanted` that it stands for.
+
+    The texts are aligned between the anchors, unless that costs too many more edits than aligning
+    them whole.
+    """
     cuts = [(0, 0), *anchors, (len(spaced), len(wanted))]
     parts = [(a, b, spaced[a:c], wanted[b:d]) for (a, b), (c, d) in pairwise(cuts)]
     cost = sum(_distance(own, other) for _, _, own, other in parts if own != other)
@@ -110,7 +120,10 @@ def _partners(spaced: str, wanted: str, anchors: list[tuple[int, int]]) -> list[
 
 
 def _without_extra_words(text: str, other: str) -> list[int]:
-    """The positions of a text, less the run of whole words that best explains its extra length."""
+    """The positions of a text, less the run of whole words that best explains its extra length.
+
+    For "the very old dog" against "the dog", those of "very old " are left out.
+    """
     kept = list(range(len(text)))
     words = text.split(" ")
     letters = [0, *accumulate(map(len, words))]
@@ -136,8 +149,11 @@ def _distance(text: str, other: str) -> int:
     return Levenshtein.distance(text.replace(" ", ""), other.replace(" ", ""))
 
 
-def _snap(word: str, start: int, end: int, wanted: str) -> tuple[int, int]:
-    """A word may meet letters of a dropped neighbour, as "lampe" those of "la lampe"."""
+def _trimmed_to_word(word: str, start: int, end: int, wanted: str) -> tuple[int, int]:
+    """Narrow a stretch of several words to its last or first, if that one is `word` itself.
+
+    The "l" of "lampe" may have been paired with that of "la" in "la lampe".
+    """
     parts = wanted[start:end].split(" ")
     if len(parts) > 1 and "".join(parts) != word:
         last = wanted.rfind(" ", 0, end) + 1

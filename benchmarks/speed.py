@@ -28,6 +28,7 @@ for path in sys.argv[1:]:
     for _, element in etree.iterparse(path):
         element.clear()
 """
+EXPLAIN = "import sys, roughevalkit; roughevalkit.explain(*sys.argv[1:])"
 UDEVAL = [program("udeval"), "--counts", "--no-enhanced"]
 
 
@@ -160,6 +161,20 @@ def campaign(bench: Bench) -> Iterator[Row]:
     yield Row("Campaign report", str(ours), f"`udeval`, 25 times: {peer}", ratio, "1", speed > 1)
 
 
+def collectors(bench: Bench) -> Iterator[Row]:
+    """`explain` builds no table of rows here, as it does that only when one is asked for."""
+    hyp, ref = bench.build(large_inputs.treebanks, MILLION // 4)
+    peer = bench.score(hyp, ref)
+    for work, command in (
+        ("`explain`", [sys.executable, "-c", EXPLAIN, hyp, ref]),
+        ("Campaign of one", [program("roughevalkit"), "campaign", "--ref", ref, hyp]),
+    ):
+        ours = measure(command, bench.repeats)
+        cost = ours.megabytes / peer.megabytes
+        ratio = f"{cost:.2f} times the memory"
+        yield Row(work, str(ours), f"`score`: {peer}", ratio, "1.25", cost <= 1.25)
+
+
 def start_up(bench: Bench) -> Iterator[Row]:
     for flag in ("--help", "--version"):
         script = (
@@ -179,6 +194,7 @@ WORKS: dict[str, Callable[[Bench], Iterator[Row]]] = {
     "passage": partial(xml, name="PASSAGE"),
     "table": table,
     "campaign": campaign,
+    "collectors": collectors,
     "start": start_up,
 }
 

@@ -15,13 +15,13 @@ if TYPE_CHECKING:
     from roughevalkit.api.scoring import explain, score
     from roughevalkit.campaigns.campaign import (
         Campaign,
-        CampaignSettings,
         Duel,
         InputFile,
         Nesting,
         SystemDetails,
         WideChoice,
     )
+    from roughevalkit.campaigns.settings import CampaignSettings
     from roughevalkit.explanations.explanation import Explanation
     from roughevalkit.inputs.annotations import Annotations
     from roughevalkit.problems import Problem
@@ -78,8 +78,8 @@ _HOMES = {
     "ranking.results": "RankConsensus RankScore",
     "api.reading": "read validate",
     "api.scoring": "explain score",
-    "campaigns.campaign": "Campaign CampaignSettings Duel InputFile Nesting SystemDetails "
-    "WideChoice",
+    "campaigns.campaign": "Campaign Duel InputFile Nesting SystemDetails WideChoice",
+    "campaigns.settings": "CampaignSettings",
     "problems": "Problem",
     "render.plots": "campaign_figures plot_triangle",
     "render.report": "write_report",

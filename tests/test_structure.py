@@ -7,6 +7,8 @@ import shutil
 import subprocess
 import sys
 from dataclasses import fields
+from itertools import product
+from operator import mul
 from pathlib import Path
 from typing import get_type_hints
 
@@ -15,6 +17,7 @@ import pytest
 import roughevalkit
 from roughevalkit.api.keywords import ReadingKeywords, ScoringKeywords
 from roughevalkit.formats.registry import FORMATS, format_names
+from roughevalkit.measures import measures
 from roughevalkit.options import CHOICES, Options, ReadOptions
 
 PACKAGE = Path(roughevalkit.__file__).parent
@@ -97,3 +100,25 @@ def test_the_typed_keywords_are_the_options():
         assert keywords.__optional_keys__ == {option.name for option in fields(options)}
     hints = get_type_hints(ScoringKeywords)
     assert {name: hints[name].__args__ for name in CHOICES} == CHOICES
+
+
+@pytest.mark.parametrize("measure", measures(0.3, 20).values(), ids=lambda measure: measure.name)
+def test_every_measure_meets_the_conditions_of_exact_bounds(measure):
+    """docs/internals.md says where each is needed."""
+
+    def parts(*counts):
+        return (
+            sum(map(mul, own, (*counts, 1))) for own in (measure.numerator, measure.denominator)
+        )
+
+    def merit(*counts):
+        above, below = parts(*counts)
+        return above / (below or 1) * (1 if measure.higher_is_better else -1)
+
+    for tp, wrong, missed in product(range(4), repeat=3):
+        hyp, ref = tp + wrong, tp + missed
+        above, below = parts(tp, hyp, ref)
+        assert 0 <= above <= below
+        worse = merit(tp, hyp + 1, ref), merit(tp, hyp, ref + 1)
+        better = merit(tp + 1, hyp + 1, ref + 1), merit(tp + bool(wrong and missed), hyp, ref)
+        assert max(worse) <= merit(tp, hyp, ref) <= min(better)

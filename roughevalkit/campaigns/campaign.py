@@ -9,7 +9,7 @@ from itertools import combinations
 from typing import TYPE_CHECKING, Any, Literal
 
 from roughevalkit.campaigns.checks import in_order, result_faults
-from roughevalkit.campaigns.settings import Settings
+from roughevalkit.campaigns.settings import CampaignSettings
 from roughevalkit.display import Displayed
 from roughevalkit.errors import InputError
 from roughevalkit.problems import quote
@@ -25,7 +25,7 @@ Verdict = Literal["ahead", "implied", "ambiguity", "data", "equal", "coverage"]
 
 
 @dataclass(frozen=True)
-class File:
+class InputFile:
     """An input, with the hash that lets others check that they have the same one."""
 
     source: str
@@ -45,7 +45,7 @@ class WideChoice:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Details:
+class SystemDetails:
     """What is known of a system beside its scores."""
 
     source: str
@@ -93,13 +93,13 @@ class Campaign(Displayed):
     """What `campaign` finds."""
 
     signature: str
-    settings: Settings
-    references: tuple[File, ...]
+    settings: CampaignSettings
+    references: tuple[InputFile, ...]
     sentences: int
     warnings: tuple[str, ...]
     systems: Mapping[str, Result]
     """The leaderboard, from the top. With folders, each result's `files` are the subcorpora."""
-    details: Mapping[str, Details]
+    details: Mapping[str, SystemDetails]
     failures: Mapping[str, str]
     """The systems that could not be scored, with their errors."""
     certain: PartialOrder
@@ -183,14 +183,13 @@ class Campaign(Displayed):
             **{key: PartialOrder.from_pairs(order[key], names) for key in ("certain", "confident")},
             "threshold": order["threshold"],
             # Settings check themselves, and a seed may be larger than any count.
-            "settings": Settings(**{own.name: data[own.name] for own in fields(Settings)}),
+            "settings": CampaignSettings(
+                **{own.name: data[own.name] for own in fields(CampaignSettings)}
+            ),
         }
 
 
 # The names under which the package exports these.
-CampaignSettings = Settings
-InputFile = File
-SystemDetails = Details
 
 
 def _contradictions(campaign: Campaign) -> Iterator[str]:
@@ -248,6 +247,6 @@ def _agreement(found: Agreement) -> dict[str, Any]:
     return {name: x if x == x else None for name, x in measures.items()} | asdict(found)
 
 
-def _details(details: Details) -> dict[str, Any]:
+def _details(details: SystemDetails) -> dict[str, Any]:
     intervals = {name: list(ends) for name, ends in details.intervals.items()}
     return asdict(details) | {"intervals": intervals, "widest": list(map(asdict, details.widest))}

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import combinations
 
-from roughevalkit.campaigns.settings import Settings
+from roughevalkit.campaigns.settings import CampaignSettings
 from roughevalkit.measures import LOWER_IS_BETTER
 from roughevalkit.problems import quote
 from roughevalkit.scoring.result import Result, Scores
@@ -17,7 +17,7 @@ def in_order(*values: float) -> bool:
     return all(a <= b + _ROUNDING for a, b in combinations(values, 2))
 
 
-def result_faults(result: Result, settings: Settings) -> Iterator[str]:
+def result_faults(result: Result, settings: CampaignSettings) -> Iterator[str]:
     """Each is worded to follow the system's name."""
     if not isinstance(settings.layer, str) or settings.layer not in result.layers:
         yield f"has no layer {quote(str(settings.layer))}"

@@ -8,10 +8,10 @@ from dataclasses import astuple
 import numpy as np
 
 from roughevalkit.campaigns import orders
-from roughevalkit.campaigns.campaign import Campaign, Details, File
+from roughevalkit.campaigns.campaign import Campaign, InputFile, SystemDetails
 from roughevalkit.campaigns.entries import Entry
 from roughevalkit.campaigns.resampling import FIGURES, by_sentence, resample
-from roughevalkit.campaigns.settings import Settings
+from roughevalkit.campaigns.settings import CampaignSettings
 from roughevalkit.measures import Measure, measure_named
 from roughevalkit.options import Options
 from roughevalkit.problems import listing
@@ -30,12 +30,12 @@ _FEW_SENTENCES = 30
 
 
 def conclude(
-    entries: Mapping[str, tuple[File, Entry]],
+    entries: Mapping[str, tuple[InputFile, Entry]],
     failures: Mapping[str, str],
-    references: tuple[File, ...],
+    references: tuple[InputFile, ...],
     sizes: Mapping[str, int],
     options: Options,
-    settings: Settings,
+    settings: CampaignSettings,
     progress: Progress,
 ) -> Campaign:
     """Resample the scored systems, and order them.
@@ -72,7 +72,7 @@ def conclude(
     details = {}
     for number, name in enumerate(names):
         file, entry = entries[name]
-        details[name] = Details(
+        details[name] = SystemDetails(
             source=file.source,
             sha256=file.sha256,
             coverage=ratio(sum(own.count(1) for _, own in entry.covered), sum(sizes.values())),
@@ -109,7 +109,7 @@ def _figures(scores: Scores, measure: Measure) -> list[float]:
 
 
 def _subcorpora(
-    results: Mapping[str, Result], order: PartialOrder, settings: Settings, sign: int
+    results: Mapping[str, Result], order: PartialOrder, settings: CampaignSettings, sign: int
 ) -> dict[str, Agreement]:
     """For each file of the corpus, how well `order` agrees with the expected scores there."""
     found = {}
@@ -124,7 +124,10 @@ def _subcorpora(
 
 
 def _warnings(
-    layers: Mapping[str, Scores], details: Mapping[str, Details], sentences: int, options: Options
+    layers: Mapping[str, Scores],
+    details: Mapping[str, SystemDetails],
+    sentences: int,
+    options: Options,
 ) -> Iterator[str]:
     grains = {name: own.grain for name, own in details.items() if own.grain}
     if grains and max(grains.values()) > _OTHER_GRAIN * min(grains.values()):

@@ -8,7 +8,7 @@ from dataclasses import dataclass, fields
 import numpy as np
 
 from roughevalkit.campaigns.campaign import WideChoice
-from roughevalkit.campaigns.settings import Settings
+from roughevalkit.campaigns.settings import CampaignSettings
 from roughevalkit.errors import InputError
 from roughevalkit.explanations.picks import LayerPicks
 from roughevalkit.measures import measure_named
@@ -48,7 +48,7 @@ def enter(
     files: Iterable[Pipeline],
     subcorpus: Mapping[str, str],
     options: Options,
-    settings: Settings,
+    settings: CampaignSettings,
     signature: str,
     log: Log,
 ) -> Entry:

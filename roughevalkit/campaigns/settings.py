@@ -14,7 +14,7 @@ MOST_RESAMPLES = 1_000_000
 
 
 @dataclass(frozen=True, kw_only=True)
-class Settings:
+class CampaignSettings:
     layer: str
     measure: str = "f"
     order_by: str = "bounds"

@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from roughevalkit.annotations import Side
-from roughevalkit.campaigns.campaign import File
+from roughevalkit.campaigns.campaign import InputFile
 from roughevalkit.campaigns.entries import Entry, enter
-from roughevalkit.campaigns.settings import Settings
+from roughevalkit.campaigns.settings import CampaignSettings
 from roughevalkit.errors import InputError, RoughEvalError
 from roughevalkit.files.source import Source
 from roughevalkit.formats.registry import format_named
@@ -27,7 +27,7 @@ from roughevalkit.scoring.pipeline import Pipeline
 class Submission:
     """All that scoring one system takes, with no path left to open."""
 
-    file: File
+    file: InputFile
     pairs: Sequence[Pair]
     subcorpus: Mapping[str, str]
     options: Options
@@ -87,8 +87,8 @@ class Reference:
 
 
 def score_submission(
-    given: Submission | RoughEvalError, settings: Settings
-) -> tuple[File, Entry] | RoughEvalError:
+    given: Submission | RoughEvalError, settings: CampaignSettings
+) -> tuple[InputFile, Entry] | RoughEvalError:
     if isinstance(given, RoughEvalError):
         return given
     options = given.options
@@ -108,10 +108,10 @@ def _opened(given: Any) -> tuple[Any, str | None]:
     return source, hashlib.sha256(source.raw).hexdigest()
 
 
-def _file(given: Input, digests: Mapping[str, str | None]) -> File:
+def _file(given: Input, digests: Mapping[str, str | None]) -> InputFile:
     if not isinstance(given, str | os.PathLike):
-        return File(given.source if isinstance(given, Annotations) else "DataFrame", None)
+        return InputFile(given.source if isinstance(given, Annotations) else "DataFrame", None)
     if not is_folder(given):
-        return File(os.fspath(given), digests.get(""))
+        return InputFile(os.fspath(given), digests.get(""))
     listed = "".join(f"{digest}  {name}\n" for name, digest in digests.items())
-    return File(os.fspath(given), hashlib.sha256(os.fsencode(listed)).hexdigest())
+    return InputFile(os.fspath(given), hashlib.sha256(os.fsencode(listed)).hexdigest())

@@ -102,7 +102,8 @@ def _run(
     scheduler: str | None,
     **options: Any,
 ) -> Campaign:
-    from roughevalkit.api import campaigns
+    import roughevalkit
+    from roughevalkit.campaigns.given import by_name, stem
 
     if ref is None or not systems:
         raise OptionError("give --ref and at least one system, or --from and a saved campaign")
@@ -110,14 +111,14 @@ def _run(
     for system in systems:
         name, sign, path = system.partition("=")
         is_named = sign and not os.path.exists(system)
-        named.append((name, path) if is_named else (campaigns.stem(system), system))
-    inputs = campaigns.by_name(named)
+        named.append((name, path) if is_named else (stem(system), system))
+    inputs = by_name(named)
     with workers(scheduler, jobs) as sharing, progress_bars() as progress:
-        return campaigns.campaign(inputs, ref, progress=progress, **sharing, **options)
+        return roughevalkit.campaign(inputs, ref, progress=progress, **sharing, **options)
 
 
 def _reopen(saved: str, options: dict[str, Any]) -> Campaign:
-    from roughevalkit.api.campaigns import load_campaign
+    from roughevalkit.campaigns.given import load_campaign
 
     source = click.get_current_context().get_parameter_source
     if any(source(name) is ParameterSource.COMMANDLINE and options[name] != () for name in options):

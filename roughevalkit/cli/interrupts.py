@@ -18,7 +18,7 @@ _RETRY_SECONDS = 0.005
 @contextlib.contextmanager
 def ending_on_ctrl_c() -> Iterator[None]:
     try:
-        with _sparing_imports():
+        with _letting_imports_finish():
             yield
     except KeyboardInterrupt:
         if sys.stderr is not None:
@@ -28,7 +28,7 @@ def ending_on_ctrl_c() -> Iterator[None]:
 
 
 @contextlib.contextmanager
-def _sparing_imports() -> Iterator[None]:
+def _letting_imports_finish() -> Iterator[None]:
     """Hold a first Ctrl-C back until an import is over.
 
     numpy and pandas turn an interrupt of their import into an ImportError, or lose it.

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from roughevalkit.display import Displayed
 from roughevalkit.errors import OptionError, RoughEvalError
 from roughevalkit.explanations.picks import BOUNDS, LayerPicks, Picked
 from roughevalkit.explanations.resolution import Resolution
@@ -24,7 +25,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
-class Explanation:
+class Explanation(Displayed):
     """What `explain` finds. docs/explain.md describes the columns of its tables."""
 
     def __init__(

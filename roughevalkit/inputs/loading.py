@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import os
-import sys
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import fields, replace
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar, cast
 
 from roughevalkit.annotations import Contents, Side
 from roughevalkit.annotations.listings import warn_of_repeats
+from roughevalkit.arrays import is_pandas
 from roughevalkit.errors import InputError, OptionError
 from roughevalkit.files.label_map import read_label_map
 from roughevalkit.files.source import Source, StrPath
@@ -34,9 +34,7 @@ def original(given: object) -> Source | pd.DataFrame:
         return given._original
     if isinstance(given, str | os.PathLike):
         return Source.open(given)
-    if isinstance(given, Source) or (
-        "pandas" in sys.modules and isinstance(given, sys.modules["pandas"].DataFrame)
-    ):
+    if isinstance(given, Source) or is_pandas(given, "DataFrame"):
         return cast("Source | pd.DataFrame", given)
     hint = "give a path, a DataFrame, or what `read` returns"
     if isinstance(given, list):

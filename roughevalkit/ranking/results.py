@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from roughevalkit.arrays import Ints, Mask, ints
+from roughevalkit.display import Displayed
 from roughevalkit.errors import OptionError
 from roughevalkit.ranking.measures import Agreement, MeanAgreement, agreement
 from roughevalkit.ranking.order import PartialOrder
@@ -98,7 +99,7 @@ class Consensus:
 
 
 @dataclass(frozen=True, eq=False)
-class RankConsensus:
+class RankConsensus(Displayed):
     queries: Mapping[Query, Consensus]
     signature: str
     warnings: Sequence[str]
@@ -131,7 +132,7 @@ class QueryScore:
 
 
 @dataclass(frozen=True, eq=False)
-class RankScore:
+class RankScore(Displayed):
     """With many queries, `cr` and `cp` are means and the counts are sums. Undefined is NaN."""
 
     cr: float

@@ -5,11 +5,11 @@ from __future__ import annotations
 import os
 from functools import singledispatch
 
-from roughevalkit.api.ranking_results import RankConsensus, RankScore
 from roughevalkit.campaigns.campaign import Campaign
 from roughevalkit.errors import OptionError
-from roughevalkit.explanations import Explanation
+from roughevalkit.explanations.explanation import Explanation
 from roughevalkit.files.output import write_file
+from roughevalkit.ranking.results import RankConsensus, RankScore
 from roughevalkit.render import campaign, explanation, ranking, scores
 from roughevalkit.render.formats import FORMATS, Report, format_of
 from roughevalkit.render.notebook import to_notebook

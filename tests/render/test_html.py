@@ -120,7 +120,7 @@ def test_same_bytes_twice_and_from_json_in_another_process(campaign, write):
     assert campaign_html(campaign) == html
     saved = write("campaign.json", json.dumps(campaign.to_dict()))
     code = (
-        "import sys; from roughevalkit.api.campaigns import load_campaign;"
+        "import sys; from roughevalkit.campaigns.given import load_campaign;"
         "from roughevalkit.render.html import campaign_html;"
         "sys.stdout.buffer.write(campaign_html(load_campaign(sys.argv[1])).encode())"
     )

@@ -10,7 +10,7 @@ from robustness.mutants import mutants
 from robustness.trials import CORPORA, check_result, sound_or_refused
 
 import roughevalkit
-from roughevalkit.api.campaigns import load_campaign
+from roughevalkit.campaigns.given import load_campaign
 from roughevalkit.render.campaign import campaign_report
 
 TEXT_FORMATS = ("terminal", "json", "csv", "markdown", "latex")

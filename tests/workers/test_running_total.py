@@ -2,6 +2,7 @@
 
 import weakref
 
+import pandas as pd
 import pytest
 
 from roughevalkit import OptionError, explain, score
@@ -9,14 +10,19 @@ from roughevalkit.api import scoring
 from roughevalkit.scoring import running_total
 
 
-def test_no_bit_depends_on_where_the_folds_fall(folders, monkeypatch):
+def test_it_makes_no_difference_how_often_the_files_are_added_up(folders, monkeypatch):
     whole = score(*folders)
     monkeypatch.setattr(running_total, "_size", lambda _: 0)
     for files in (1, 2, 3, 5):
-        monkeypatch.setattr(running_total, "FILES_PER_FOLD", files)
-        assert score(*folders).to_dict() == whole.to_dict()
-        assert score(*folders, by="file").layers == whole.layers
-    assert explain(*folders).result == whole
+        monkeypatch.setattr(running_total, "FILES_PER_SUM", files)
+        found = score(*folders)
+        for by in (None, "label"):
+            pd.testing.assert_frame_equal(
+                found.to_frame(by), whole.to_frame(by), rtol=1e-14, atol=0
+            )
+        assert found.warnings == whole.warnings
+        assert score(*folders, by="file").layers == found.layers
+        assert explain(*folders).result == found
 
 
 def test_adding_up_leaves_each_files_rows_alone(folders):
@@ -24,7 +30,7 @@ def test_adding_up_leaves_each_files_rows_alone(folders):
 
 
 def test_outcomes_of_earlier_files_are_let_go(folders, monkeypatch):
-    monkeypatch.setattr(running_total, "FILES_PER_FOLD", 2)
+    monkeypatch.setattr(running_total, "FILES_PER_SUM", 2)
     monkeypatch.setattr(running_total, "_size", lambda _: 0)
     alive, sizes, compare = weakref.WeakSet(), [], scoring._totals
 

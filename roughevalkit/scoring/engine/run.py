@@ -8,15 +8,7 @@ import numpy as np
 
 from roughevalkit.annotations import CERTAIN
 from roughevalkit.annotations.item_choices import ItemChoices
-from roughevalkit.arrays import (
-    Ints,
-    connect,
-    dense,
-    filled,
-    joined,
-    largest,
-    smallest,
-)
+from roughevalkit.arrays import Ints, connect, dense, filled, joined, largest, smallest
 from roughevalkit.scoring.engine.choice_table import ChoiceTable
 from roughevalkit.scoring.engine.components import Components
 from roughevalkit.scoring.engine.graph import Graph

@@ -1,0 +1,75 @@
+"""What a campaign is given beside its reference: systems and their names, an order, a saved run."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from roughevalkit.campaigns.campaign import Campaign
+from roughevalkit.errors import InputError, OptionError
+from roughevalkit.files.source import Source, StrPath
+from roughevalkit.inputs.loading import Input
+from roughevalkit.options import Options
+from roughevalkit.problems import Log, listing
+from roughevalkit.ranking import PartialOrder
+
+
+def load_campaign(path: StrPath) -> Campaign:
+    source = Source.open(path)
+    try:
+        return Campaign.from_dict(json.loads(source.utf8(None, Log())))
+    except json.JSONDecodeError as fault:
+        message = f"is not JSON ({fault.msg}); give what `campaign --format json` wrote"
+        raise InputError(message, source.name, fault.lineno) from None
+    except RecursionError:
+        raise InputError("is nested too deeply to be a saved campaign", source.name) from None
+    except InputError as fault:
+        raise InputError(fault.message, source.name, fault.line) from None
+    except ValueError:
+        raise InputError("holds a number too long for a saved campaign", source.name) from None
+
+
+def stem(path: StrPath) -> str:
+    """A system's name: that of its folder, or of its file without the extension."""
+    if os.path.isdir(path):
+        return Path(os.path.abspath(path)).name
+    return "stdin" if path == "-" else Path(Path(path).name.removesuffix(".gz")).stem
+
+
+def by_name(pairs: Sequence[tuple[str, StrPath]]) -> dict[str, Input]:
+    named: dict[str, Input] = {}
+    for name, path in pairs:
+        if name in named:
+            raise OptionError(f"{named[name]} and {path} are both named {name!r}; write NAME=PATH")
+        named[name] = path
+    return named
+
+
+def named_systems(systems: Mapping[str, Input] | Sequence[StrPath]) -> dict[str, Input]:
+    if isinstance(systems, Mapping):
+        named = dict(systems)
+    elif isinstance(systems, str) or not all(isinstance(x, str | os.PathLike) for x in systems):
+        raise OptionError("give the systems as a list of paths, or as a mapping from their names")
+    else:
+        named = by_name([(stem(path), path) for path in systems])
+    if not named or not all(isinstance(name, str) and name for name in named):
+        raise OptionError("give at least one system, and a text as each one's name")
+    return named
+
+
+def read_given_order(
+    given: PartialOrder | StrPath | None, names: Mapping[str, Input], options: Options, log: Log
+) -> PartialOrder | None:
+    if given is None:
+        return None
+    if not isinstance(given, PartialOrder):
+        from roughevalkit.formats.rankings import read_order
+
+        given = read_order(given, options.encoding, log)
+    if unknown := [str(item) for item in given.items if item not in names]:
+        raise InputError(
+            f"the given order names {listing(unknown)}; the systems are {listing(names)}"
+        )
+    return given

@@ -18,6 +18,7 @@ from roughevalkit.errors import InputError, OptionError, RoughEvalError
 from roughevalkit.files.source import StrPath
 from roughevalkit.inputs.loading import Input, make_options, with_shared_labels
 from roughevalkit.inputs.pairing import check_stdin_once, several
+from roughevalkit.measures import measure_named
 from roughevalkit.options import Options
 from roughevalkit.parallel.workers import Workers
 from roughevalkit.problems import Log, listing

@@ -120,5 +120,6 @@ def test_every_measure_meets_the_conditions_of_exact_bounds(measure):
         above, below = parts(tp, hyp, ref)
         assert 0 <= above <= below
         worse = merit(tp, hyp + 1, ref), merit(tp, hyp, ref + 1)
-        better = merit(tp + 1, hyp + 1, ref + 1), merit(tp + bool(wrong and missed), hyp, ref)
+        with_items = ((a, b) for a in (0, 1) for b in (0, 1) if (a or wrong) and (b or missed))
+        better = [merit(tp + 1, hyp + a, ref + b) for a, b in with_items]
         assert max(worse) <= merit(tp, hyp, ref) <= min(better)

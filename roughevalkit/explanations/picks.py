@@ -36,8 +36,9 @@ _Share = tuple[Components, dict[str, Ints], Floats]
 class LayerPicks:
     """Collects the components of one layer, and finds the picks once it has them all.
 
-    The best pick in one block depends on the totals of every block and file. So no block is
-    kept: the pipeline makes each again when its picks are to be put in words.
+    The best pick in one block depends on the totals of all, so it is known only after the last.
+    To save memory only the components are kept till then, and the pipeline makes each block again
+    when its picks are to be put in words.
     """
 
     def __init__(self, layer: str, measure: Measure) -> None:

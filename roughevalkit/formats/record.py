@@ -101,7 +101,10 @@ class AlignedFiles(Protocol):
 
 
 class Arguments(Protocol):
-    """How the arguments of relations widen, for example from a word to the phrase around it."""
+    """How the arguments of relations widen, for example from a word to the phrase around it.
+
+    An argument is one end of a relation, and its role says which: the dependent, or the head.
+    """
 
     def kinds(self, items: Layer) -> Codes:
         """Each item's row under `--by arguments`."""

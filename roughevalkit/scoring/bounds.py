@@ -27,11 +27,11 @@ _SAFE_MAGNITUDE = 2**30
 
 @dataclass(frozen=True, eq=False)
 class Extreme:
-    """The worst or the best value of a measure, for each row."""
+    """The worst or the best value of a measure, for each row of a `Space`."""
 
     value: Floats
     counts: Ints
-    """By row, the counts of a resolution that reaches the value."""
+    """By row, the counts of a resolution that reaches the value. Outer bounds make them up."""
     taken: Ints
     """By entry, its outcome in that resolution, as a position among all entries' outcomes."""
 
@@ -39,6 +39,7 @@ class Extreme:
 class Space:
     """The counts that each row can reach: fixed counts, plus one outcome for each entry.
 
+    A row is one set of totals to bound: the corpus, a label or a sentence.
     An entry is a component, or all of a row's components that have the same outcomes.
     """
 

@@ -39,7 +39,11 @@ class MatchedBlock:
         matcher: Matcher,
         log: Log,
     ) -> None:
-        """`files` has the references first. `resolved` is each side's `is_resolved`."""
+        """`files` has the references first.
+
+        `resolved` says, for the hypothesis and the reference, whether its files are the parts of
+        one resolution rather than rivals.
+        """
         self.name, self.sentences, self.matcher = name, sentences, matcher
         self.options, self._aligned = matcher.options, aligned
         self._rows = stack([file.layer for file in files])

@@ -53,7 +53,8 @@ class Pipeline:
         arguments = self.format.arguments(layer, aligned, self.options, log)
         matcher = Matcher(self.options, aligned.text, arguments, self.hyps[0].source)
         files = aligned.ref_layers(layer) + aligned.hyp_layers(layer)
-        # A widened argument may reach past a cut, so such a layer stays whole.
+        # An argument, one end of a relation, may match the phrase around its word. That phrase may
+        # cross the edge of a block, so such a layer stays whole.
         parts = [(aligned.sentences, files)] if arguments else cut_into_blocks(aligned, files)
         for sentences, own in parts:
             yield MatchedBlock(layer, aligned, sentences, own, self._resolved, matcher, log)

@@ -24,6 +24,9 @@ def count_additive_clusters(table: ChoiceTable) -> tuple[Ints, ChoiceTable]:
 
     Their certain items go into the fixed counts, and the others into the `own_counts` of their
     alternatives. A cluster in which no choice offers an item is additive too, tangled or not.
+
+    An offered item is one in an alternative. An optional item stands for an accepted reference
+    choice "this or nothing": it is stored as certain, but counts in r only if it adds a match.
     """
 
     def rows_by_cluster(mask: Mask) -> Ints:

@@ -2,8 +2,9 @@
 
 1. Additive clusters are counted at once (additive.py). Most choices are then independent.
 2. A small component has all its resolutions listed, each as a branch (branches.py).
-3. A larger one is cut: only its largest choice is fixed, at each alternative in turn. The small
-   choices that this one tied together fall apart, and each branch starts again from step 1.
+3. A larger one is cut: only its largest choice, or all that tie for largest, is fixed at each
+   alternative in turn. The small choices that were tied together fall apart, and each branch
+   starts again from step 1, up to three cuts deep.
 4. A large accepted reference choice cannot be cut at, and has its own method (closest.py).
 5. What is still over the budget gets outer bounds (outer.py), and is marked as not exact.
 """
@@ -69,7 +70,8 @@ class _Budget:
 
     def shared_by(self, branches: Ints) -> _Budget:
         """The budget of one branch, when each group has so many."""
-        # However long an n-best list is, each entry may still face a few small linked choices.
+        # After the first cut each branch may list a few resolutions, however many branches there
+        # are. Otherwise a long n-best list would leave nothing for the choices that face it.
         floor = 1 if self.depth else _FEW_RESOLUTIONS
         resolutions = np.maximum(self.resolutions // branches, floor)
         return _Budget(resolutions, self.work // branches, self.depth + 1)
@@ -152,6 +154,8 @@ def _solve_linked(table: ChoiceTable, budget: _Budget) -> Components:
     unsolved = np.ones(groups, dtype=bool)
     if table.accept and not budget.depth and (hard := ~can_list & has_hyp_choice).any():
         # The rule above forbids the one useful cut where the largest choice is the reference's.
+        # So closest.py gets a component that cannot be listed, if the reference has one largest
+        # choice there, and either no cut is affordable or no choice at all is larger.
         in_ref = _largest_choices(table, is_ref)
         hard &= count(group[in_ref], groups) == 1
         hard &= ~can_cut | marked(groups, group[in_ref & _largest_choices(table, all_choices)])

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
+
 
 class RoughEvalError(Exception):
     """Base of every error that describes a fault in the input or the request."""
@@ -30,3 +32,8 @@ class OptionError(RoughEvalError, ValueError):
 def place(source: str, line: int | None) -> str:
     """`file:line`, as editors and terminals recognise it."""
     return f"{source}:{line}" if line else source
+
+
+def check_choice(option: str, value: object, allowed: Collection[str]) -> None:
+    if value not in allowed:
+        raise OptionError(f"{option} is {value!r}; use one of {', '.join(allowed)}")

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field, fields
 from numbers import Integral
 from typing import Any
 
-from roughevalkit.errors import OptionError
+from roughevalkit.errors import OptionError, check_choice
 from roughevalkit.version import __version__
 
 CHOICES = {
@@ -40,9 +40,8 @@ class ReadOptions:
     def __post_init__(self) -> None:
         self._check_column_options()
         for name, allowed in CHOICES.items():
-            if hasattr(self, name) and getattr(self, name) not in allowed:
-                known = ", ".join(allowed)
-                raise OptionError(f"{name} is {getattr(self, name)!r}; use one of {known}")
+            if hasattr(self, name):
+                check_choice(name, getattr(self, name), allowed)
         for option in fields(self):
             value = getattr(self, option.name)
             if isinstance(option.default, bool):
@@ -91,12 +90,11 @@ class ReadOptions:
 
     def reading(self) -> dict[str, Any]:
         """The reading options that differ from their defaults."""
-        default = ReadOptions()
-        return {
-            option.name: getattr(self, option.name)
-            for option in fields(ReadOptions)
-            if getattr(self, option.name) != getattr(default, option.name)
-        }
+        return self._changed_from(ReadOptions())
+
+    def _changed_from(self, default: ReadOptions) -> dict[str, Any]:
+        own = vars(self)
+        return {name: own[name] for name, value in vars(default).items() if own[name] != value}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -151,11 +149,7 @@ class Options(ReadOptions):
     def signature(self, hyps: int = 1, refs: int = 1) -> str:
         """The version and the settings, to publish beside the numbers."""
         always = ("match", "ref_alternatives", "arguments", "alpha")
-        default = Options()
-        settings: dict[str, Any] = {name: getattr(self, name) for name in always}
-        for option in fields(Options):
-            if getattr(self, option.name) != getattr(default, option.name):
-                settings[option.name] = getattr(self, option.name)
+        settings = {name: getattr(self, name) for name in always} | self._changed_from(Options())
         if self.label_map:
             listed = json.dumps(sorted(self.label_map.items())).encode()
             settings["label_map"] = hashlib.sha256(listed).hexdigest()[:12]

@@ -11,6 +11,7 @@ import numpy as np
 from roughevalkit.annotations.codes import Codes, nfc
 from roughevalkit.annotations.spans import Spans
 from roughevalkit.arrays import Ints, offsets
+from roughevalkit.problems import Log, quote
 
 
 def squeeze(word: str) -> str:
@@ -31,6 +32,10 @@ class Sentences:
 
     def name(self, sentence: int) -> str:
         return self.ids[sentence] or str(self.before + sentence + 1)
+
+    def warn(self, rows: Ints, source: str, message: str, log: Log) -> None:
+        """Warn of some sentences, each with its line and its name."""
+        log.each("warning", source, message, self.lines[rows], lambda n: quote(self.name(rows[n])))
 
 
 @dataclass(frozen=True, eq=False)

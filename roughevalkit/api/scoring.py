@@ -8,7 +8,7 @@ from functools import partial
 from typing import Unpack
 
 from roughevalkit.api.keywords import ScoringKeywords
-from roughevalkit.errors import OptionError
+from roughevalkit.errors import OptionError, check_choice
 from roughevalkit.explanations.explanation import Explanation, explain_files
 from roughevalkit.inputs.loading import Input, make_options, signature
 from roughevalkit.inputs.pairing import Pair, pair_up, several
@@ -49,8 +49,8 @@ def score(
     """
     settings = make_options(Options, options)
     breakdowns = {by} if isinstance(by, str) else set(by or ())
-    if unknown := breakdowns - set(BREAKDOWNS):
-        raise OptionError(f"by is {unknown.pop()!r}; use one of {', '.join(BREAKDOWNS)}")
+    for breakdown in breakdowns:
+        check_choice("by", breakdown, BREAKDOWNS)
     hyps, refs = [hyp, *several(alt_hyp)], [ref, *several(alt_ref)]
     workers, wanted, log = Workers(executor, jobs), _layer_names(layers), Log()
     pairs = pair_up(hyps, refs, settings, log)

@@ -14,6 +14,7 @@ from roughevalkit.display import Displayed
 from roughevalkit.errors import InputError
 from roughevalkit.problems import quote
 from roughevalkit.ranking import Agreement, PartialOrder
+from roughevalkit.ranking.results import agreement_data
 from roughevalkit.saved import damaged, open_saved
 from roughevalkit.scoring.result import Range, Result, Scores, flatten
 
@@ -157,8 +158,8 @@ class Campaign(Displayed):
             },
             "duels": list(map(asdict, self.duels)),
             "nested": list(map(asdict, self.nested)),
-            "subcorpora": {name: _agreement(found) for name, found in self.subcorpora.items()},
-            "given_order": self.given_order and _agreement(self.given_order),
+            "subcorpora": {name: agreement_data(found) for name, found in self.subcorpora.items()},
+            "given_order": self.given_order and agreement_data(self.given_order),
             "leaderboard": list(self.systems),
             "systems": {name: result.to_dict() for name, result in self.systems.items()},
             "details": {name: _details(details) for name, details in self.details.items()},
@@ -187,9 +188,6 @@ class Campaign(Displayed):
                 **{own.name: data[own.name] for own in fields(CampaignSettings)}
             ),
         }
-
-
-# The names under which the package exports these.
 
 
 def _contradictions(campaign: Campaign) -> Iterator[str]:
@@ -240,11 +238,6 @@ def leaderboard_row(campaign: Campaign, name: str) -> dict[str, Any]:
         "sentence_coverage": details.coverage,
         **flatten(campaign.scores(name)),
     }
-
-
-def _agreement(found: Agreement) -> dict[str, Any]:
-    measures = {"cr": found.cr, "cp": found.cp}
-    return {name: x if x == x else None for name, x in measures.items()} | asdict(found)
 
 
 def _details(details: SystemDetails) -> dict[str, Any]:

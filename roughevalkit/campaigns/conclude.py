@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import astuple
+from dataclasses import asdict, astuple
 
 import numpy as np
 
@@ -73,8 +73,7 @@ def conclude(
     for number, name in enumerate(names):
         file, entry = entries[name]
         details[name] = SystemDetails(
-            source=file.source,
-            sha256=file.sha256,
+            **asdict(file),
             coverage=ratio(sum(own.count(1) for _, own in entry.covered), sum(sizes.values())),
             grain=entry.grain,
             pooled=figures[name][-1],

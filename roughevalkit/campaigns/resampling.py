@@ -7,10 +7,11 @@ a resample only changes how many times each sentence counts.
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from roughevalkit.arrays import Floats, Ints, count, filled, ints, joined
+from roughevalkit.arrays import Floats, Ints, count, ints, joined
 from roughevalkit.campaigns.entries import Entry
 from roughevalkit.measures import Measure
 from roughevalkit.scoring.bounds import Space, value_at
@@ -74,19 +75,8 @@ class Reweigher:
         expected, top = np.hsplit((self._means @ columns).T, 2)
         times = (self._shapes @ columns).T
         row, shape = np.nonzero(times)
-        own, none = self._outcomes, filled(len(weights), 0)
-        drawn = Outcomes(
-            fixed,
-            expected,
-            top,
-            none,
-            none,
-            own.shape_sizes,
-            own.shape_counts,
-            row,
-            shape,
-            times[row, shape],
-        )
+        # The same shapes in new rows. Only the fields that the bounds depend on are renewed.
+        drawn = replace(self._outcomes, fixed=fixed, row=row, shape=shape, times=times[row, shape])
         space, measure = Space.of(drawn), self._measure
         means = (value_at(measure, fixed + mean) for mean in (expected, top))
         worst, best = space.worst(measure).value, space.best(measure).value

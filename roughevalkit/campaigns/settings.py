@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from numbers import Integral, Real
 
 from roughevalkit.campaigns import ORDER_BY
-from roughevalkit.errors import InputError, OptionError
+from roughevalkit.errors import InputError, OptionError, check_choice
 from roughevalkit.problems import listing
 
 MOST_RESAMPLES = 1_000_000
@@ -23,8 +23,7 @@ class CampaignSettings:
     seed: int = 0
 
     def __post_init__(self) -> None:
-        if self.order_by not in ORDER_BY:
-            raise OptionError(f"order_by is {self.order_by!r}; use one of {', '.join(ORDER_BY)}")
+        check_choice("order_by", self.order_by, ORDER_BY)
         if not (isinstance(self.confidence, Real) and 0.5 < self.confidence <= 1):
             raise OptionError(
                 f"confidence is {self.confidence}; give a share above 0.5, as in 0.95"

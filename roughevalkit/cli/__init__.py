@@ -17,6 +17,7 @@ with ending_on_ctrl_c():
 @click.group(
     "roughevalkit",
     cls=CleanGroup,
+    commands=[score, explain, validate, rank, campaign],
     context_settings={
         "help_option_names": ["-h", "--help"],
         "max_content_width": 80,
@@ -31,10 +32,3 @@ def main() -> None:
     Example:
       roughevalkit score hypothesis.xml reference.xml
     """
-
-
-main.add_command(score)
-main.add_command(explain)
-main.add_command(validate)
-main.add_command(rank)
-main.add_command(campaign)

@@ -39,9 +39,18 @@ def _choice(name: str, text: str) -> Decorator:
     )
 
 
+def _repeatable(*names: str, text: str, **settings: Any) -> Decorator:
+    return click.option(*names, multiple=True, help=f"{text} Repeatable.", **settings)
+
+
 def _more_files(flag: str, side: str) -> Decorator:
-    text = f"Another {side}: where files differ, they make a choice. Repeatable."
-    return click.option(flag, type=INPUT, multiple=True, metavar="FILE", help=text)
+    text = f"Another {side}: where files differ, they make a choice."
+    return _repeatable(flag, type=INPUT, metavar="FILE", text=text)
+
+
+def _input_format(names: Sequence[str]) -> Decorator:
+    text = "The files' format, if it is not recognised."
+    return click.option("--input-format", type=click.Choice(names), help=text)
 
 
 def _numbers(_ctx: click.Context, _param: click.Parameter, text: str | None) -> tuple[float, ...]:
@@ -55,9 +64,7 @@ def measure_option(text: str) -> Decorator:
     return click.option("--measure", type=click.Choice(MEASURE_NAMES), default="f", help=text)
 
 
-layers_option = click.option(
-    "--layer", "layers", multiple=True, metavar="NAME", help="Only this layer. Repeatable."
-)
+layers_option = _repeatable("--layer", "layers", metavar="NAME", text="Only this layer.")
 _encoding = click.option(
     "--encoding", metavar="NAME", help="The encoding of files that are not UTF-8."
 )
@@ -71,11 +78,7 @@ reading_options = _together(
         metavar="FILE",
         help="Rename labels, by lines of OLD,NEW.",
     ),
-    click.option(
-        "--input-format",
-        type=click.Choice(format_names()),
-        help="The files' format, if it is not recognised.",
-    ),
+    _input_format(format_names()),
     _encoding,
     click.option(
         "--column",
@@ -117,9 +120,7 @@ comparing_options = _together(
         metavar="ATTR[,ATTR]",
         help="Items of HYP that agree on these attributes become one choice.",
     ),
-    click.option(
-        "--ignore", multiple=True, metavar="COLUMN", help="Drop a table's column. Repeatable."
-    ),
+    _repeatable("--ignore", metavar="COLUMN", text="Drop a table's column."),
     _more_files("--alt-ref", "reference"),
     _choice("alt_unit", "What one choice between files covers."),
     click.option(
@@ -155,11 +156,7 @@ ranking_options = _together(
         default="incomparable",
         help="Where the items stand that a ranking leaves out.",
     ),
-    click.option(
-        "--input-format",
-        type=click.Choice(RANKING_FORMATS),
-        help="The files' format, if it is not recognised.",
-    ),
+    _input_format(RANKING_FORMATS),
     _encoding,
 )
 """The options of `rank_score` and `rank_consensus`."""

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from roughevalkit.display import Displayed
 from roughevalkit.errors import OptionError, RoughEvalError
 from roughevalkit.explanations.picks import BOUNDS, LayerPicks, Picked
-from roughevalkit.explanations.resolution import Resolution
+from roughevalkit.explanations.resolution import resolve
 from roughevalkit.inputs.annotations import Annotations
 from roughevalkit.measures import measure_named
 from roughevalkit.options import Options
@@ -95,8 +95,7 @@ class Explanation(Displayed):
                 "choose the others with `layers`"
             )
         own = files[0].hyps if side == "hypothesis" else files[0].refs
-        resolved = Resolution.of(own, self._blocks(), side, bound).as_side()
-        return Annotations(resolved, None, options.reading())
+        return Annotations(resolve(own, self._blocks(), side, bound), None, options.reading())
 
 
 def _together(frames: Iterable[pd.DataFrame], columns: Sequence[str]) -> pd.DataFrame:

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -13,33 +13,20 @@ from roughevalkit.explanations.picks import Picked
 from roughevalkit.problems import Log
 
 
-@dataclass(frozen=True, eq=False)
-class Resolution:
-    name: str
-    files: Sequence[Contents]
-    rows: Sequence[Mapping[str, list[Ints]]]
-    """By file and layer, the source rows, a block at a time. Each item stays in a file that has
-    it, since the files may cut the text differently."""
-
-    @classmethod
-    def of(
-        cls, files: Sequence[Contents], blocks: Iterable[Picked], side: str, bound: str
-    ) -> Resolution:
-        rows: list[dict[str, list[Ints]]] = [{} for _ in files]
-        for picked in blocks:
-            file, row = picked.block.sources(side, np.sort(picked.kept_items(side, bound)))
-            for number, own in enumerate(rows):
-                own.setdefault(picked.block.name, []).append(row[file == number])
-        return cls(f"{bound} resolution", files, rows)
-
-    def as_side(self) -> Side:
-        """The selected rows, ready to be scored."""
-        selected = []
-        for file, rows in zip(self.files, self.rows, strict=True):
-            layers = {n: _certain(x, joined(rows.get(n, []))) for n, x in file.layers.items()}
-            source = f"{file.source} ({self.name})"
-            selected.append(replace(file, source=source, layers=layers, log=Log()))
-        return Side(selected, is_resolved=True)
+def resolve(files: Sequence[Contents], blocks: Iterable[Picked], side: str, bound: str) -> Side:
+    """Each item stays in a file that has it, since the files may cut the text differently."""
+    # By file and layer, the source rows, a block at a time.
+    rows: list[dict[str, list[Ints]]] = [{} for _ in files]
+    for picked in blocks:
+        number, row = picked.block.sources(side, np.sort(picked.kept_items(side, bound)))
+        for n, own in enumerate(rows):
+            own.setdefault(picked.block.name, []).append(row[number == n])
+    selected = []
+    for file, own in zip(files, rows, strict=True):
+        layers = {name: _certain(x, joined(own.get(name, []))) for name, x in file.layers.items()}
+        source = f"{file.source} ({bound} resolution)"
+        selected.append(replace(file, source=source, layers=layers, log=Log()))
+    return Side(selected, is_resolved=True)
 
 
 def _certain(layer: Layer, rows: Ints) -> Layer:

@@ -10,15 +10,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from roughevalkit.arrays import is_pandas
-from roughevalkit.errors import InputError, OptionError
+from roughevalkit.errors import InputError, check_choice
 
 Items = Sequence[Hashable]
 _UNRANKED = ("incomparable", "last")
 
 
 def check_unranked(unranked: str) -> None:
-    if unranked not in _UNRANKED:
-        raise OptionError(f"unranked is {unranked!r}; use one of {', '.join(_UNRANKED)}")
+    check_choice("unranked", unranked, _UNRANKED)
 
 
 def item_list(items: Iterable[Hashable] | None, size: int | None = None) -> Items:

@@ -185,12 +185,7 @@ class RankScore(Displayed):
             **{name: getattr(self, name) for name in counts},
             **_vote_data(None if others else first.consensus),
             "queries": [
-                {
-                    "query": query,
-                    **_measures(own.agreement.cr, own.agreement.cp),
-                    **asdict(own.agreement),
-                    **_vote_data(own.consensus),
-                }
+                {"query": query, **agreement_data(own.agreement), **_vote_data(own.consensus)}
                 for query, own in self.queries.items()
                 if query
             ],
@@ -219,6 +214,10 @@ def _heading(signature: str, warnings: Sequence[str]) -> dict[str, Any]:
 
 def _measures(cr: float, cp: float) -> dict[str, float | None]:
     return {"cr": None if math.isnan(cr) else cr, "cp": None if math.isnan(cp) else cp}
+
+
+def agreement_data(found: Agreement) -> dict[str, Any]:
+    return _measures(found.cr, found.cp) | asdict(found)
 
 
 def _vote_data(own: Consensus | None) -> dict[str, Any]:

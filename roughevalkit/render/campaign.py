@@ -44,9 +44,8 @@ def _findings(campaign: Campaign) -> Iterator[Block]:
     yield Heading("Who is ahead")
     yield Paragraph(" ".join([words.headline(campaign), *words.tally(campaign)]))
     if campaign.duels:
-        yield from (
-            Paragraph(f"{name} {words.standing(campaign, name)}") for name in campaign.systems
-        )
+        for name in campaign.systems:
+            yield Paragraph(f"{name} {words.standing(campaign, name)}")
         yield Paragraph(words.method(campaign))
     for name, error in campaign.failures.items():
         yield Paragraph(f"{name} could not be scored: {error}")

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import PurePath
 from typing import Any, NamedTuple
 
-from roughevalkit.errors import OptionError
+from roughevalkit.errors import check_choice
 from roughevalkit.render.blocks import Block
 from roughevalkit.render.latex import to_latex
 from roughevalkit.render.markdown import to_markdown
@@ -59,8 +59,7 @@ class Report:
         return [n for n, x in FORMATS.items() if n in self.own or getattr(self, x.part, None)]
 
     def text(self, output_format: str) -> str:
-        if output_format not in self.formats:
-            raise OptionError(f"format is {output_format!r}; use one of {', '.join(self.formats)}")
+        check_choice("format", output_format, self.formats)
         if output_format in self.own:
             return self.own[output_format]()
         chosen = FORMATS[output_format]

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable
 
 from roughevalkit.render.blocks import Block, Heading, Paragraph, Table
-from roughevalkit.render.text import visible, width
+from roughevalkit.render.text import pad, visible, width
 
 _MARKUP = re.compile(
     r"""[\\`*\[\]<>&~$\#@]
@@ -45,9 +45,6 @@ def _table(table: Table) -> str:
         cells = [_escape(text).replace("|", r"\|") for text in texts]
         room = min(max(3, *map(width, cells)), _WIDEST_PADDING)
         right = index in table.numeric
-        spaces = (" " * (room - width(cell)) for cell in cells)
-        header, *body = (
-            pad + cell if right else cell + pad for cell, pad in zip(cells, spaces, strict=True)
-        )
+        header, *body = (pad(cell, room, right) for cell in cells)
         columns.append([header, "-" * (room - 1) + (":" if right else "-"), *body])
     return "\n".join(f"| {' | '.join(row)} |" for row in zip(*columns, strict=True))

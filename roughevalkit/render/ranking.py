@@ -45,7 +45,7 @@ def _score_blocks(result: RankScore) -> Iterator[Block]:
     headers = ["CR", "CP", "true pairs", "right", "wrong", "abstained"]
     total = [decimal(result.cr), decimal(result.cp), *_counts(whole)]
     if len(result.queries) == 1:
-        yield Table(headers, [total], set(range(len(headers))))
+        yield Table.numbers(headers, [total], "", keys=0)
         yield Paragraph(_MEASURES)
         if math.isnan(result.cr):
             side = "the truth orders no pair" if not whole.comparable else "no true pair is ordered"
@@ -67,7 +67,7 @@ def _many_queries(result: RankScore, headers: list[str], total: list[str]) -> It
     ]
     rows.append(["(all)", *total] + [""] * result.is_consensus)
     headers = ["query", *headers] + ["votes needed"] * result.is_consensus
-    yield Table(headers, rows, set(range(1, len(headers))))
+    yield Table.numbers(headers, rows, "")
     yield Paragraph(_MEASURES)
     means = f"The last row has the means of {len(result.queries)} queries, and the summed counts."
     if result.undefined_cr:

@@ -23,10 +23,6 @@ _REFERENCE = {
 }
 
 
-def empty_layers(layers: Iterable[str]) -> str:
-    return f"Layers with no item on either side: {', '.join(layers)}."
-
-
 def no_label_rows(layers: Iterable[str]) -> str:
     return f"No rows by label for {', '.join(layers)}: the set of labels is open, or there is none."
 

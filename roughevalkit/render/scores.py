@@ -34,7 +34,7 @@ def score_blocks(result: Result, by: str | Sequence[str] = ()) -> list[Block]:
     if any(layer.statistics for layer in layers.values()):
         blocks.append(tables.statistics_table(layers))
     if layers and (empty := [name for name in result.layers if name not in layers]):
-        blocks.append(Paragraph(notes.empty_layers(empty)))
+        blocks.append(Paragraph(f"Layers with no item on either side: {', '.join(empty)}."))
     ranges = False
     for breakdown in _breakdowns(by):
         for name, rows in _rows_by_layer(result, breakdown).items():

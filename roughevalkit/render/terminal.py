@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import zip_longest
 
 from roughevalkit.render.blocks import Block, Heading, Paragraph, Table
-from roughevalkit.render.text import visible, width, wrap
+from roughevalkit.render.text import pad, visible, width, wrap
 
 WIDTH = 80
 # Text is not wrapped narrower than this to make room for other columns.
@@ -95,12 +95,7 @@ def _draw(columns: list[_Column]) -> list[str]:
         wrapped = [wrap(cell, room) for cell, room in zip(row, widths, strict=True)]
         for parts in zip_longest(*wrapped, fillvalue=""):
             cells = zip(parts, widths, columns, strict=True)
-            lines.append((" " * gap).join(_pad(part, room, c.numeric) for part, room, c in cells))
+            lines.append((" " * gap).join(pad(part, room, c.numeric) for part, room, c in cells))
         if number == 0:
             lines.append((" " * gap).join("-" * room for room in widths))
     return lines
-
-
-def _pad(text: str, room: int, right: bool) -> str:
-    spaces = " " * (room - width(text))
-    return spaces + text if right else text + spaces

@@ -34,6 +34,11 @@ def width(text: str) -> int:
     return cell_len(text)
 
 
+def pad(text: str, room: int, right: bool) -> str:
+    spaces = " " * (room - width(text))
+    return spaces + text if right else text + spaces
+
+
 def wrap(text: str, room: int) -> list[str]:
     """Break at spaces; a word too long for a line, after `|` or `/`; failing that, anywhere."""
     if width(text) <= room:

@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from roughevalkit.display import Displayed
-from roughevalkit.errors import InputError, OptionError
+from roughevalkit.errors import InputError, check_choice
 from roughevalkit.measures import MEASURE_NAMES
 from roughevalkit.options import CHOICES
 from roughevalkit.rough.classes import ratio
@@ -226,8 +226,8 @@ def _layers_data(layers: Mapping[str, Scores]) -> dict[str, Any]:
 
 def rows_of(result: Result, by: str | None) -> Iterator[tuple[str, str, Scores]]:
     """The layer, the part's name and the scores of each row of a breakdown."""
-    if by is not None and by not in BREAKDOWNS:
-        raise OptionError(f"by is {by!r}; use one of {', '.join(BREAKDOWNS)}")
+    if by is not None:
+        check_choice("by", by, BREAKDOWNS)
     for name, layer in result.layers.items():
         parts = {
             None: {"": layer},

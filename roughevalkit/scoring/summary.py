@@ -115,7 +115,6 @@ def _one_sided_labels(layers: Mapping[str, Scores]) -> list[str]:
         for side, other in (("hypothesis", "reference"), ("reference", "hypothesis")):
             alone = [label for label, row in layer.labels.items() if not getattr(row.counts, other)]
             if alone:
-                found.setdefault(f"only the {side} uses the label {listing(alone)}", []).append(
-                    name
-                )
+                warning = f"only the {side} uses the label {listing(alone)}"
+                found.setdefault(warning, []).append(name)
     return [f"{', '.join(names)}: {warning}" for warning, names in found.items()]

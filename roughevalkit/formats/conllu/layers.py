@@ -198,6 +198,4 @@ def _warn_of_normal_form(rows: Rows) -> None:
             message = (
                 f"{name} is not in Unicode NFC; like the official scorer, we compare it as it is"
             )
-            rows.log.each(
-                "warning", rows.source, message, rows.line[column.where(is_odd) & compared]
-            )
+            rows.warn(message, rows.line[column.where(is_odd) & compared])

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import pairwise
@@ -12,16 +12,7 @@ import numpy as np
 
 from roughevalkit.annotations import NOWHERE, Codes, Contents, Layer, Spans
 from roughevalkit.annotations.placement import Placement
-from roughevalkit.arrays import (
-    Ints,
-    Mask,
-    changes,
-    filled,
-    joined,
-    number_rows,
-    number_sequences,
-    offsets,
-)
+from roughevalkit.arrays import Ints, Mask, changes, filled, joined, number_rows, number_sequences
 from roughevalkit.errors import InputError
 from roughevalkit.formats.conllu.word_pairs import UNPAIRED, ChainTooLongError, Cutting, pair_words
 from roughevalkit.formats.conllu.words import FUNCTION_WORDS, FunctionWords, Treebank, Words
@@ -40,9 +31,8 @@ class WordNumbers:
         self, files: Sequence[Contents], placements: Sequence[Placement], refs: int, log: Log
     ) -> None:
         self._words = [cast("Treebank", file).words for file in files]
-        forms = _split(
-            Codes.concat([w.spelling for w in self._words]).map(str.lower).codes, self._sizes
-        )
+        spellings = [words.spelling for words in self._words]
+        forms = _split(Codes.concat(spellings).map(str.lower).codes, map(len, spellings))
         first = self._words[0]
         ref = Cutting(first.start, first.end, first.shares_token, forms[0]).take(
             slice(first.in_text)
@@ -90,17 +80,11 @@ class WordNumbers:
         self._sentence = np.append(self._ref_sentence, 0)[self.extents.start]
 
         self._numbers = []
-        for partner, own_strays in zip(
-            partners, _split(stray, list(map(len, strays))), strict=True
-        ):
+        for partner, own_strays in zip(partners, _split(stray, map(len, strays)), strict=True):
             # The last entry is the one that a root's head, NOWHERE, looks up.
             numbers = np.append(np.append(ref_number, 0)[partner], NOWHERE)
             numbers[np.flatnonzero(partner == UNPAIRED)] = stray_number[own_strays]
             self._numbers.append(numbers)
-
-    @property
-    def _sizes(self) -> list[int]:
-        return [len(words.start) for words in self._words]
 
     def move(self, file: int, layer: Layer) -> Layer:
         """A layer that goes by word, in the shared numbers and the reference's sentences."""
@@ -132,8 +116,8 @@ class WordNumbers:
         return [Codes(own, unnamed) for own in _split(code, [len(x.sizes) for x in lists])]
 
 
-def _split(column: Ints, sizes: Sequence[int]) -> list[Ints]:
-    return np.split(column, offsets(np.array(sizes))[1:-1])
+def _split(column: Ints, sizes: Iterable[int]) -> list[Ints]:
+    return np.split(column, np.cumsum(list(sizes))[:-1])
 
 
 def _partners(own: Cutting, words: Words, has_place: Mask, ref: Cutting, is_ref: bool) -> Ints:

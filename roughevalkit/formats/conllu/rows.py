@@ -48,14 +48,15 @@ class Rows:
         return len(self.entry)
 
     def refuse(self, words: Ints, message: str, column: str) -> None:
-        cells = self.cells[column]
-        self.log.each(
-            "error",
-            self.source,
-            message,
-            self.line[words],
-            lambda n: f"{column.upper()} {quote(cells[words[n]])}",
-        )
+        cells = self.cells[column].take(words)
+        _refuse(self.source, self.log, message, self.line[words], column, cells)
+
+    def warn(self, message: str, lines: Ints) -> None:
+        self.log.each("warning", self.source, message, lines)
+
+
+def _refuse(source: str, log: Log, message: str, lines: Ints, column: str, cells: Codes) -> None:
+    log.each("error", source, message, lines, lambda n: f"{column.upper()} {quote(cells[n])}")
 
 
 def read_rows(source: str, data: bytes, log: Log) -> Rows:
@@ -69,13 +70,7 @@ def read_rows(source: str, data: bytes, log: Log) -> Rows:
 
     def refuse(wrong: Mask, message: str, column: str = "id") -> None:
         found = np.flatnonzero(wrong)
-        log.each(
-            "error",
-            source,
-            message,
-            row[found] + 1,
-            lambda n: f"{column.upper()} {quote(cells[column][found[n]])}",
-        )
+        _refuse(source, log, message, row[found] + 1, column, cells[column].take(found))
 
     parsed = ints([_parse_id(text) for text in cells["id"].values]).reshape(-1, 3).T.copy()
     kind = parsed[0][cells["id"].codes]

@@ -11,14 +11,11 @@ from roughevalkit.formats.conllu.rows import Rows
 
 
 def check_trees(rows: Rows, arcs: Offers, head: Ints) -> None:
-    def warn(message: str, lines: Ints) -> None:
-        rows.log.each("warning", rows.source, message, lines)
-
     is_certain = arcs.alternative == CERTAIN
     word, head = np.arange(len(rows))[arcs.word][is_certain], head[is_certain]
-    warn("word has no head, so it has no arc to score", rows.line[word[head == NO_HEAD]])
+    rows.warn("word has no head, so it has no arc to score", rows.line[word[head == NO_HEAD]])
     roots = count(rows.entry[word[head == ROOT]], len(rows.entries))
-    warn("sentence has several roots", rows.entries.lines[roots > 1])
+    rows.warn("sentence has several roots", rows.entries.lines[roots > 1])
 
     # Each round doubles how far up a word points. The last entry is above every root.
     above = filled(len(rows) + 1, ROOT)
@@ -28,4 +25,4 @@ def check_trees(rows: Rows, arcs: Offers, head: Ints) -> None:
         above[climbing] = higher = above[above[climbing]]
         climbing = climbing[higher != ROOT]
     on_cycle = above[climbing]
-    warn("heads form a cycle", rows.line[on_cycle[changes(rows.entry[on_cycle])]])
+    rows.warn("heads form a cycle", rows.line[on_cycle[changes(rows.entry[on_cycle])]])

@@ -5,7 +5,7 @@ from __future__ import annotations
 import unicodedata
 from typing import TYPE_CHECKING
 
-from roughevalkit.errors import InputError, OptionError
+from roughevalkit.errors import InputError, check_choice
 from roughevalkit.files.delimited import find_header, frame_table, read_table
 from roughevalkit.files.source import Source, StrPath, check_line_lengths
 from roughevalkit.formats.rankings.chains import looks_like_chains, numbered_lines, read_chains
@@ -27,8 +27,8 @@ _HEAD = 1 << 16
 def read_rankings(
     path: StrPath, encoding: str | None, log: Log, input_format: str | None = None
 ) -> RankingFile:
-    if input_format not in (None, *FORMATS):
-        raise OptionError(f"input_format is {input_format!r}; use one of {', '.join(FORMATS)}")
+    if input_format is not None:
+        check_choice("input_format", input_format, FORMATS)
     # A log of its own keeps another file's errors from stopping this one.
     own = Log()
     source = Source.open(path)

@@ -112,23 +112,20 @@ def _marks(walk: Walk) -> Marks:
     def column(name: str) -> list[str]:
         return [mark.attributes.get(name, "").strip() for mark in walk.marks]
 
-    line = walk.lines[ints([mark.element for mark in walk.marks])]
     weights, optional = column("weight"), column("optional")
     weight = [parse_number(text) for text in weights]
-    for row, number in enumerate(line.tolist()):
+    for row, mark in enumerate(walk.marks):
         if weights[row] and math.isnan(weight[row]):
-            walk.log.error(walk.source, "weight is not a number", number, quote(weights[row]))
+            walk.refuse("weight is not a number", mark.element, weights[row])
         if optional[row].lower() not in _OPTIONAL:
-            walk.log.error(
-                walk.source, "optional must be true or false", number, quote(optional[row])
-            )
+            walk.refuse("optional must be true or false", mark.element, optional[row])
     return Marks(
         ints([mark.entry for mark in walk.marks]),
         Codes.of(column("choice")),
         Codes.of(column("alternative")),
         np.array(weight, dtype=np.float64),
         np.array([_OPTIONAL.get(text.lower(), False) for text in optional], dtype=bool),
-        line,
+        walk.lines[ints([mark.element for mark in walk.marks])],
     )
 
 

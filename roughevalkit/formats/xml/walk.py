@@ -103,7 +103,7 @@ class Walk:
     def _warn(self, kind: str, element: int, found: str = "") -> None:
         self.log.warn(self.source, kind, int(self.lines[element]), found and quote(found))
 
-    def _refuse(self, kind: str, element: int, found: str = "") -> None:
+    def refuse(self, kind: str, element: int, found: str = "") -> None:
         self.log.error(self.source, kind, int(self.lines[element]), found and quote(found))
 
     def sentence(self, sentence: Any, element: int) -> None:
@@ -217,7 +217,7 @@ class Walk:
             self._note_marks("chunk", place // 4, element, chunk)
         if "from" in keys or "to" in keys:
             if last >= first:
-                self._refuse("chunk has both words and from/to; give one or the other", element)
+                self.refuse("chunk has both words and from/to; give one or the other", element)
             else:
                 self._waiting_chunks.append((place, chunk.get("from"), chunk.get("to"), element))
 
@@ -231,7 +231,7 @@ class Walk:
                 first, last = min(found), max(found)
                 if first < 0:
                     message = "word must list ids of tokens of its sentence in `tokens`"
-                    self._refuse(message, element, names)
+                    self.refuse(message, element, names)
                 elif last - first >= len(set(found)):
                     message = "word skips tokens, and is read as covering them too"
                     self._warn(message, element, names)
@@ -244,7 +244,7 @@ class Walk:
             first, last = self._ids.get(start, EMPTY), self._ids.get(end, EMPTY)
             if not 0 <= first <= last:
                 message = "from and to must both name words of the sentence, in that order"
-                self._refuse(message, element, f"{start or '?'} to {end or '?'}")
+                self.refuse(message, element, f"{start or '?'} to {end or '?'}")
             self.chunks[place + 2], self.chunks[place + 3] = first, last
 
     def _relation(self, relation: Any, roles: list[Any], element: int, seen: set[str]) -> None:
@@ -296,7 +296,7 @@ class Walk:
             self._warn("s-o is ignored outside ATB-SO", element, target)
             return None
         if earlier not in (None, target):
-            self._refuse("relation has two values of s-o; keep one", element, target)
+            self.refuse("relation has two values of s-o; keep one", element, target)
         elif target not in ATTRIBUTE_TARGETS:
             self._warn("s-o is none of sujet, objet and ind", element, target)
         return target
@@ -319,7 +319,7 @@ class Walk:
         for role, argument in sorted(others, key=lambda o: (ROLE_PLACES.get(o[0], 1), o)):
             if None not in arguments:
                 message = f"relation has over {MOST_ROLES} roles; remove this one"
-                self._refuse(message, element, role)
+                self.refuse(message, element, role)
                 return
             arguments[arguments.index(None)] = argument
             if warn:

@@ -21,14 +21,13 @@ class Bar:
 
 
 def bars(campaign: Campaign) -> list[Bar]:
-    return [_bar(campaign, name) for name in campaign.details]
-
-
-def _bar(campaign: Campaign, name: str) -> Bar:
-    details, own, by = campaign.details[name], campaign.range(name), campaign.settings.score
-    ends = (min(own.worst, own.best), max(own.worst, own.best))
-    score = details.pooled if by == "pooled" else getattr(own, by)
-    return Bar(name, campaign.scores(name).exact, ends, own.expected, score, details.intervals[by])
+    found, by = [], campaign.settings.score
+    for name, details in campaign.details.items():
+        own, exact = campaign.range(name), campaign.scores(name).exact
+        ends = (min(own.worst, own.best), max(own.worst, own.best))
+        score = details.pooled if by == "pooled" else getattr(own, by)
+        found.append(Bar(name, exact, ends, own.expected, score, details.intervals[by]))
+    return found
 
 
 def scale_of(shown: list[Bar]) -> Scale:

@@ -7,15 +7,7 @@ from collections.abc import Collection, Mapping
 from typing import TYPE_CHECKING
 
 from roughevalkit import drawing
-from roughevalkit.render.plots.triangle import (
-    ACROSS,
-    UP,
-    Triangle,
-    draw,
-    key,
-    set_scales,
-    shared_scales,
-)
+from roughevalkit.render.plots.triangle import ACROSS, UP, Triangle, draw, key, set_scales
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -74,7 +66,7 @@ def _panel(
 ) -> None:
     from matplotlib.collections import PolyCollection
 
-    set_scales(axes, *shared_scales(everyone, most_steps=5))
+    set_scales(axes, everyone, most_steps=5)
     if with_others:
         axes.grid(visible=False)
         outlines = [own.corners for own in everyone if own.is_open]

@@ -7,15 +7,7 @@ from typing import TYPE_CHECKING
 
 from roughevalkit import drawing
 from roughevalkit.ranking.layout import spread
-from roughevalkit.render.plots.triangle import (
-    ACROSS,
-    UP,
-    Triangle,
-    draw,
-    key,
-    set_scales,
-    shared_scales,
-)
+from roughevalkit.render.plots.triangle import ACROSS, UP, Triangle, draw, key, set_scales
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -52,7 +44,7 @@ def plot_plane(triangles: Mapping[str, Triangle], title: str | None = None) -> F
 
     with drawing.new_figure(across, foot + _LINE * (len(notes) + bool(notes)), "none") as figure:
         axes = drawing.add_axes(figure, _LEFT, top, width, height)
-        set_scales(axes, *shared_scales(everyone, most_steps=7))
+        set_scales(axes, everyone, most_steps=7)
         axes.set(xlabel=ACROSS, ylabel=UP)
         unused = iter(_OPEN_STYLES)
         styles = [next(unused) if own.is_open else _POINT_STYLE for own in everyone]

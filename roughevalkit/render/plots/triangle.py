@@ -84,15 +84,11 @@ def key(triangles: Collection[Triangle]) -> list[str]:
     return lines
 
 
-def shared_scales(triangles: Collection[Triangle], most_steps: int) -> tuple[Scale, Scale]:
+def set_scales(axes: Axes, triangles: Collection[Triangle], most_steps: int) -> None:
+    """Scales that hold all the triangles."""
     corners = [corner for own in triangles for corner in own.corners]
-    return (
-        Scale.around((x for x, _ in corners), min(most_steps, 5)),
-        Scale.around((y for _, y in corners), most_steps),
-    )
-
-
-def set_scales(axes: Axes, across: Scale, up: Scale) -> None:
+    across = Scale.around((x for x, _ in corners), min(most_steps, 5))
+    up = Scale.around((y for _, y in corners), most_steps)
     axes.set_xticks(across.ticks, across.labels, fontsize=8)
     axes.set_yticks(up.ticks, up.labels, fontsize=8)
     axes.set(xlim=across.limits(), ylim=up.limits())

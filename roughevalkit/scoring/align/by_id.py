@@ -46,13 +46,8 @@ def align_by_id(
         log.warn(hyps[0].source, f"has no sentence id in common with {refs[0].source}")
     scored = in_hyps if options.missing == "skip" else in_hyps | in_refs
     skipped = np.flatnonzero(~scored[: len(refs[0].sentences)])
-    log.each(
-        "warning",
-        refs[0].source,
-        "sentence with no row in the hypothesis is left out",
-        refs[0].sentences.lines[skipped],
-        lambda n: quote(sentences.name(int(skipped[n]))),
-    )
+    message = "sentence with no row in the hypothesis is left out"
+    sentences.warn(skipped, refs[0].source, message, log)
     layers = [layer for file in files for layer in file.layers.values()]
     stride = max((int(x.spans[0].end.max(initial=0)) for x in layers), default=0) - UNPLACED
     names = list(dict.fromkeys(name for file in files for name in sorted(file.layers)))
@@ -155,7 +150,7 @@ def _shared_columns(files: Sequence[Contents], options: Options, log: Log) -> se
         # A file with no item, such as one that a folder lacks, says nothing about columns.
         for layer in filter(len, file.layers.values()):
             own.setdefault(file, set(layer.attributes))
-            if (layer.spans[0].start != UNPLACED).any():
+            if layer.has_positions:
                 own[file] |= _POSITIONS
     ignored = set(options.ignore)
     if ignored & _POSITIONS:

@@ -14,7 +14,7 @@ from roughevalkit.arrays import Mask
 from roughevalkit.errors import InputError, OptionError
 from roughevalkit.formats.record import Format
 from roughevalkit.options import Options
-from roughevalkit.problems import Log, listing, quote
+from roughevalkit.problems import Log, listing
 from roughevalkit.scoring.align.aligned import Aligned
 from roughevalkit.scoring.align.placement import place
 
@@ -42,7 +42,9 @@ def align_by_text(
             alone = number >= len(refs) and len(hyps) == 1
             fate = "is left out" if alone else "gets no vote from it"
         if not file.is_absent:
-            _warn_of_lack(reference, placement.lacking, f"is not in {file.source}, and {fate}", log)
+            message = f"sentence is not in {file.source}, and {fate}"
+            lacking = np.flatnonzero(placement.lacking)
+            reference.sentences.warn(lacking, reference.source, message, log)
     in_no_hyp = np.logical_and.reduce([p.lacking for p in placements[len(refs) :]])
     left_out = in_no_hyp & skip
     hyp_weights, ref_weights = options.file_weights(len(hyps), len(refs))
@@ -89,25 +91,12 @@ def _shared_layers(files: Sequence[Contents], log: Log) -> tuple[list[str], list
     return shared, [name for name in every if name not in shared]
 
 
-def _warn_of_lack(reference: Contents, lacking: Mask, fate: str, log: Log) -> None:
-    rows = np.flatnonzero(lacking)
-    log.each(
-        "warning",
-        reference.source,
-        f"sentence {fate}",
-        reference.sentences.lines[rows],
-        lambda n: quote(reference.sentences.name(int(rows[n]))),
-    )
-
-
 def _move(layer: Layer, placement: Placement, text: Text) -> Layer:
     moved = [placement.move(spans) for spans in layer.spans]
     position = moved[0][1]
     spans = tuple(spans for spans, _ in moved)
     layer = replace(layer, spans=spans, sentence=text.sentence_at(position))
-    if placement.is_identity:
-        return layer
-    return layer.keep(position >= 0)
+    return layer if placement.is_identity else layer.keep(position >= 0)
 
 
 def _lies_in(spans: Spans, stretches: Spans) -> Mask:

@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from roughevalkit.ranking.results import RankConsensus, RankScore
     from roughevalkit.render.plots import campaign_figures, plot_triangle
     from roughevalkit.render.report import write_report
+    from roughevalkit.scoring.inputs_read import InputRead
     from roughevalkit.scoring.result import AlphaTp, Counts, Decision, Range, Result, Scores
 
 __all__ = [
@@ -41,6 +42,7 @@ __all__ = [
     "Explanation",
     "InputError",
     "InputFile",
+    "InputRead",
     "Nesting",
     "OptionError",
     "Problem",
@@ -84,6 +86,7 @@ _HOMES = {
     "render.plots": "campaign_figures plot_triangle",
     "render.report": "write_report",
     "explanations.explanation": "Explanation",
+    "scoring.inputs_read": "InputRead",
     "scoring.result": "AlphaTp Counts Decision Range Result Scores",
 }
 _PACKAGES = ("ranking", "rough")

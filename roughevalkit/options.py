@@ -6,10 +6,10 @@ import hashlib
 import json
 import math
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields
 from numbers import Integral
-from typing import Any
+from typing import Any, cast
 
 from roughevalkit.errors import OptionError, check_choice
 from roughevalkit.version import __version__
@@ -20,9 +20,24 @@ CHOICES = {
     "arguments": ("within", "as-written", "chunk"),
     "alt_unit": ("region", "sentence"),
     "missing": ("count", "skip"),
+    "absent": ("unseen", "nothing"),
+    "notation": ("prefix", "suffix", "brackets", "io", "raw", "plain"),
 }
-SCHEME_NAMES = ("IOB1", "IOB2", "IOE1", "IOE2", "IOBES", "BILOU")
-_SCHEME_SYNONYMS = {"BIO": "IOB2", "IOE": "IOE2"}
+SCHEME_NAMES = ("IOB1", "IOB2", "IOE1", "IOE2", "IOBES", "BILOU", "BMES")
+_SCHEME_SYNONYMS = {"BIO": "IOB2", "IOE": "IOE2", "BIOES": "IOBES", "BIOUL": "BILOU"}
+
+
+class LabelMap(dict[str, str]):
+    """Remembers the entries that were looked up, so that the others can be reported."""
+
+    def __init__(self, pairs: Iterable[tuple[str, str]] = ()) -> None:
+        super().__init__(pairs)
+        self.used: set[str] = set()
+
+    def get(self, old: str, default: Any = None) -> Any:
+        if old in self:
+            self.used.add(old)
+        return super().get(old, default)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,11 +51,12 @@ class ReadOptions:
     column: int | None = None
     strict: str | None = None
     separator: str | None = None
+    notation: str | None = None
 
     def __post_init__(self) -> None:
         self._check_column_options()
         for name, allowed in CHOICES.items():
-            if hasattr(self, name):
+            if getattr(self, name, None) is not None:
                 check_choice(name, getattr(self, name), allowed)
         for option in fields(self):
             value = getattr(self, option.name)
@@ -54,7 +70,7 @@ class ReadOptions:
             except (LookupError, ValueError):
                 raise OptionError(f"{self.encoding!r} is not a text encoding") from None
         pairs = [(self._label(old), self._label(new)) for old, new in self.label_map.items()]
-        renamed = dict(pairs)
+        renamed = LabelMap(pairs)
         if any(renamed[old] != new for old, new in pairs):
             raise OptionError("with case ignored, the label map renames one label in two ways")
         object.__setattr__(self, "label_map", renamed)
@@ -88,6 +104,10 @@ class ReadOptions:
             label = label.casefold()
         return self.label_map.get(label, label)
 
+    def unused_entries(self) -> frozenset[str]:
+        """The labels of the map that nothing has looked up. A copy of the options starts anew."""
+        return frozenset(self.label_map.keys() - cast(LabelMap, self.label_map).used)
+
     def reading(self) -> dict[str, Any]:
         """The reading options that differ from their defaults."""
         return self._changed_from(ReadOptions())
@@ -112,6 +132,7 @@ class Options(ReadOptions):
     alt_unit: str = "region"
     alt_weights: tuple[float, ...] = ()
     missing: str = "count"
+    absent: str | None = None
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -37,6 +37,8 @@ class _Kind:
     places: list[tuple[int | None, str]] = field(default_factory=list)
     spread: _Spread | None = None
     """In place of the above, where the source is a folder."""
+    layers: tuple[str, ...] = ()
+    """The only layers whose scores it bears on. With none, it may bear on any."""
 
 
 @dataclass(frozen=True)
@@ -68,8 +70,17 @@ class Log:
         """
         self._folders = {file: together for together in compared for file in together}
 
-    def warn(self, source: str, kind: str, line: int | None = None, found: str = "") -> None:
+    def warn(
+        self,
+        source: str,
+        kind: str,
+        line: int | None = None,
+        found: str = "",
+        layers: Iterable[str] = (),
+    ) -> None:
+        """With `layers`, the warning is shown only if one of those is asked for."""
         self._add("warning", source, kind, line, found)
+        self._kinds["warning", source, kind].layers = tuple(layers)
 
     def error(self, source: str, kind: str, line: int | None = None, found: str = "") -> None:
         """Note an error and go on, so that one run can list all of a file's errors."""
@@ -82,6 +93,7 @@ class Log:
         kind: str,
         lines: Ints,
         found: Callable[[int], str] = lambda _: "",
+        layers: Iterable[str] = (),
     ) -> None:
         """Note a problem at many lines. `found` describes the occurrence at a position."""
         kept = len(lines) if self._keep_all else min(len(lines), PLACES_SHOWN)
@@ -89,6 +101,7 @@ class Log:
             self._add(severity, source, kind, int(lines[position]) or None, found(position))
         if kept:
             self._kinds[severity, source, kind].total += len(lines) - kept
+            self._kinds[severity, source, kind].layers = tuple(layers)
 
     def _add(
         self, severity: Severity, source: str, kind: str, line: int | None, found: str
@@ -98,21 +111,24 @@ class Log:
         if self._keep_all or len(record.places) < PLACES_SHOWN:
             record.places.append((line, found))
 
-    def absorb(self, other: Log) -> None:
-        """Take over another log. A file that is read twice is reported once."""
+    def absorb(self, other: Log, layers: Iterable[str] = ()) -> None:
+        """Take over another log, which bears only on `layers` if any are given.
+
+        A file that is read twice is reported once.
+        """
         self._folders = self._folders or other._folders
         for (severity, source, kind), record in other._kinds.items():
-            own = _Kind(record.total, list(record.places))
+            own = _Kind(record.total, list(record.places), None, record.layers or tuple(layers))
             if record.spread:
-                self._count(source, kind, record.spread)
+                self._count(source, kind, record.spread, own.layers)
             elif severity == "warning" and (folders := self._folders.get(source)):
                 spread = _Spread(1, own.total, ((source, kind, own),))
-                self._count(folders[source], _with_folders(kind, folders), spread)
+                self._count(folders[source], _with_folders(kind, folders), spread, own.layers)
             else:
                 self._kinds.setdefault((severity, source, kind), own)
 
-    def _count(self, folder: str, kind: str, more: _Spread) -> None:
-        record = self._kinds.setdefault(("warning", folder, kind), _Kind())
+    def _count(self, folder: str, kind: str, more: _Spread, layers: tuple[str, ...]) -> None:
+        record = self._kinds.setdefault(("warning", folder, kind), _Kind(layers=layers))
         record.spread = record.spread + more if record.spread else more
 
     def problems(self) -> list[Problem]:
@@ -134,12 +150,16 @@ class Log:
         more = f" ({total - 1} more; `roughevalkit validate` lists them)" if total > 1 else ""
         raise InputError(first.message + more, first.source, first.line)
 
-    def warnings(self) -> list[str]:
-        """One line for each kind of warning in each file, or in each folder."""
+    def warnings(self, wanted: Collection[str] = ()) -> list[str]:
+        """One line for each kind of warning in each file, or in each folder.
+
+        With `wanted` layers, those that bear only on others are left out.
+        """
         return [
             _summary(source, kind, record)
             for (severity, source, kind), record in self._kinds.items()
             if severity == "warning"
+            and not (wanted and record.layers and set(wanted).isdisjoint(record.layers))
         ]
 
 

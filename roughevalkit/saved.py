@@ -40,6 +40,8 @@ def damaged(command: str, fault: str) -> InputError:
 def _restore(hint: Any, value: Any, place: str) -> Any:
     """`place` is the path to the value, which starts with the command: `campaign.duels[0]`."""
     origin, parts = get_origin(hint), get_args(hint)
+    if hint is Any:
+        return value
     if origin is UnionType:
         # The only unions are `X | None`.
         return None if value is None else _restore(parts[0], value, place)

@@ -31,6 +31,12 @@ class Contents:
     """Counts of what the format is made of, such as units and readings."""
     is_absent: bool = False
     """Stands for a file that a folder lacks, which has its own warning."""
+    layout: Mapping[str, str | int] = field(default_factory=dict)
+    """What the format had to decide in order to read the file, such as {"token column": 2}."""
+    folder: str | None = None
+    """The input that the file is a part of, if that is a folder."""
+    unused_entries: frozenset[str] = frozenset()
+    """The labels in the label map that the file does not have."""
 
     def blank(self) -> Self:
         """What stands in for a missing file that was to be compared with this one."""

@@ -17,6 +17,7 @@ class ReadingKeywords(TypedDict, total=False):
     strict: str | type | None
     """The name of a scheme, or seqeval's class for it."""
     separator: str | None
+    notation: Literal["prefix", "suffix", "brackets", "io", "raw", "plain"]
 
 
 class ScoringKeywords(ReadingKeywords, total=False):
@@ -31,3 +32,4 @@ class ScoringKeywords(ReadingKeywords, total=False):
     alt_unit: Literal["region", "sentence"]
     alt_weights: str | Sequence[float]
     missing: Literal["count", "skip"]
+    absent: Literal["unseen", "nothing"]

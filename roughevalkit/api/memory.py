@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any, Unpack
 
 from roughevalkit.annotations import Contents, Side
@@ -18,7 +19,7 @@ from roughevalkit.scoring.summary import summarise
 from roughevalkit.scoring.totals import collect
 
 _FOR_FILES = ("input_format", "column")
-_FOR_TAGS = ("strict", "separator")
+_FOR_TAGS = ("strict", "separator", "notation")
 
 
 def score_tags(*, hyp: Any, ref: Any, **options: Unpack[ScoringKeywords]) -> Result:
@@ -65,5 +66,7 @@ def _check_indexes(hyp: Any, ref: Any) -> None:
 
 
 def _score(hyp: Contents, ref: Contents, settings: Options) -> Result:
+    unused = settings.unused_entries()
+    hyp, ref = (replace(own, unused_entries=unused) for own in (hyp, ref))
     totals = collect(Pipeline("", Side([hyp]), Side([ref]), settings))
     return summarise(totals, {}, settings, settings.signature())

@@ -12,6 +12,7 @@ from roughevalkit.errors import OptionError, check_choice
 from roughevalkit.explanations.explanation import Explanation, explain_files
 from roughevalkit.inputs.loading import Input, make_options, signature
 from roughevalkit.inputs.pairing import Pair, pair_up, several
+from roughevalkit.inputs.survey import survey
 from roughevalkit.options import Options
 from roughevalkit.parallel.workers import SERIAL, Workers
 from roughevalkit.problems import Log
@@ -53,7 +54,7 @@ def score(
         check_choice("by", breakdown, BREAKDOWNS)
     hyps, refs = [hyp, *several(alt_hyp)], [ref, *several(alt_ref)]
     workers, wanted, log = Workers(executor, jobs), _layer_names(layers), Log()
-    pairs = pair_up(hyps, refs, settings, log)
+    pairs = survey(pair_up(hyps, refs, settings, log), settings, workers)
     work = partial(_totals, options=settings, arguments="arguments" in breakdowns, wanted=wanted)
     tell = progress or (lambda *_: None)
     # A lone pair has nothing to share, and its bytes need not be kept while it is scored.
@@ -69,7 +70,7 @@ def score(
             tell("scoring", done, len(pairs))
     whole = running.total()
     whole.check_layers(wanted)
-    return summarise(whole, files, settings, signature(settings, hyps, refs))
+    return summarise(whole, files, settings, signature(settings, hyps, refs), wanted)
 
 
 def explain(
@@ -90,7 +91,7 @@ def explain(
     settings = make_options(Options, options)
     hyps, refs = [hyp, *several(alt_hyp)], [ref, *several(alt_ref)]
     log = Log()
-    pairs = pair_up(hyps, refs, settings, log)
+    pairs = survey(pair_up(hyps, refs, settings, log), settings)
     files = (Pipeline(pair.name, *pair.load(settings), settings) for pair in pairs)
     names = _layer_names(layers)
     return explain_files(files, settings, names, measure, signature(settings, hyps, refs), log)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from roughevalkit.annotations import Side
@@ -18,6 +18,7 @@ from roughevalkit.formats.registry import format_named
 from roughevalkit.inputs.annotations import Annotations
 from roughevalkit.inputs.loading import Input, load, signature
 from roughevalkit.inputs.pairing import Pair, is_folder, pair_up
+from roughevalkit.inputs.survey import survey
 from roughevalkit.options import Options
 from roughevalkit.problems import Log
 from roughevalkit.scoring.pipeline import Pipeline
@@ -44,12 +45,14 @@ class Reference:
         digests: list[dict[str, str | None]] = [{} for _ in refs]
         pairs = [Pair("", [], refs)]
         if is_folder(refs[0]):
-            pairs = pair_up(refs[:1], refs, options, Log())
+            paired = pair_up(refs[:1], refs, options, Log())
+            pairs = survey([replace(x, hyps=[None]) for x in paired], options)
         for pair in pairs:
             self._read[pair.name] = []
-            for own, given in zip(digests, pair.refs, strict=True):
+            folders = pair.folders or [None] * len(refs)
+            for own, given, folder in zip(digests, pair.refs, folders, strict=False):
                 source, own[pair.name] = _opened(given)
-                self._read[pair.name].append(load(source, options, "reference DataFrame"))
+                self._read[pair.name].append(load(source, options, "reference DataFrame", folder))
         self.files = tuple(map(_file, refs, digests))
         main = {name: own[0].files[0] for name, own in self._read.items()}
         self.sizes = {name: len(contents.sentences) for name, contents in main.items()}
@@ -81,7 +84,7 @@ class Reference:
             source = pair.hyps[0]
             if source is not None:
                 source, digests[pair.name] = _opened(source)
-            opened.append(Pair(pair.name, [source], self._read[pair.name]))
+            opened.append(replace(pair, hyps=[source], refs=self._read[pair.name]))
         own_signature = signature(options, [hyp], self._refs)
         return Submission(_file(hyp, digests), opened, self._subcorpus, options, own_signature, log)
 
@@ -92,7 +95,9 @@ def score_submission(
     if isinstance(given, RoughEvalError):
         return given
     options = given.options
-    files = (Pipeline(pair.name, *pair.load(options), options) for pair in given.pairs)
+    files = (
+        Pipeline(pair.name, *pair.load(options), options) for pair in survey(given.pairs, options)
+    )
     try:
         entry = enter(files, given.subcorpus, options, settings, given.signature, given.log)
     except RoughEvalError as fault:

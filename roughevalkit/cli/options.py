@@ -91,6 +91,7 @@ reading_options = _together(
         metavar="SCHEME",
         help=f"Drop ill-formed spans: {', '.join(SCHEME_NAMES)}.",
     ),
+    _choice("notation", "How the tags of a columns file mark spans, if it is not recognised."),
     click.option("--separator", metavar="SIGN", help="What stands between alternative tags."),
 )
 """The fields of `ReadOptions`."""
@@ -122,6 +123,7 @@ comparing_options = _together(
     ),
     _repeatable("--ignore", metavar="COLUMN", text="Drop a table's column."),
     _more_files("--alt-ref", "reference"),
+    _choice("absent", "What a sentence with no row means in an annotator's table."),
     _choice("alt_unit", "What one choice between files covers."),
     click.option(
         "--alt-weights",

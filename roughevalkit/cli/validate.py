@@ -51,6 +51,7 @@ def validate(
 def _check_path(path: str, settings: ReadOptions) -> Iterator[CheckedFile]:
     from roughevalkit.inputs.loading import check
     from roughevalkit.inputs.pairing import files_in
+    from roughevalkit.inputs.survey import survey_folder
     from roughevalkit.problems import Problem
     from roughevalkit.render.validation import CheckedFile
 
@@ -59,10 +60,11 @@ def _check_path(path: str, settings: ReadOptions) -> Iterator[CheckedFile]:
     except InputError as fault:
         yield CheckedFile(path, [Problem("error", fault.source or path, fault.line, fault.message)])
         return
+    folder = survey_folder(path, names, settings) if os.path.isdir(path) else None
     for name in names:
-        problems, found = check(name, settings)
+        problems, found = check(name, settings, folder)
         if found is None:
             yield CheckedFile("<stdin>" if name == "-" else name, problems)
         else:
-            sentences = len(found.sentences)
-            yield CheckedFile(found.source, problems, found.format, sentences, found.inventory)
+            facts = len(found.sentences), found.inventory, found.layout
+            yield CheckedFile(found.source, problems, found.format, *facts)

@@ -125,5 +125,5 @@ def explain_files(
         seen.append(pipeline)
     whole = running.total()
     whole.check_layers(wanted)
-    result = summarise(whole, {}, options, signature)
+    result = summarise(whole, {}, options, signature, wanted)
     return Explanation(result, measure, {name: picks[name] for name in whole.layers}, seen)

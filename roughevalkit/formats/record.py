@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 from roughevalkit.errors import OptionError
 
@@ -43,6 +43,8 @@ class Format(ABC):
     """A campaign ranks by the first of these that the reference has."""
     pairs_by_position: bool = False
     """Whether tokens that differ are paired in order when all sentence lengths agree."""
+    guesses_layout: bool = False
+    """Whether the format has `survey` and `read_part`."""
 
     @abstractmethod
     def recognises(self, head: bytes) -> bool:
@@ -51,8 +53,22 @@ class Format(ABC):
     @abstractmethod
     def read(self, source: str, data: bytes, options: ReadOptions, log: Log) -> Contents: ...
 
+    def survey(self, source: str, data: bytes, options: ReadOptions) -> Any:
+        """What one file shows of its layout, for a format that has to guess one.
+
+        The surveys of a folder's files are added up with `+`. Their sum must be what the files
+        would show if they were one, so that no result depends on where a corpus is cut.
+        """
+        raise NotImplementedError
+
+    def read_part(
+        self, source: str, data: bytes, options: ReadOptions, log: Log, survey: Any
+    ) -> Contents:
+        """Read a file of a folder by the `survey` of all its files, and not by its own."""
+        raise NotImplementedError
+
     def read_both(
-        self, source: str, data: bytes, options: ReadOptions, log: Log
+        self, source: str, data: bytes, options: ReadOptions, log: Log, survey: Any
     ) -> tuple[Contents, Contents]:
         """The hypothesis and the reference of a file that holds both."""
         raise OptionError(

@@ -15,7 +15,7 @@ from roughevalkit.files.label_map import read_label_map
 from roughevalkit.files.source import Source, StrPath
 from roughevalkit.formats.registry import format_named
 from roughevalkit.inputs.annotations import Annotations
-from roughevalkit.inputs.parsing import parse, parse_both
+from roughevalkit.inputs.parsing import Folder, parse, parse_both
 from roughevalkit.options import Options, ReadOptions
 from roughevalkit.problems import Log, LoggedError, Problem, listing
 
@@ -49,32 +49,38 @@ def options_for(given: object, options: Settings) -> Settings:
     return replace(options, **{**given._reading, **options.reading()})
 
 
-def load(given: object, options: ReadOptions, frame_name: str = "DataFrame") -> Side:
+def load(
+    given: object, options: ReadOptions, frame_name: str = "DataFrame", folder: Folder | None = None
+) -> Side:
     options = options_for(given, options)
     if isinstance(given, Annotations) and given._reading == options.reading():
         return given._side
     return (
         given
         if isinstance(given, Side)
-        else Side([parse(original(given), options, Log(), frame_name)])
+        else Side([parse(original(given), options, Log(), frame_name, folder)])
     )
 
 
-def load_both(given: object, options: ReadOptions) -> tuple[Contents, Contents]:
+def load_both(
+    given: object, options: ReadOptions, folder: Folder | None
+) -> tuple[Contents, Contents]:
     """The hypothesis and the reference of a file that holds both."""
     options = options_for(given, options)
     if options.column is not None:
         raise OptionError("column must be left out with one file: its last two columns are scored")
     if not isinstance(source := original(given), Source):
         raise OptionError("the reference is missing; only a columns file can hold both sides")
-    return parse_both(source, options, Log())
+    return parse_both(source, options, Log(), folder)
 
 
-def check(given: Input, options: ReadOptions) -> tuple[list[Problem], Contents | None]:
+def check(
+    given: Input, options: ReadOptions, folder: Folder | None = None
+) -> tuple[list[Problem], Contents | None]:
     """A file's problems, and its contents unless an error stopped the reading."""
     log, contents = Log(keep_all=True), None
     try:
-        contents = parse(original(given), options_for(given, options), log, "DataFrame")
+        contents = parse(original(given), options_for(given, options), log, "DataFrame", folder)
         warn_of_repeats(contents, log)
     except LoggedError:
         pass

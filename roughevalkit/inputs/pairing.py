@@ -15,6 +15,7 @@ from roughevalkit.files.source import Source, StrPath
 from roughevalkit.formats.registry import FORMATS
 from roughevalkit.inputs.annotations import Annotations
 from roughevalkit.inputs.loading import Input, load, load_both, with_shared_labels
+from roughevalkit.inputs.parsing import Folder
 from roughevalkit.options import Options
 from roughevalkit.problems import Log, quote
 
@@ -28,19 +29,23 @@ class Pair:
     """None for a file that a folder lacks."""
     refs: Sequence[Input | Source | Side | None]
     """None for the reference that is a column of the main hypothesis file."""
+    folders: Sequence[Folder | None] = ()
+    """The folder of each reference, and then of each hypothesis, where the inputs are folders."""
 
     def opened(self) -> Pair:
         """With the files' bytes in place of their paths, for a worker that has no such files."""
-        return Pair(self.name, list(map(_opened, self.hyps)), list(map(_opened, self.refs)))
+        return replace(self, hyps=list(map(_opened, self.hyps)), refs=list(map(_opened, self.refs)))
 
     def load(self, options: Options) -> tuple[Side, Side]:
         """The hypothesis and the reference."""
         options = with_shared_labels(options, [*self.hyps, *self.refs])
         hyps, refs = list[object](self.hyps), list[object](self.refs)
+        folders = self.folders or [None] * (len(refs) + len(hyps))
         if refs[0] is None:
-            hyps[0], refs[0] = (Side([file]) for file in load_both(hyps[0], options))
-        loaded = _load_each(hyps, options, "hypothesis")
-        ref = _together(list(filter(None, _load_each(refs, options, "reference"))))
+            both = load_both(hyps[0], options, folders[len(refs)])
+            hyps[0], refs[0] = (Side([file]) for file in both)
+        loaded = _load_each(hyps, folders[len(refs) :], options, "hypothesis")
+        ref = _together(list(filter(None, _load_each(refs, folders, options, "reference"))))
         return _together([own or Side([ref.files[0].blank()]) for own in loaded]), ref
 
 
@@ -48,10 +53,13 @@ def _opened(given: Any) -> Any:
     return Source.open(given) if isinstance(given, str | os.PathLike) else given
 
 
-def _load_each(inputs: Sequence[object], options: Options, side: str) -> list[Side | None]:
+def _load_each(
+    inputs: Sequence[object], folders: Sequence[Folder | None], options: Options, side: str
+) -> list[Side | None]:
+    names = [f"{side} DataFrame" + f" {n + 1}" * bool(n) for n in range(len(inputs))]
     return [
-        None if given is None else load(given, options, f"{side} DataFrame" + f" {n + 1}" * bool(n))
-        for n, given in enumerate(inputs)
+        None if given is None else load(given, options, name, folder)
+        for given, name, folder in zip(inputs, names, folders, strict=False)
     ]
 
 
@@ -107,7 +115,7 @@ def _pairs(hyps: Sequence[Input], refs: Sequence[Input], options: Options, log: 
             raise InputError(
                 f"has no file named like one in {folders[0]}; rename them", str(folder)
             )
-    pairs = []
+    pairs, named = [], [Folder(str(folder)) for folder in folders]
     for name, path in wanted.items():
         found_refs, found_hyps = matched[: len(refs) - 1], matched[len(refs) - 1 :]
         for folder, found in zip(folders[1 : len(refs)], found_refs, strict=True):
@@ -128,7 +136,7 @@ def _pairs(hyps: Sequence[Input], refs: Sequence[Input], options: Options, log: 
             )
         if not skipped:
             own = [found.get(name) for found in found_hyps]
-            pairs.append(Pair(name, own, [path, *(found[name] for found in found_refs)]))
+            pairs.append(Pair(name, own, [path, *(found[name] for found in found_refs)], named))
     return pairs
 
 

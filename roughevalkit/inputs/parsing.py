@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any
 
 from roughevalkit.annotations import Contents
 from roughevalkit.errors import InputError
@@ -16,12 +18,33 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
+@dataclass(frozen=True, eq=False)
+class Folder:
+    """What the files of an input show together."""
+
+    name: str
+    format: str | None = None
+    """For a file that is too small to be recognised alone."""
+    surveys: Mapping[str, Any] = field(default_factory=dict)
+    """By the first name of each format that guesses a layout."""
+
+
 def parse(
-    original: Source | pd.DataFrame, options: ReadOptions, log: Log, frame_name: str
+    original: Source | pd.DataFrame,
+    options: ReadOptions,
+    log: Log,
+    frame_name: str,
+    folder: Folder | None = None,
 ) -> Contents:
+    # A copy, which has looked up nothing in the label map yet.
+    options = replace(options)
     if isinstance(original, Source):
         data = original.utf8(options.encoding, log)
-        contents = _format_of(original.name, data, options).read(original.name, data, options, log)
+        known, survey = _format_of(original.name, data, options, folder)
+        if survey is None:
+            contents = known.read(original.name, data, options, log)
+        else:
+            contents = known.read_part(original.name, data, options, log, survey)
         log.stop_on_error()
     else:
         from roughevalkit.files.delimited import frame_table
@@ -33,20 +56,37 @@ def parse(
         if option not in heeded and getattr(options, option) is not None:
             message = f"--{option} is for {owner}, and is ignored in the {contents.format} format"
             log.warn(contents.source, message)
-    return contents
+    return _as_read(contents, options, folder)
 
 
-def parse_both(source: Source, options: ReadOptions, log: Log) -> tuple[Contents, Contents]:
+def parse_both(
+    source: Source, options: ReadOptions, log: Log, folder: Folder | None
+) -> tuple[Contents, Contents]:
     """The hypothesis and the reference of a file that holds both."""
-    data = source.utf8(options.encoding, log)
-    both = _format_of(source.name, data, options).read_both(source.name, data, options, log)
+    data, options = source.utf8(options.encoding, log), replace(options)
+    known, survey = _format_of(source.name, data, options, folder)
+    hyp, ref = known.read_both(source.name, data, options, log, survey)
     log.stop_on_error()
-    return both
+    return _as_read(hyp, options, folder), _as_read(ref, options, folder)
 
 
-def _format_of(source: str, data: bytes, options: ReadOptions) -> Format:
-    if found := format_named(options.input_format) if options.input_format else recognise(data):
-        return found
+def _as_read(contents: Contents, options: ReadOptions, folder: Folder | None) -> Contents:
+    name = folder.name if folder else None
+    return replace(contents, folder=name, unused_entries=options.unused_entries())
+
+
+def format_of(data: bytes, options: ReadOptions, folder: Folder | None) -> Format | None:
+    if options.input_format:
+        return format_named(options.input_format)
+    return recognise(data) or (format_named(folder.format) if folder and folder.format else None)
+
+
+def _format_of(
+    source: str, data: bytes, options: ReadOptions, folder: Folder | None
+) -> tuple[Format, Any]:
+    """A file's format, and the survey of its folder for that format, if there is one."""
+    if found := format_of(data, options, folder):
+        return found, folder.surveys.get(found.names[0]) if folder else None
     text, names = data.lstrip(), ", ".join(format_names())
     start = text[:1000].split(b"\n")[0].decode(errors="replace")
     raise InputError(

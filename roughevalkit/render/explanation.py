@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from roughevalkit.render.blocks import Block, Heading, Paragraph, Table
 from roughevalkit.render.figures import percent, points
 from roughevalkit.render.formats import Report
+from roughevalkit.render.inputs_read import inputs_note
 from roughevalkit.render.records import to_compact_json, to_csv
 from roughevalkit.render.score_notes import NOTHING_TO_SCORE
 from roughevalkit.scoring.result import SCHEMA, Scores
@@ -83,6 +84,7 @@ def _blocks(found: Explanation, tables: Tables) -> Iterator[Block]:
         yield Paragraph(f"{name}: {counts}; {_summary(layer, found.measure)}")
     if not found.result.layers:
         yield Paragraph(NOTHING_TO_SCORE)
+    yield from inputs_note(found.result.inputs)
     yield Paragraph(f"Signature: {found.result.signature}")
 
 

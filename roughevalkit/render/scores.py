@@ -10,6 +10,7 @@ from roughevalkit.render import score_notes as notes
 from roughevalkit.render import score_tables as tables
 from roughevalkit.render.blocks import Block, Paragraph
 from roughevalkit.render.formats import Report
+from roughevalkit.render.inputs_read import inputs_note
 from roughevalkit.scoring.result import Result, Scores, flatten, rows_of
 
 
@@ -51,7 +52,7 @@ def score_blocks(result: Result, by: str | Sequence[str] = ()) -> list[Block]:
     blocks += map(Paragraph, absent_breakdowns(result, by))
     if ambiguous:
         blocks += notes.legend(ambiguous, result.settings.ref_alternatives, ranges)
-    return [*blocks, Paragraph(f"Signature: {result.signature}")]
+    return [*blocks, *inputs_note(result.inputs), Paragraph(f"Signature: {result.signature}")]
 
 
 def score_records(result: Result, by: str | Sequence[str] = ()) -> list[dict[str, Any]]:

@@ -9,6 +9,7 @@ from typing import Any
 from roughevalkit.problems import Problem, Severity
 from roughevalkit.render.figures import counted
 from roughevalkit.render.formats import Report
+from roughevalkit.render.inputs_read import read_as
 from roughevalkit.render.text import visible
 
 
@@ -20,6 +21,7 @@ class CheckedFile:
     """None, like `sentences`, when an error stopped the reading."""
     sentences: int | None = None
     inventory: Mapping[str, int] = field(default_factory=dict)
+    layout: Mapping[str, str | int] = field(default_factory=dict)
 
     def count(self, severity: Severity) -> int:
         return sum(problem.severity == severity for problem in self.problems)
@@ -35,8 +37,8 @@ def _text(files: Sequence[CheckedFile]) -> str:
     lines += [""] * bool(lines)
     for file in files:
         read = "cannot be scored"
-        if file.sentences is not None:
-            read = f"{file.format}, {counted(file.sentences, 'sentence')}"
+        if file.format and file.sentences is not None:
+            read = f"{read_as(file.format, file.layout)}, {counted(file.sentences, 'sentence')}"
             for plural, number in file.inventory.items():
                 read += f", {counted(number, plural.replace('_', ' ').removesuffix('s'))}"
         lines.append(f"{file.source}: {read}, {_tally([file])}")
@@ -52,6 +54,7 @@ def _data(files: Sequence[CheckedFile]) -> dict[str, Any]:
             {
                 "source": file.source,
                 "format": file.format,
+                "layout": dict(file.layout),
                 "sentences": file.sentences,
                 **file.inventory,
                 **_totals([file]),

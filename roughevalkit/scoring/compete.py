@@ -40,7 +40,7 @@ def compete(
         for name, layer in file.layers.items():
             rows, _, _ = _rivals(layer, names)
             message = f"{name} has a rival under --compete, though the reference holds both"
-            log.each("warning", file.source, message, layer.line[rows])
+            log.each("warning", file.source, message, layer.line[rows], layers=[name])
     return [
         replace(file, layers={n: _with_choices(layer, names) for n, layer in file.layers.items()})
         for file in hyps

@@ -12,6 +12,7 @@ from roughevalkit.measures import MEASURE_NAMES
 from roughevalkit.options import CHOICES
 from roughevalkit.rough.classes import ratio
 from roughevalkit.saved import open_saved
+from roughevalkit.scoring.inputs_read import InputRead
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -178,6 +179,8 @@ class Result(Displayed):
     files: Mapping[str, Mapping[str, Scores]] = field(default_factory=dict)
     """The layers of each file, when they were asked for."""
     settings: ScoreSettings = field(default=_NOT_GIVEN, repr=False)
+    inputs: tuple[InputRead, ...] = field(default=(), compare=False)
+    """How each input was read. Empty in a result that the first release saved."""
 
     def __post_init__(self) -> None:
         # The first release had no `settings`: its files and its callers give only the signature,
@@ -194,6 +197,7 @@ class Result(Displayed):
             "schema": SCHEMA,
             "signature": self.signature,
             "settings": asdict(self.settings),
+            "inputs": list(map(asdict, self.inputs)),
             "warnings": list(self.warnings),
             "layers": _layers_data(self.layers),
         } | ({"files": files} if files else {})
@@ -207,7 +211,7 @@ class Result(Displayed):
     def _saved_fields(data: Mapping[str, Any]) -> dict[str, Any]:
         if data["schema"] != SCHEMA:
             raise InputError(f"result has schema {data['schema']!r}; upgrade roughevalkit")
-        return {"files": {}, "settings": _NOT_GIVEN, **data}
+        return {"files": {}, "inputs": (), "settings": _NOT_GIVEN, **data}
 
     def to_frame(self, by: str | None = None) -> pd.DataFrame:
         """One row per layer, or per layer and `label`, `file` or kind of `arguments`."""

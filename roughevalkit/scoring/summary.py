@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -31,20 +31,35 @@ _ITEMS_IN_EITHER = Measure("union", (-1, 1, 1, 0), (0, 0, 0, 1))
 
 
 def summarise(
-    whole: Totals, files: Mapping[str, Totals], options: Options, signature: str
+    whole: Totals,
+    files: Mapping[str, Totals],
+    options: Options,
+    signature: str,
+    wanted: Sequence[str] = (),
 ) -> Result:
+    """With `wanted` layers, warnings that bear only on others are left out."""
     layers = layer_scores(whole, options)
     return Result(
         signature=signature,
-        warnings=(*whole.log.warnings(), *_one_sided_labels(layers)),
+        warnings=(
+            *whole.log.warnings(wanted),
+            *_one_sided_labels(layers),
+            *unused_map_warnings(whole.unused_entries or ()),
+        ),
+        inputs=tuple(whole.inputs),
         layers=layers,
         files={name: layer_scores(file, options) for name, file in files.items()},
         settings=ScoreSettings(options.alpha, options.unlabelled, options.ref_alternatives),
     )
 
 
-def layer_scores(comparison: Totals, options: Options) -> dict[str, Scores]:
-    return {name: _layer(name, layer, options) for name, layer in comparison.layers.items()}
+def unused_map_warnings(entries: Collection[str]) -> list[str]:
+    message = f"the label map renames {listing(sorted(entries))}, which no input has"
+    return [f"{message}; check the spelling and the case"] if entries else []
+
+
+def layer_scores(totals: Totals, options: Options) -> dict[str, Scores]:
+    return {name: _layer(name, layer, options) for name, layer in totals.layers.items()}
 
 
 def _layer(name: str, layer: LayerOutcomes, options: Options) -> Scores:

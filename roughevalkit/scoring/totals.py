@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 
 import numpy as np
 
@@ -13,7 +14,8 @@ from roughevalkit.problems import Log, listing
 from roughevalkit.scoring.block_warnings import warn_of_case, warn_of_outer_bounds
 from roughevalkit.scoring.breakdowns import Breakdown, by_arguments, by_label
 from roughevalkit.scoring.engine.outcomes import Outcomes
-from roughevalkit.scoring.matched_block import MatchedBlock
+from roughevalkit.scoring.inputs_read import InputRead, add_up_inputs
+from roughevalkit.scoring.matched_block import SIDES, MatchedBlock
 from roughevalkit.scoring.pipeline import Pipeline
 
 Collector = Callable[[Pipeline, MatchedBlock], None]
@@ -54,6 +56,9 @@ class Totals:
     """Layers that some file lacks. A score over the other files alone would mislead."""
     unwanted: list[str] = field(default_factory=list)
     """Layers that could have been scored, but were not asked for."""
+    inputs: list[InputRead] = field(default_factory=list)
+    unused_entries: frozenset[str] | None = None
+    """The labels in the label map that no file has. None until there is a file."""
 
     @classmethod
     def add(cls, parts: Sequence[Totals]) -> Totals:
@@ -66,7 +71,10 @@ class Totals:
         left_out = set().union(*(part.left_out for part in parts))
         layers = {n: LayerOutcomes.add(found) for n, found in by_name.items() if n not in left_out}
         unwanted = {n: None for part in parts for n in part.unwanted if n not in left_out}
-        return cls(layers, log, left_out, list(unwanted))
+        inputs = add_up_inputs(part.inputs for part in parts)
+        unused = [part.unused_entries for part in parts if part.unused_entries is not None]
+        in_none = frozenset.intersection(*unused) if unused else None
+        return cls(layers, log, left_out, list(unwanted), inputs, in_none)
 
     def check_layers(self, wanted: Sequence[str]) -> None:
         """For the totals of all files, since only the last can show that none has a layer."""
@@ -81,9 +89,9 @@ def collect(
 ) -> Totals:
     """The totals of the `wanted` layers, or of all. `others` are shown each block too."""
 
-    def outcomes(block: MatchedBlock) -> LayerOutcomes:
-        warn_of_outer_bounds(block, pipeline.log)
-        warn_of_case(block, pipeline.log)
+    def outcomes(block: MatchedBlock, log: Log) -> LayerOutcomes:
+        warn_of_outer_bounds(block, log)
+        warn_of_case(block, log)
         for collector in others:
             collector(pipeline, block)
         return LayerOutcomes(
@@ -93,11 +101,19 @@ def collect(
             pipeline.format.statistics(block),
         )
 
-    names = pipeline.aligned.names
-    layers = {
-        name: LayerOutcomes.add(list(map(outcomes, pipeline.blocks(name, pipeline.log))))
-        for name in names
-        if name in wanted or not wanted
-    }
-    unwanted = [name for name in names if name not in layers]
-    return Totals(layers, pipeline.log, set(pipeline.aligned.left_out), unwanted)
+    names, layers = pipeline.aligned.names, {}
+    for name in (name for name in names if name in wanted or not wanted):
+        log = Log()
+        layers[name] = LayerOutcomes.add(
+            list(map(partial(outcomes, log=log), pipeline.blocks(name, log)))
+        )
+        pipeline.log.absorb(log, layers=[name])
+    sides = zip(SIDES, (pipeline.hyps, pipeline.refs), strict=True)
+    return Totals(
+        layers,
+        pipeline.log,
+        set(pipeline.aligned.left_out),
+        [name for name in names if name not in layers],
+        [InputRead.of(side, file) for side, files in sides for file in files if not file.is_absent],
+        frozenset.intersection(*(x.unused_entries for x in (*pipeline.hyps, *pipeline.refs))),
+    )

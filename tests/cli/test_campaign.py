@@ -45,9 +45,10 @@ def test_saved_json_renders_the_same(inputs, tmp_path, output_format):
 def test_a_campaign_saved_by_the_first_version_opens_whole(corpora):
     saved = corpora.parent / "tests/saved/campaign-1.json"
     stored, again = json.loads(saved.read_text()), run("--from", saved, "--format", "json")
-    # That version saved no `settings`, so they are read from each signature.
+    # That version saved no `settings`, so they are read from each signature, and no `inputs`.
     for result in stored["systems"].values():
         result["settings"] = {"alpha": 0.5, "unlabelled": False, "ref_alternatives": "accept"}
+        result["inputs"] = []
     assert {key: json.loads(again.stdout)[key] for key in stored} == stored
 
 

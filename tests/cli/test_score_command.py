@@ -60,14 +60,18 @@ PER       100.00   50.00  66.67        1           1          2
 """
 
 
-def test_poster(run, poster):
-    ran = run("score", *poster)
-    assert (ran.exit_code, ran.stdout, ran.stderr) == (0, POSTER + SIGNATURE, "")
+def test_poster(run, corpora, monkeypatch):
+    monkeypatch.chdir(corpora / "poster")
+    ran = run("score", "hypothesis.xml", "reference.xml")
+    read = "Read as passage: hypothesis.xml (1 sentence), reference.xml (1 sentence).\n\n"
+    assert (ran.exit_code, ran.stdout, ran.stderr) == (0, POSTER + read + SIGNATURE, "")
 
 
-def test_nothing_ambiguous_stays_plain(run, tables):
-    ran = run("score", *tables, "--by", "label")
-    assert (ran.exit_code, ran.stdout, ran.stderr) == (0, PLAIN + SIGNATURE, "")
+def test_nothing_ambiguous_stays_plain(run, tables, monkeypatch):
+    monkeypatch.chdir(tables[0].parent)
+    ran = run("score", "hyp.csv", "ref.csv", "--by", "label")
+    read = "Read as table: hyp.csv (2 sentences), ref.csv (2 sentences).\n\n"
+    assert (ran.exit_code, ran.stdout, ran.stderr) == (0, PLAIN + read + SIGNATURE, "")
 
 
 def test_alpha_and_universe_show(run, tables):
@@ -182,4 +186,5 @@ def test_format_overrides_the_extension(run, tables, tmp_path):
 def test_standard_input_and_output(run, tables):
     hyp, ref = tables
     ran = run("score", "-", ref, "-o", "-", stdin=hyp.read_bytes())
-    assert ran.stdout == run("score", hyp, ref).stdout
+    assert "<stdin> (2 sentences)" in ran.stdout
+    assert ran.stdout.split("Read as")[0] == run("score", hyp, ref).stdout.split("Read as")[0]

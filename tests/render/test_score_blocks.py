@@ -40,7 +40,7 @@ def test_only_an_ambiguous_reference_brings_the_note_on_label_rows(score_tables)
     assert note in score_blocks(score_tables(certain, choice), "label")
     assert note not in score_blocks(score_tables(choice, certain), "label")
     uncertain = score_tables(certain, choice, ref_alternatives="uncertain")
-    assert "Nobody knows" in score_blocks(uncertain)[-2].text
+    assert "Nobody knows" in score_blocks(uncertain)[-3].text
 
 
 def test_a_layer_with_open_labels_is_named(label_sets):

@@ -122,7 +122,7 @@ def test_every_setting_shows_in_the_signature():
         "label_map": {"A": "B"}, "match": "fuzzy", "unlabelled": True,
         "ref_alternatives": "uncertain", "arguments": "chunk", "alpha": 0.3, "universe": 9,
         "compete": "sentence", "ignore": "start", "alt_unit": "sentence", "alt_weights": (2, 1),
-        "missing": "skip",
+        "missing": "skip", "absent": "unseen", "notation": "io",
     }  # fmt: skip
     assert set(changes) == {option.name for option in fields(Options)}
     table = labels("A")

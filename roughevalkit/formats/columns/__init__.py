@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from roughevalkit.formats.record import Format
 
@@ -16,7 +16,7 @@ class Columns(Format):
     names = ("columns",)
     family = "columns"
     extensions = (".conll", ".bio", ".iob", ".iob2", ".txt")
-    own_options = ("column", "strict", "separator")
+    own_options = ("column", "strict", "separator", "notation")
     default_layers = ("span",)
     pairs_by_position = True
 
@@ -31,7 +31,7 @@ class Columns(Format):
         return read(source, data, options, log)
 
     def read_both(
-        self, source: str, data: bytes, options: ReadOptions, log: Log
+        self, source: str, data: bytes, options: ReadOptions, log: Log, survey: Any
     ) -> tuple[Contents, Contents]:
         from roughevalkit.formats.columns.build import read_both
 

@@ -87,7 +87,9 @@ def _shared_layers(files: Sequence[Contents], log: Log) -> tuple[list[str], list
         )
     for file in files:
         if lacked := [name for name in every if name not in file.layers]:
-            log.warn(file.source, f"has no layer {listing(lacked)}, which is left out")
+            log.warn(
+                file.source, f"has no layer {listing(lacked)}, which is left out", layers=lacked
+            )
     return shared, [name for name in every if name not in shared]
 
 

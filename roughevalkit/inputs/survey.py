@@ -1,0 +1,74 @@
+"""Looks at all the files of a folder before any is read, so that all are read in one way."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any, cast
+
+from roughevalkit.errors import InputError
+from roughevalkit.files.source import Source, StrPath
+from roughevalkit.formats.registry import format_named, recognise
+from roughevalkit.inputs.pairing import Pair
+from roughevalkit.inputs.parsing import Folder, format_of
+from roughevalkit.options import ReadOptions
+from roughevalkit.parallel.workers import SERIAL, Workers
+from roughevalkit.problems import Log
+
+_SAMPLE_BYTES = 1 << 16
+
+
+def survey(pairs: Sequence[Pair], options: ReadOptions, workers: Workers = SERIAL) -> list[Pair]:
+    """The pairs, with what each of their folders shows. Files that pair with none have no say."""
+    if not pairs or not pairs[0].folders:
+        return list(pairs)
+    by_input = zip(*([*pair.refs, *pair.hyps] for pair in pairs), strict=True)
+    folders = [
+        folder and survey_folder(folder.name, files, options, workers)
+        for folder, files in zip(pairs[0].folders, by_input, strict=True)
+    ]
+    return [replace(pair, folders=folders) for pair in pairs]
+
+
+def survey_folder(
+    name: str, files: Sequence[object], options: ReadOptions, workers: Workers = SERIAL
+) -> Folder:
+    # The folder's format is that of its first files, as if they were one.
+    sample = b""
+    for _, data in _texts(files, options):
+        sample += data[:_SAMPLE_BYTES] + b"\n\n"
+        if len(sample) > _SAMPLE_BYTES:
+            break
+    usual = recognise(sample)
+    folder, surveys = Folder(name, usual.names[0] if usual else None), dict[str, Any]()
+    tasks = (
+        (known.names[0], source, data)
+        for source, data in _texts(files, options)
+        if (known := format_of(data, options, folder)) and known.guesses_layout
+    )
+    with workers.results(partial(_survey_file, options=options), tasks) as results:
+        for key, found in filter(None, results):
+            surveys[key] = surveys[key] + found if key in surveys else found
+    return replace(folder, surveys=surveys)
+
+
+# A file that cannot be read is passed over here, and gets its error when its turn comes.
+def _texts(files: Sequence[object], options: ReadOptions) -> Iterator[tuple[str, bytes]]:
+    for file in files:
+        with contextlib.suppress(InputError):
+            # A pipe can be read only once, so it has no say.
+            is_file = isinstance(file, str | os.PathLike) and os.path.isfile(file)
+            source = Source.open(cast("StrPath", file)) if is_file else file
+            if isinstance(source, Source):
+                yield source.name, source.utf8(options.encoding, Log())
+
+
+def _survey_file(task: tuple[str, str, bytes], options: ReadOptions) -> tuple[str, Any] | None:
+    name, source, data = task
+    try:
+        return name, format_named(name).survey(source, data, options)
+    except InputError:
+        return None

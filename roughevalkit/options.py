@@ -84,6 +84,10 @@ class ReadOptions:
                 known = ", ".join(SCHEME_NAMES)
                 raise OptionError(f"strict is {self.strict!r}; use one of {known}")
             object.__setattr__(self, "strict", scheme)
+            if self.notation not in (None, "prefix", "suffix"):
+                raise OptionError(
+                    f"strict is for tags such as B-PER, not the notation {self.notation}"
+                )
         column: object = self.column
         if column is not None:
             if isinstance(column, bool) or not isinstance(column, Integral) or not column:

@@ -78,7 +78,12 @@ def _as_read(contents: Contents, options: ReadOptions, folder: Folder | None) ->
 def format_of(data: bytes, options: ReadOptions, folder: Folder | None) -> Format | None:
     if options.input_format:
         return format_named(options.input_format)
-    return recognise(data) or (format_named(folder.format) if folder and folder.format else None)
+    if found := recognise(data):
+        return found
+    if folder and folder.format:
+        return format_named(folder.format)
+    # An option that only one format has, such as --column, names that format.
+    return next((x for x in FORMATS if any(getattr(options, name) for name in x.own_options)), None)
 
 
 def _format_of(
@@ -91,7 +96,8 @@ def _format_of(
     start = text[:1000].split(b"\n")[0].decode(errors="replace")
     raise InputError(
         f"starts with {quote(start)}, which is in no known format (a table needs the columns "
-        f"`sentence` and `label`); name the format with --input-format: {names}",
+        f"`sentence` and `label`); name the format with --input-format ({names}), or the "
+        "column that holds the tags with --column",
         source,
         data.count(b"\n", 0, len(data) - len(text)) + 1,
     )

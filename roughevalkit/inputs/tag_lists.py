@@ -12,7 +12,8 @@ from roughevalkit.annotations import Contents, Sentences, Text
 from roughevalkit.arrays import Ints, ints, offsets, owners
 from roughevalkit.errors import InputError
 from roughevalkit.formats.columns.column import Column, Written
-from roughevalkit.formats.columns.layers import Tagged, tag_layers
+from roughevalkit.formats.columns.layers import own_notation, tag_layers
+from roughevalkit.formats.columns.tagged import Tagged
 from roughevalkit.formats.columns.tokenless import blank_text
 from roughevalkit.inputs.values import both_in_order, in_order, label_text, shown
 from roughevalkit.options import ReadOptions
@@ -56,7 +57,7 @@ def _contents(
     column = Column(source, codes, cells, lines, text, Log())
     padding = column.tokens_with([cell == _PADDING for cell in cells])
     column.report("warning", "is scored as a tag; if it is padding, remove it first", padding)
-    layers, spare = tag_layers(column, options)
+    layers, spare = tag_layers(column, own_notation(column, options), options)
     numbered = Sentences([""] * len(sentences), np.arange(len(sentences)) + 1)
     return Tagged(source, "columns", numbered, layers, text, column.log, as_plain_tags=spare)
 

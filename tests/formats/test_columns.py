@@ -94,7 +94,7 @@ def test_a_slip_among_span_tags_is_an_error(tags, slip):
     assert (problem.severity, problem.line) == ("error", 3)
 
 
-@pytest.mark.parametrize("text", ["B_PER I_PER O", "PER-B PER-I O", "O O PER", "_ _"])
+@pytest.mark.parametrize("text", ["B:PER I:PER X", "b-PER i-PER o", "O O PER", "_ _"])
 def test_plain_tags_that_may_mean_something_else_are_pointed_out(tags, text):
     found = read(tags(text))
     assert (found.layers, len(found.warnings)) == (("tag",), 1)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from roughevalkit.formats.record import Format
@@ -17,8 +18,10 @@ class Columns(Format):
     family = "columns"
     extensions = (".conll", ".bio", ".iob", ".iob2", ".txt")
     own_options = ("column", "strict", "separator", "notation")
-    default_layers = ("span",)
+    # A file has both only where the last column gives `tag`.
+    default_layers = ("tag", "span")
     pairs_by_position = True
+    guesses_layout = True
 
     def recognises(self, head: bytes) -> bool:
         from roughevalkit.formats.columns.sign import looks_like_columns
@@ -26,19 +29,32 @@ class Columns(Format):
         return looks_like_columns(head)
 
     def read(self, source: str, data: bytes, options: ReadOptions, log: Log) -> Contents:
+        return self.read_part(source, data, options, log, None)
+
+    def survey(self, source: str, data: bytes, options: ReadOptions) -> Any:
+        from roughevalkit.formats.columns.grid import Grid
+        from roughevalkit.formats.columns.survey import Survey
+        from roughevalkit.problems import Log
+
+        return Survey.of(Grid(source, data, Log()), replace(options))
+
+    def read_part(
+        self, source: str, data: bytes, options: ReadOptions, log: Log, survey: Any
+    ) -> Contents:
         from roughevalkit.formats.columns.build import read
 
-        return read(source, data, options, log)
+        return read(source, data, options, log, survey)
 
     def read_both(
         self, source: str, data: bytes, options: ReadOptions, log: Log, survey: Any
     ) -> tuple[Contents, Contents]:
         from roughevalkit.formats.columns.build import read_both
 
-        return read_both(source, data, options, log)
+        return read_both(source, data, options, log, survey)
 
     def reconcile(self, files: list[Contents], log: Log) -> list[Contents]:
-        from roughevalkit.formats.columns.layers import with_a_shared_layer
+        from roughevalkit.formats.columns import tagged
         from roughevalkit.formats.columns.tokenless import lend_tokens
 
-        return lend_tokens(with_a_shared_layer(files))
+        tagged.warn_of_unscored_differences(files, log)
+        return lend_tokens(tagged.with_a_shared_layer(files))

@@ -2,13 +2,19 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
 
-from roughevalkit.annotations import Contents, Layer, Sentences, Text
+import numpy as np
+
+from roughevalkit.annotations import Layer, Sentences, Text
 from roughevalkit.errors import InputError
 from roughevalkit.formats.columns.column import Column
 from roughevalkit.formats.columns.grid import Grid
-from roughevalkit.formats.columns.layers import Tagged, tag_layers
+from roughevalkit.formats.columns.layers import Layers, tag_layers
+from roughevalkit.formats.columns.layout import Layout
+from roughevalkit.formats.columns.survey import Survey
+from roughevalkit.formats.columns.tagged import Tagged, Unscored
 from roughevalkit.formats.columns.tokenless import blank_text
 from roughevalkit.formats.comments import read_comments
 from roughevalkit.formats.nbest import Lists
@@ -18,21 +24,21 @@ from roughevalkit.problems import Log
 _TOKEN_AND_TWO_TAGS = 3
 
 
-def read(source: str, data: bytes, options: ReadOptions, log: Log) -> Contents:
+def read(source: str, data: bytes, options: ReadOptions, log: Log, survey: Survey | None) -> Tagged:
     grid, number = Grid(source, data, log), options.column or -1
     if abs(number) > grid.width:
         message = f"has {grid.width} columns, so there is no column {number}; give another --column"
         raise InputError(message, source, int(grid.lines[0]))
-    has_tokens = number not in (1, -grid.width)
-    text = blank_text(grid.first_tokens)
-    if has_tokens:
-        text = Text.of(grid.tokens(with_extra_fields=number < 0), grid.first_tokens)
-    return _File(source, grid, text, log).contents(number, options)
+    file = _File(source, grid, [number], survey, options, log)
+    if options.column:
+        return file.contents([*file.layout.scored])
+    file.check_other_columns()
+    return replace(file.contents([*file.layout.scored]), unscored=file.unscored())
 
 
 def read_both(
-    source: str, data: bytes, options: ReadOptions, log: Log
-) -> tuple[Contents, Contents]:
+    source: str, data: bytes, options: ReadOptions, log: Log, survey: Survey | None
+) -> tuple[Tagged, Tagged]:
     """The hypothesis in the last column, and the reference in the one before."""
     grid = Grid(source, data, log)
     if grid.width < _TOKEN_AND_TWO_TAGS:
@@ -42,8 +48,9 @@ def read_both(
             source,
             int(grid.lines[0]),
         )
-    file = _File(source, grid, Text.of(grid.tokens(with_extra_fields=True), grid.first_tokens), log)
-    hyp, ref = file.contents(-1, options, "hypothesis"), file.contents(-2, options, "reference")
+    file = _File(source, grid, [-2, -1], survey, options, log)
+    hyp = file.contents([grid.width], "hypothesis")
+    ref = file.contents([grid.width - 1], "reference")
     if {*hyp.layers, *hyp.as_plain_tags}.isdisjoint({*ref.layers, *ref.as_plain_tags}):
         raise InputError(
             "of its last two columns only one holds span tags, so they are no reference and "
@@ -57,27 +64,95 @@ def read_both(
 class _File:
     """What the columns of one file share."""
 
-    def __init__(self, source: str, grid: Grid, written: Text, log: Log) -> None:
-        self._source, self._grid, self._written, self._log = source, grid, written, log
+    def __init__(
+        self,
+        source: str,
+        grid: Grid,
+        asked: Sequence[int],
+        survey: Survey | None,
+        options: ReadOptions,
+        log: Log,
+    ) -> None:
+        self._source, self._grid, self._options, self._log = source, grid, options, log
+        # A copy of the options, since looking at the columns is no use of the label map.
+        looking = replace(options)
+        if survey is None or grid.width not in survey.by_width:
+            survey = Survey.of(grid, looking)
+        self.layout = layout = Layout(survey, grid.width, looking, asked)
+        if len(grid.doubtful):
+            self._drop_lines_with_no_span_tag()
+        self._written = blank_text(grid.first_tokens)
+        if layout.token:
+            # Words in excess belong to the token, unless the tag is counted from the start past it.
+            takes_extra = asked[0] < 0 or asked[0] < layout.token
+            self._written = Text.of(grid.tokens(layout.token, takes_extra), grid.first_tokens)
         ids, weights = read_comments(grid.comments, len(grid.first_tokens) - 1)
         entries = Sentences(ids, grid.lines[grid.first_tokens[:-1]])
-        self._lists = Lists(source, written, entries, weights, log)
+        self._lists = Lists(source, self._written, entries, weights, log)
 
-    def contents(self, number: int, options: ReadOptions, side: str = "") -> Tagged:
-        cells, lists = self._grid.column(number), self._lists
-        column = Column(
-            self._source,
-            cells.codes,
-            cells.values,
-            self._grid.lines,
-            self._written,
-            self._log,
-            side,
-        )
-        layers, spare = (
-            {name: self._folded(layer) for name, layer in found.items()}
-            for found in tag_layers(column, options)
-        )
+    def _drop_lines_with_no_span_tag(self) -> None:
+        """Among span tags, a line that may be a comment or a header is one unless it has a tag."""
+        grid, layout = self._grid, self.layout
+        is_token = []
+        for number, notation in (layout.other_spans | layout.scored).items():
+            if notation.layer == "span" and notation.name != "io":
+                cells = grid.column(grid.counted_safely(number)).take(grid.doubtful).texts()
+                is_token.append([notation.fits(cell, layout.options) for cell in cells])
+        if is_token:
+            grid.drop(grid.doubtful[~np.any(is_token, axis=0)])
+
+    def check_other_columns(self) -> None:
+        """Point out the span tags that are not in the last column."""
+        layout, source = self.layout, self._source
+        first, last = int(self._grid.lines[0]), layout.scored.get(layout.width)
+        for width in layout.survey.by_width.keys() - {layout.width}:
+            if _layers(replace(layout, width=width)) != _layers(layout):
+                raise InputError(
+                    f"has {layout.width} columns and another file of its folder {width}, so their "
+                    "tags would be read in two ways; name their column with --column",
+                    source,
+                    first,
+                )
+        typed = [n for n, own in layout.other_spans.items() if own.has_types and n != layout.token]
+        if last and len(layout.scored) > 1:
+            number = min(layout.scored)
+            message = f"the last column has no span tags, so column {number} is scored as span too"
+            self._log.warn(source, f"{message}; --column {number} scores it alone")
+        elif last and typed and not last.has_types and not self._options.notation:
+            spans = f"the spans are in column {', '.join(map(str, typed))}"
+            self._log.warn(
+                source, f"the last column is scored, but {spans}; name one with --column"
+            )
+
+    def unscored(self) -> Unscored | None:
+        grid, layout = self._grid, self.layout
+        others = range((layout.token or 0) + 1, grid.width + 1)
+        found = {*others, *layout.other_spans} - {*layout.scored, layout.token}
+        columns = {n: grid.column(grid.counted_safely(n)) for n in sorted(found)}
+        return Unscored(columns, self._written, grid.lines) if columns else None
+
+    def contents(self, numbers: Sequence[int], side: str = "") -> Tagged:
+        grid, lists = self._grid, self._lists
+        layers: Layers = {}
+        spare: Layers = {}
+        for number in numbers:
+            cells = grid.tags(self._options.column or grid.counted_safely(number))
+            notation = self.layout.scored[number]
+            about = (notation.layer,) if len(numbers) > 1 else ()
+            column = Column(
+                self._source,
+                cells.codes,
+                cells.values,
+                grid.lines,
+                self._written,
+                self._log,
+                side,
+                about,
+            )
+            own, as_plain = tag_layers(column, notation, self._options)
+            layers |= {name: self._folded(layer) for name, layer in own.items()}
+            if len(numbers) == 1:
+                spare = {name: self._folded(layer) for name, layer in as_plain.items()}
         return Tagged(
             self._source,
             "columns",
@@ -85,10 +160,15 @@ class _File:
             layers,
             lists.text,
             self._log,
-            as_plain_tags=spare,
             inventory={"tokens": len(lists.text.tokens)},
+            layout=self.layout.facts(numbers),
+            as_plain_tags=spare,
         )
 
     def _folded(self, layer: Layer) -> Layer:
         spans = self._lists.moved(layer.spans[0], layer.sentence)
         return self._lists.fold(replace(layer, spans=(spans,)))
+
+
+def _layers(layout: Layout) -> list[tuple[str, bool]]:
+    return [(own.layer, number == layout.width) for number, own in layout.scored.items()]

@@ -1,26 +1,25 @@
-"""Reads the cells of a column as span tags, and tells whether that is what they are."""
+"""Reads one cell of a column as span tags, in any of the notations."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
 from typing import NamedTuple
 
-from roughevalkit.formats.columns.column import Column, Written
-from roughevalkit.formats.columns.schemes import (
-    NO_TYPE,
-    OUTSIDE,
-    ROLES,
-    SCHEMES,
-    SPAN_TAG,
-    Cell,
-    Tag,
-)
+from roughevalkit.formats.columns.column import Written
+from roughevalkit.formats.columns.schemes import NO_TYPE, OUTSIDE, ROLES, Cell, Tag
 from roughevalkit.options import ReadOptions
 
 _SEPARATORS = re.compile("[|,]")
-_FEW = 0.1
-"""Up to this share of other tags, a column of bare B, I and O is taken to hold slips."""
+_LETTER = "(?P<letter>[BIESLUM])"
+SPELLINGS = {
+    "hyphen": rf"O|{_LETTER}(?:-(?P<type>.*))?",
+    "prefix": rf"O|{_LETTER}(?:[-_](?P<type>.*))?",
+    "suffix": rf"O|(?:(?P<type>.+)[-_])?{_LETTER}",
+    "io": r"O|(?P<letter>)(?P<type>.+)",
+}
+"""`hyphen` is the usual case of `prefix`, which is believed on less evidence than `B_PER` is."""
+BRACKETS = re.compile(r"(?P<opened>(?:\([^\s()*]+)*)(?:\*|(?<=[^)])(?=\)))(?P<closed>\)*)")
+"""`(PER*` opens a span, `*)` closes one, `(PER)` does both, and `*` neither."""
 
 
 class SpanCell(NamedTuple):
@@ -35,57 +34,31 @@ class SpanCell(NamedTuple):
         return any(tag.type not in ("", NO_TYPE) for tag in self.tags)
 
 
-def span_cell(cell: Written, options: ReadOptions) -> SpanCell:
+def span_cell(cell: Written, spelling: str, options: ReadOptions) -> SpanCell:
     if isinstance(cell, tuple):
         parts = list(cell)
     else:
         parts = cell.split(options.separator) if options.separator else _SEPARATORS.split(cell)
-    found = [SPAN_TAG.fullmatch(_respelled(part.strip(), options)) for part in parts]
-    tags = {
-        Tag(ROLES[match[1]], match[2] or NO_TYPE) if match[1] else OUTSIDE
-        for match in filter(None, found)
-    }
-    letters = frozenset(match[0][0] for match in filter(None, found))
-    return SpanCell(tuple(sorted(tags)) or (OUTSIDE,), letters, all(found))
+    found = [_match(part.strip(), spelling, options) for part in parts]
+    tags, letters = set(), set()
+    for match in filter(None, found):
+        # A bare type has no letter, and is inside a span like an I.
+        letter = "O" if match["letter"] is None else match["letter"].upper() or "I"
+        tags.add(OUTSIDE if letter == "O" else Tag(ROLES[letter], match["type"] or NO_TYPE))
+        letters.add(letter)
+    return SpanCell(tuple(sorted(tags)) or (OUTSIDE,), frozenset(letters), all(found))
 
 
-def _respelled(tag: str, options: ReadOptions) -> str:
+def _match(tag: str, spelling: str, options: ReadOptions) -> re.Match[str] | None:
     """Folds case, and applies the entries of the map that turn a whole tag into another."""
-
-    def with_capital(text: str) -> str:
-        return text[:1].upper() + text[1:] if options.ignore_case else text
-
-    renamed = with_capital(options.rename(tag))
-    tag = with_capital(tag.casefold()) if options.ignore_case else tag
+    pattern = re.compile(SPELLINGS[spelling], re.IGNORECASE * options.ignore_case)
+    written = pattern.fullmatch(tag.casefold() if options.ignore_case else tag)
+    if spelling == "io" or not options.label_map:
+        return written
     # An entry such as `PER,person` is for the type, and is applied once the spans are known.
-    return renamed if "-" in tag[1:2] or SPAN_TAG.fullmatch(renamed) else tag
+    renamed = pattern.fullmatch(options.rename(tag))
+    return renamed if written and written["type"] else renamed or written
 
 
-def are_span_tags(cells: Sequence[SpanCell], uses: Sequence[int]) -> bool:
-    """Slips among span tags must be reported, not turn the whole column into plain tags."""
-    others = sum(n for cell, n in zip(cells, uses, strict=True) if not cell.is_sound)
-    typed = {tag for cell in cells if cell.has_type for tag in cell.tags}
-    if typed:
-        has_pair = any(tag.role == "I" and Tag("B", tag.type) in typed for tag in typed)
-        begun = sum(n for cell, n in zip(cells, uses, strict=True) if cell.has_type)
-        return has_pair or 2 * others <= sum(uses) + begun
-    letters = {letter for cell in cells for letter in cell.letters}
-    return not others or (letters >= {"B", "I"} and others <= _FEW * sum(uses))
-
-
-def check_span_tags(column: Column, cells: Sequence[SpanCell], strict: str | None) -> None:
-    column.report(
-        "error",
-        "not a span tag; write O, or a prefix and a type as in B-PER, with | between alternatives",
-        column.tokens_with([not cell.is_sound for cell in cells]),
-    )
-    if strict:
-        letters = SCHEMES[strict].letters
-        column.report(
-            "error",
-            f"{strict} has only the prefixes {', '.join(letters)}; name the right scheme",
-            column.tokens_with([not cell.letters <= set(letters) for cell in cells]),
-        )
-    empty = column.tokens_with([cell == () for cell in column.cells])
-    column.report("warning", "empty set of tags is read as O", empty)
-    column.log.stop_on_error()
+def bracket_cell(cell: Written, options: ReadOptions) -> re.Match[str] | None:
+    return BRACKETS.fullmatch(options.rename(cell)) if isinstance(cell, str) else None

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from roughevalkit.annotations import Alternatives, Codes, Layer, Spans, Text
-from roughevalkit.arrays import Ints, Mask, count, owners
+from roughevalkit.arrays import Ints, Mask, owners
 from roughevalkit.problems import Log, Severity, quote
 
 Written = str | tuple[str, ...]
@@ -27,11 +27,8 @@ class Column:
     log: Log
     side: str = ""
     """Heads each message where two columns share a file, so that neither hides the other."""
-
-    def uses(self) -> list[int]:
-        """By distinct cell, its number of tokens."""
-        uses: list[int] = count(self.codes, len(self.cells)).tolist()
-        return uses
+    layers: tuple[str, ...] = ()
+    """Where another column gives a layer too, the one that this column's warnings bear on."""
 
     def tokens_with(self, chosen: Sequence[bool]) -> Ints:
         """The tokens of the chosen distinct cells."""
@@ -44,7 +41,7 @@ class Column:
             return quote(cell if isinstance(cell, str) else "|".join(cell))
 
         message = f"{self.side} column: {message}" if self.side else message
-        self.log.each(severity, self.source, message, self.lines[tokens], shown)
+        self.log.each(severity, self.source, message, self.lines[tokens], shown, self.layers)
 
     def layer(self, tokens: Spans, label: Codes, alternative: Ints, known: Alternatives) -> Layer:
         """Items from spans that count tokens."""

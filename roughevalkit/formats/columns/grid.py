@@ -2,50 +2,101 @@
 
 from __future__ import annotations
 
+import re
+
 import numpy as np
 
 from roughevalkit.annotations import Codes
 from roughevalkit.annotations.codes import nfc
-from roughevalkit.arrays import Ints, Mask, count, filled, ints, marked
+from roughevalkit.arrays import Ints, Mask, changes, count, ints, marked
 from roughevalkit.errors import InputError
 from roughevalkit.files.delimited import unquote
 from roughevalkit.files.lines import Lines
-from roughevalkit.formats.columns.sign import BOUNDARIES, COMMENT, TAG_HEADINGS, TOKEN_HEADINGS
+from roughevalkit.formats.columns.sign import (
+    BOUNDARIES,
+    COMMENT,
+    TOKEN_HEADINGS,
+    is_header,
+    is_span_cell,
+)
 from roughevalkit.problems import Log, quote
+
+_SENTENCE_ID = re.compile(r"#\s*sent_id\s*=", re.IGNORECASE)
 
 
 class Grid:
-    """One row per token. `width` is the usual number of fields, which no row falls short of."""
+    """One row per token. `width` is the usual number of fields, which no row falls short of.
+
+    `doubtful` lists the tokens that may be comments or a header instead, which only their tags
+    can show: `# id 7` is a token with the tag 7 among plain tags, but a comment among span tags.
+    """
 
     def __init__(self, source: str, data: bytes, log: Log) -> None:
         self._source, self._log = source, log
         self._file = file = Lines(source, data)
+        self._columns: dict[int, Codes] = {}
         is_gap = (file.bytes == ord(" ")) | (file.bytes == ord("\t")) | (file.bytes == ord("\n"))
         edges = np.flatnonzero(np.diff(is_gap, prepend=True))
         self._start, self._end = edges[::2], edges[1::2]
         # By line until the token lines are known, and by token from then on.
         self._first, self._sizes = self._fields_of(np.arange(len(file)))
-        is_break = (self._sizes == 0) | self._boundaries()
-        is_break[self._header()] = True
-        comments = self._comments(is_break)
-        is_break[comments] = True
-        self._rows = rows = np.flatnonzero(~is_break)
-        if not len(rows):
-            raise InputError("has no token; check that the program that wrote it finished", source)
-        self.lines: Ints = rows + 1
-        opens = np.flatnonzero(np.append(True, np.diff(rows) > 1))
-        self.first_tokens: Ints = np.append(opens, len(rows))
-        sentence = np.searchsorted(rows[opens], comments).tolist()
-        self.comments = [
-            (number, row + 1, file.text(row))
-            for number, row in zip(sentence, comments.tolist(), strict=True)
-        ]
+        self._is_break = (self._sizes == 0) | self._boundaries()
+        is_hashed = file.bytes[file.start] == ord("#")
+        self._is_comment = self._sure_comments(is_hashed)
+        may_be_header = self._skip_headers()
+        self._set_rows(np.flatnonzero(~self._is_break & ~self._is_comment))
+        rows = self._rows
+        self.doubtful = np.flatnonzero((is_hashed | may_be_header)[rows])
         self._first, self._sizes = self._first[rows], self._sizes[rows]
         self._lacks_token = np.zeros(len(rows), dtype=bool)
         if (self._sizes != self._sizes[0]).any():
             self._cut_at_tabs()
         self.width = _usual(self._sizes)
         self._check_widths()
+
+    def _set_rows(self, rows: Ints) -> None:
+        if not len(rows):
+            message = "has no token; check that the program that wrote it finished"
+            raise InputError(message, self._source)
+        self._rows = rows
+        self.lines: Ints = rows + 1
+        opens = np.flatnonzero(changes(np.cumsum(self._is_break)[rows]))
+        self.first_tokens: Ints = np.append(opens, len(rows))
+
+    @property
+    def comments(self) -> list[tuple[int, int, str]]:
+        """The sentence, the line and the text of each comment that stands before a sentence."""
+        rows = np.flatnonzero(self._is_comment)
+        token = np.searchsorted(self._rows, rows)
+        sentence = np.searchsorted(self.first_tokens, token)
+        is_before = self.first_tokens[sentence] == token
+        # `# key = value` is plainly a comment, but another line amid tokens may be a faulty one.
+        amid = ints([row for row in rows[~is_before] if not COMMENT.match(self._file.text(row))])
+        self._warn("line inside a sentence is skipped as a comment", amid)
+        found = zip(sentence[is_before].tolist(), rows[is_before].tolist(), strict=True)
+        return [(number, row + 1, self._file.text(row)) for number, row in found]
+
+    def drop(self, tokens: Ints) -> None:
+        """Some doubtful tokens turn out to be comments, or a header."""
+        rows, kept = self._rows[tokens], ~marked(len(self._rows), tokens)
+        is_hashed = self._file.bytes[self._file.start[rows]] == ord("#")
+        self._warn("header is skipped", rows[~is_hashed])
+        words = ints([row for row in rows[is_hashed] if self._file.text(row)[1:2].isalnum()])
+        self._warn("line has no span tag, and is skipped as a comment", words)
+        self._is_comment[rows[is_hashed]] = True
+        self._set_rows(self._rows[kept])
+        self._first, self._sizes = self._first[kept], self._sizes[kept]
+        self._lacks_token = self._lacks_token[kept]
+        self._columns = {number: own.take(kept).sorted() for number, own in self._columns.items()}
+
+    def _warn(self, message: str, rows: Ints) -> None:
+        self._log.each(
+            "warning",
+            self._source,
+            message,
+            rows + 1,
+            lambda n: quote(self._file.text(int(rows[n]))),
+        )
 
     def _fields_of(self, rows: Ints) -> tuple[Ints, Ints]:
         """The first field of each line, and its number of fields."""
@@ -57,25 +108,54 @@ class Grid:
         rows = np.flatnonzero(self._sizes > 0)
         rows = rows[file.bytes[self._start[self._first[rows]]] == ord("-")]
         word = file.fields(self._start[self._first[rows]], self._end[self._first[rows]])
-        return marked(len(file), rows[word.where(BOUNDARIES.__contains__)])
+        rows = rows[word.where(BOUNDARIES.__contains__)]
+        tagged = [
+            row for row in rows if any("-" in x and is_span_cell(x) for x in file.text(row).split())
+        ]
+        message = "document boundary has a span tag, which is skipped; conlleval.pl would count it"
+        self._warn(message, ints(tagged))
+        return marked(len(file), rows)
 
-    def _header(self) -> list[int]:
-        """The first line, if it names the columns. With plain tags it would count as a match."""
-        row = int(np.argmax(self._sizes > 0))
-        names = self._file.text(row).lower().split()
-        if len(names) < 2 or names[0] not in TOKEN_HEADINGS or names[-1] not in TAG_HEADINGS:
-            return []
-        self._log.warn(self._source, "header is skipped", row + 1, quote(self._file.text(row)))
-        return [row]
-
-    def _comments(self, is_break: Mask) -> Ints:
-        file = self._file
-        rows = np.flatnonzero(file.bytes[file.start] == ord("#"))
-        # A break stands above the first line.
-        may_precede = np.append(True, is_break)
+    def _sure_comments(self, is_hashed: Mask) -> Mask:
+        """`# key = value` before a sentence, and a # line that lacks a token line's fields."""
+        file, rows = self._file, np.flatnonzero(is_hashed)
+        is_comment = np.zeros(len(file), dtype=bool)
+        if not len(rows):
+            return is_comment
+        plain = np.flatnonzero(~is_hashed & ~self._is_break)
+        width = _usual(self._sizes[plain]) if len(plain) else 0
+        # A tab file's fields may hold spaces, so its tabs are counted, on a sample of lines.
+        sample = plain[:: len(plain) // 200 + 1]
+        tabs = _usual(ints([0, *(file.text(row).strip().count("\t") for row in sample)]))
         for row in rows.tolist():
-            may_precede[row + 1] = may_precede[row] and bool(COMMENT.match(file.text(row)))
-        return ints(rows[may_precede[rows + 1]])
+            text, fits = file.text(row), self._sizes[row] == width or not width
+            if tabs:
+                fits = text.strip().count("\t") == tabs or (fits and is_span_cell(text.split()[-1]))
+            opens = not row or self._is_break[row - 1] or is_comment[row - 1]
+            is_named = bool(_SENTENCE_ID.match(text))
+            self._is_break[row] |= is_named
+            is_comment[row] = is_named or not fits or (opens and bool(COMMENT.match(text)))
+        return is_comment
+
+    def _skip_headers(self) -> Mask:
+        """The first line may name the columns, and with plain tags would count as a match.
+
+        Gives the lines that are a header only if the file has span tags and they have none.
+        """
+        file = self._file
+        first = int(np.argmax(~self._is_break & ~self._is_comment))
+        text = file.text(first)
+        names = text.lower().split()
+        if len(names) < 2 or TOKEN_HEADINGS.isdisjoint(names[:3]):
+            return np.zeros(len(file), dtype=bool)
+        # Files joined with `cat` carry their headers along.
+        alike = np.flatnonzero(file.end - file.start == file.end[first] - file.start[first])
+        rows = ints([row for row in alike if file.text(row) == text])
+        if not is_header(names):
+            return marked(len(file), rows)
+        self._warn("header is skipped", rows)
+        self._is_break[rows] = True
+        return np.zeros(len(file), dtype=bool)
 
     def _cut_at_tabs(self) -> None:
         """Where the lines differ in width and most hold tabs, a space is part of its field."""
@@ -103,30 +183,43 @@ class Grid:
             self._source,
             f"line has fewer than the usual {self.width} fields; give each token all its columns",
             self.lines[short],
-            lambda n: quote(self._file.text(self._rows[short[n]])),
+            lambda n: quote(self._file.text(int(self._rows[short[n]]))),
         )
-        long = np.flatnonzero(self._sizes > self.width)
-        self._log.each(
-            "warning",
-            self._source,
-            f"line has more than the usual {self.width} fields; check that its tag is read right",
-            self.lines[long],
-            lambda n: quote(self._file.text(self._rows[long[n]])),
+        message = (
+            f"line has more than the usual {self.width} fields; check that its tag is read right"
         )
+        self._warn(message, self._rows[self._sizes > self.width])
         self._log.stop_on_error()
+
+    def counted_safely(self, number: int) -> int:
+        """A column from 1 as `column` should count it: from the end, past a token of two words."""
+        return number if number == 1 and self.width > 1 else number - self.width - 1
 
     def column(self, number: int) -> Codes:
         """From 1, or from the end if negative."""
-        field = self._first + (number - 1 if number > 0 else self._sizes + number)
-        cells = self._file.fields(self._start[field], self._end[field])
-        return _unquoted(cells).map(lambda cell: nfc(cell).strip())
+        if number not in self._columns:
+            field = self._first + (number - 1 if number > 0 else self._sizes + number)
+            start, end = self._start[field], self._end[field]
+            if number == 1:
+                start, end = (
+                    np.where(self._lacks_token, self._file.start[self._rows], x)
+                    for x in (start, end)
+                )
+            self._columns[number] = _unquoted(self._file.fields(start, end))
+        return self._columns[number]
 
-    def tokens(self, with_extra_fields: bool) -> Codes:
-        """Where tags are counted from the end, a line's extra fields are words of its token."""
-        extra = self._sizes - self.width if with_extra_fields else filled(len(self._rows), 0)
-        line_start = self._file.start[self._rows]
-        start = np.where(self._lacks_token, line_start, self._start[self._first])
-        end = np.where(self._lacks_token, line_start, self._end[self._first + extra])
+    def tags(self, number: int) -> Codes:
+        return self.column(number).map(lambda cell: nfc(cell).strip())
+
+    def tokens(self, number: int, with_extra_fields: bool) -> Codes:
+        """The column `number`. A line's extra fields may be taken as more words of its token."""
+        extra = self._sizes - self.width
+        if not (with_extra_fields and extra.any()):
+            return self.column(number if extra.any() else self.counted_safely(number))
+        first, line_start = self._first + number - 1, self._file.start[self._rows]
+        is_blank = self._lacks_token & (number == 1)
+        start = np.where(is_blank, line_start, self._start[first])
+        end = np.where(is_blank, line_start, self._end[first + extra])
         return _unquoted(self._file.fields(start, end))
 
 

@@ -1,46 +1,66 @@
-"""Decides what a column of tags means, and gives its layer."""
+"""The layer that a column of tags gives."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Sequence
+from dataclasses import replace
 
-from roughevalkit.annotations import Contents, Layer
-from roughevalkit.formats.columns.cells import are_span_tags, check_span_tags, span_cell
+from roughevalkit.annotations import Layer
+from roughevalkit.formats.columns.brackets import bracket_layer
+from roughevalkit.formats.columns.cells import SpanCell, span_cell
 from roughevalkit.formats.columns.column import Column
+from roughevalkit.formats.columns.notation import Notation, notation_of
 from roughevalkit.formats.columns.plain import plain_layer, warn_of_doubtful_tags
+from roughevalkit.formats.columns.schemes import SCHEMES
 from roughevalkit.formats.columns.spans import span_layer
+from roughevalkit.formats.columns.survey import ColumnSurvey
 from roughevalkit.options import ReadOptions
 
 Layers = dict[str, Layer]
 
 
-@dataclass(frozen=True, eq=False)
-class Tagged(Contents):
-    as_plain_tags: Mapping[str, Layer] = field(default_factory=dict)
-    """The layer `tag` of a file that was read as spans, but holds only bare letters such as O."""
+def own_notation(column: Column, options: ReadOptions) -> Notation:
+    """The notation of a column that is a whole corpus."""
+    # A copy of the options, since looking at the tags is no use of the label map.
+    options, opens = replace(options), column.text.first_tokens[:-1]
+    survey = ColumnSurvey.of_tags(column.codes, column.cells, opens, options)
+    return notation_of(survey, options, options.notation)
 
 
-def with_a_shared_layer(files: list[Contents]) -> list[Contents]:
-    """Bare letters are plain tags after all, if another file has plain tags."""
-    if set.intersection(*(set(file.layers) for file in files)):
-        return files
-    return [
-        replace(file, layers={**file.layers, **file.as_plain_tags})
-        if isinstance(file, Tagged)
-        else file
-        for file in files
-    ]
-
-
-def tag_layers(column: Column, options: ReadOptions) -> tuple[Layers, Layers]:
+def tag_layers(column: Column, notation: Notation, options: ReadOptions) -> tuple[Layers, Layers]:
     """The layer `span` or `tag`, and the other reading where bare letters allow both."""
-    cells = [span_cell(cell, options) for cell in column.cells]
-    if not options.strict and not are_span_tags(cells, column.uses()):
-        warn_of_doubtful_tags(column)
-        return {"tag": plain_layer(column, options)}, {}
-    check_span_tags(column, cells, options.strict)
-    spans = {"span": span_layer(column, cells, options)}
-    if options.strict or any(cell.has_type for cell in cells):
-        return spans, {}
-    return spans, {"tag": plain_layer(column, options)}
+    if notation.layer == "tag":
+        tags = plain_layer(column, options)
+        if notation.name == "raw":
+            tags = tags.keep(~tags.label.equals("o" if options.ignore_case else "O")).as_read()
+        elif not options.notation:
+            warn_of_doubtful_tags(column, notation.may_be_io)
+        return {"tag": tags}, {}
+    if notation.scheme:
+        cells = [span_cell(cell, notation.name, options) for cell in column.cells]
+        _check_span_tags(column, cells, options.strict)
+        spans = span_layer(column, cells, notation.scheme, options)
+    else:
+        spans = bracket_layer(column, options)
+        if options.strict:
+            column.log.warn(column.source, "--strict is ignored, since brackets have no scheme")
+    return {"span": spans}, {} if notation.has_types else {"tag": plain_layer(column, options)}
+
+
+def _check_span_tags(column: Column, cells: Sequence[SpanCell], strict: str | None) -> None:
+    column.report(
+        "error",
+        "not a span tag; write O, or a prefix and a type as in B-PER, with | between alternatives. "
+        "--map can rename it, and --notation plain reads the column as plain tags",
+        column.tokens_with([not cell.is_sound for cell in cells]),
+    )
+    if strict:
+        letters = SCHEMES[strict].letters
+        column.report(
+            "error",
+            f"{strict} has only the prefixes {', '.join(letters)}; name the right scheme",
+            column.tokens_with([not cell.letters <= set(letters) for cell in cells]),
+        )
+    empty = column.tokens_with([cell == () for cell in column.cells])
+    column.report("warning", "empty set of tags is read as O", empty)
+    column.log.stop_on_error()

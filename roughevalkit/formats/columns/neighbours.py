@@ -6,8 +6,8 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from roughevalkit.arrays import Ints, Mask, count, joined, marked, number_rows
-from roughevalkit.formats.columns.schemes import ANY_ORDER, OUTSIDE, SCHEMES, Cell, Scheme
+from roughevalkit.arrays import Ints, Mask, joined, marked, number_rows
+from roughevalkit.formats.columns.schemes import ANY_ORDER, OUTSIDE, Cell, Scheme
 
 
 class Neighbours:
@@ -30,7 +30,6 @@ class Neighbours:
         pair, first = number_rows(left, right)
         distinct = zip(left[first].tolist(), right[first].tolist(), strict=True)
         self._pairs = [(self.cells[a], self.cells[b]) for a, b in distinct]
-        self._uses: list[int] = count(pair, len(first)).tolist()
         self._before = pair[: len(codes)]
         self._after = np.roll(self._before, -1)
         self._after[last] = pair[len(codes) :]
@@ -52,16 +51,3 @@ class Neighbours:
         """Whether the token before each of these is offered a tag of its type."""
         shared = self._test(lambda a, b: {t.type for t in a} & {t.type for t in b} - {""})
         return shared[self._before[tokens]]
-
-    def likeliest_scheme(self) -> Scheme:
-        """The scheme that the fewest offered tags break."""
-
-        def faults(scheme: Scheme) -> int:
-            total, roles = 0, scheme.roles
-            for (before, after), uses in zip(self._pairs, self._uses, strict=True):
-                last_tags, first_tags = scheme.allowed(before, after)
-                well_formed = len(last_tags) + sum(tag.role in roles for tag in first_tags)
-                total += uses * (len(before) + len(after) - well_formed)
-            return total
-
-        return min(SCHEMES.values(), key=faults)

@@ -49,17 +49,20 @@ def _tags(cell: Written, separator: str | None) -> tuple[str, ...]:
     return tuple(sorted({part.strip() for part in parts}))
 
 
-def warn_of_doubtful_tags(column: Column) -> None:
+def warn_of_doubtful_tags(column: Column, may_be_io: bool) -> None:
     """Scores by token flatter an entity tagger, so a column that may mean spans is pointed out."""
     texts = [cell if isinstance(cell, str) else "".join(cell[:1]) for cell in column.cells]
-    uses = dict(zip(texts, column.uses(), strict=True))
-    if 2 * uses.get("O", 0) > len(column.codes):
-        message = "the tags have no prefix as in B-PER, so each token is an item, even if tagged O"
+    if may_be_io:
+        message = (
+            "the tags have no prefix as in B-PER, so each token is an item, even if tagged O; give "
+            "--notation io if runs of a type are spans, --notation raw if O is no item, or "
+            "--notation plain"
+        )
         column.report("warning", message, column.tokens_with([t != "O" for t in texts])[:1])
     else:
         column.report(
             "warning",
-            "is read as a plain tag; spans need tags such as B-PER, I-PER and O",
+            "is read as a plain tag; spans need tags such as B-PER, I-PER and O (see --notation)",
             column.tokens_with([bool(_SPAN_LIKE.fullmatch(text)) for text in texts]),
         )
     if texts == ["_"]:

@@ -6,10 +6,9 @@ The tag `B-PER` has the role B and the type PER. Some roles need a neighbour of 
 
 from __future__ import annotations
 
-import re
+from collections.abc import Mapping, Set
 from typing import NamedTuple
 
-SPAN_TAG = re.compile(r"O|([BIESLUM])(?:-(.*))?")
 NO_TYPE = "_"
 # BILOU and BMES spell with other letters what IOBES says.
 ROLES = {"O": "O", "B": "B", "I": "I", "E": "E", "S": "S", "L": "E", "U": "S", "M": "I"}
@@ -81,7 +80,26 @@ SCHEMES = {
         Scheme("IOE1", "OIE", "", "E", marks_only_touching=True),
         Scheme("IOBES", "OBIES", "IE", "BI"),
         Scheme("BILOU", "OBILU", "IE", "BI"),
+        Scheme("BMES", "OBMES", "IE", "BI"),
     )
 }
 # Lets any tag follow any other, for tags that fit no scheme.
 ANY_ORDER = Scheme("", "OBIES", "", "")
+
+
+def likeliest_scheme(pairs: Mapping[tuple[Cell, Cell], int], letters: Set[str]) -> Scheme:
+    """The scheme that the fewest tags break, given how often each pair of cells is adjacent."""
+
+    def faults(scheme: Scheme) -> int:
+        total, roles = 0, scheme.roles
+        for (before, after), uses in pairs.items():
+            last_tags, first_tags = scheme.allowed(before, after)
+            well_formed = len(last_tags) + sum(tag.role in roles for tag in first_tags)
+            total += uses * (len(before) + len(after) - well_formed)
+        return total
+
+    found = min(SCHEMES.values(), key=faults)
+    if found.name != "IOBES":
+        return found
+    # Three schemes differ in their letters alone.
+    return SCHEMES["BILOU" if letters & {"L", "U"} else "BMES" if "M" in letters else "IOBES"]

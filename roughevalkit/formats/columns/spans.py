@@ -12,21 +12,20 @@ from roughevalkit.formats.columns.cells import SpanCell
 from roughevalkit.formats.columns.column import Column
 from roughevalkit.formats.columns.neighbours import Neighbours
 from roughevalkit.formats.columns.runs import Run
-from roughevalkit.formats.columns.schemes import SCHEMES, Scheme
+from roughevalkit.formats.columns.schemes import Scheme
 from roughevalkit.limits import MOST_ALTERNATIVES, MOST_EXPANDED_ITEMS
 from roughevalkit.options import ReadOptions
 
 
-def span_layer(column: Column, cells: Sequence[SpanCell], options: ReadOptions) -> Layer:
+def span_layer(
+    column: Column, cells: Sequence[SpanCell], scheme: Scheme, options: ReadOptions
+) -> Layer:
     """The spans of a column, whose `cells` are its distinct values.
 
     The column is cut into runs wherever no offered span crosses. A run with one tag on each token
     is one certain span, or an O. Any other becomes a choice among its sets of spans.
     """
     neighbours = Neighbours(column.codes, [cell.tags for cell in cells], column.text.first_tokens)
-    scheme = SCHEMES[options.strict] if options.strict else neighbours.likeliest_scheme()
-    if scheme.name == "IOBES" and any(cell.letters & {"L", "U"} for cell in cells):
-        scheme = SCHEMES["BILOU"]
     opens = ~neighbours.continued()
     start = np.flatnonzero(opens)
     runs = Spans(start, np.append(start[1:], len(opens)))
@@ -39,12 +38,24 @@ def span_layer(column: Column, cells: Sequence[SpanCell], options: ReadOptions) 
     certain = _checked(column, neighbours, certain, scheme, strict)
     uncertain = runs.take(has_alternatives)
     offered, label, alternative, choice = _choices(column, neighbours, uncertain, scheme, strict)
-    # Renaming comes after decoding, so that it never joins two spans into one.
     label = Codes.concat([types.take(certain.start), label])
+    alternative = joined([filled(len(certain), CERTAIN), alternative])
+    return renamed_spans(
+        column, Spans.concat([certain, offered]), label, alternative, choice, options
+    )
+
+
+def renamed_spans(
+    column: Column,
+    tokens: Spans,
+    label: Codes,
+    alternative: Ints,
+    choice: Ints,
+    options: ReadOptions,
+) -> Layer:
+    """Renaming comes after decoding, so that it never joins two spans into one."""
     is_renamed = label.where(options.label_map.__contains__)
     label = label.map(lambda name: options.label_map.get(name, name))
-    tokens = Spans.concat([certain, offered])
-    alternative = joined([filled(len(certain), CERTAIN), alternative])
     layer = column.layer(tokens, label, alternative, Alternatives(choice, np.ones(len(choice))))
     outside = "o" if options.ignore_case else "O"
     kept = np.flatnonzero(~(label.equals(outside) & is_renamed))

@@ -1,0 +1,113 @@
+"""What a file shows of its columns. The surveys of several files add up to that of the whole."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from roughevalkit.annotations import Codes
+from roughevalkit.arrays import Ints, count, marked, number_rows
+from roughevalkit.formats.columns.cells import span_cell
+from roughevalkit.formats.columns.column import Written
+from roughevalkit.formats.columns.grid import Grid
+from roughevalkit.options import ReadOptions
+
+_CELLS_KEPT = 300
+"""The commonest cells are enough to tell tags by, and a column of words has far more."""
+_LEADING_COLUMNS = 4
+"""So many columns may stand before the token: a document, a part, a sentence and an index."""
+# Some tools write the sentence's number before the token's, as in 12-3.
+_INDEX = re.compile(r"(?:[0-9]{1,9}[-._])?([0-9]{1,9})")
+
+
+@dataclass(frozen=True)
+class ColumnSurvey:
+    cells: Counter[Written] = field(default_factory=Counter)
+    pairs: Counter[tuple[Written, Written]] = field(default_factory=Counter)
+    """Adjacent cells, with () at the edge of a sentence. Only if all could be span tags."""
+    counting: int = 0
+    """The cells that hold a number which starts a sentence, or is 1 above the one before."""
+    repeating: int = 0
+    """The cells that equal the one before in their sentence."""
+
+    @classmethod
+    def of_tags(
+        cls, codes: Ints, cells: Sequence[Written], opens: Ints, options: ReadOptions
+    ) -> ColumnSurvey:
+        """`opens` is the first token of each sentence."""
+        uses = count(codes, len(cells))
+        kept = np.argsort(-uses, kind="stable")[: min(_CELLS_KEPT, np.count_nonzero(uses))]
+        common = Counter({cells[n]: int(uses[n]) for n in kept.tolist()})
+        if not any(
+            all(span_cell(cell, spelling, options).is_sound for cell in common)
+            for spelling in ("prefix", "suffix")
+        ):
+            return cls(common)
+        spaced, named = np.append(np.insert(codes, opens, len(cells)), len(cells)), [*cells, ()]
+        pair, first = number_rows(spaced[:-1], spaced[1:])
+        found = zip(first.tolist(), count(pair, 0).tolist(), strict=True)
+        return cls(common, Counter({(named[spaced[n]], named[spaced[n + 1]]): k for n, k in found}))
+
+    def __add__(self, other: ColumnSurvey) -> ColumnSurvey:
+        return ColumnSurvey(
+            Counter(dict((self.cells + other.cells).most_common(_CELLS_KEPT))),
+            self.pairs + other.pairs,
+            self.counting + other.counting,
+            self.repeating + other.repeating,
+        )
+
+
+@dataclass(frozen=True)
+class WidthSurvey:
+    """The files that have one number of columns."""
+
+    tokens: int
+    sentences: int
+    columns: Sequence[ColumnSurvey]
+
+    def __add__(self, other: WidthSurvey) -> WidthSurvey:
+        columns = [a + b for a, b in zip(self.columns, other.columns, strict=True)]
+        return WidthSurvey(self.tokens + other.tokens, self.sentences + other.sentences, columns)
+
+
+@dataclass(frozen=True, eq=False)
+class Survey:
+    by_width: dict[int, WidthSurvey]
+
+    @classmethod
+    def of(cls, grid: Grid, options: ReadOptions) -> Survey:
+        """Lines that may be comments or a header have no say in what they are."""
+        is_sure = ~marked(len(grid.lines), grid.doubtful)
+        sure = np.flatnonzero(is_sure) if len(grid.doubtful) and is_sure.any() else slice(None)
+        sentence = np.repeat(np.arange(len(grid.first_tokens) - 1), np.diff(grid.first_tokens))[
+            sure
+        ]
+        opens = np.flatnonzero(np.diff(sentence, prepend=-1))
+        columns = []
+        for number in range(1, grid.width + 1):
+            cells = grid.column(grid.counted_safely(number)).take(sure)
+            own = ColumnSurvey.of_tags(cells.codes, cells.values, opens, options)
+            if number <= min(_LEADING_COLUMNS, grid.width - 1):
+                own += _as_numbering(cells, opens, own)
+            columns.append(own)
+        return cls({grid.width: WidthSurvey(len(sentence), len(opens), columns)})
+
+    def __add__(self, other: Survey) -> Survey:
+        both = self.by_width.keys() & other.by_width.keys()
+        added = {width: self.by_width[width] + other.by_width[width] for width in both}
+        return Survey(self.by_width | other.by_width | added)
+
+
+def _as_numbering(cells: Codes, opens: Ints, seen: ColumnSurvey) -> ColumnSurvey:
+    starts = marked(len(cells), opens)
+    repeating = int((~starts[1:] & (cells.codes[1:] == cells.codes[:-1])).sum())
+    numeric = sum(n for cell, n in seen.cells.items() if _INDEX.fullmatch(str(cell)))
+    if 2 * numeric < seen.cells.total():
+        return ColumnSurvey(repeating=repeating)
+    number = cells.numbers(lambda cell: int(m[1]) if (m := _INDEX.fullmatch(cell)) else -2)
+    counts_up = (number >= 0) & (starts | (np.diff(number, prepend=0) == 1))
+    return ColumnSurvey(counting=int(counts_up.sum()), repeating=repeating)

@@ -2,6 +2,7 @@
 
 import copy
 import random
+from collections import Counter
 
 import numpy as np
 import pandas as pd
@@ -44,7 +45,7 @@ def test_empty_sets_and_padding():
     result = score_tags(hyp=[[set(), "N"]], ref=[["V", "N"]])
     assert vars(result.layers["tag"].counts) == {"matched": 1, "hypothesis": 1, "reference": 2}
     assert "read as O" in score_tags(hyp=[[set()]], ref=[["B-X"]]).warnings[0]
-    assert "padding" in score_tags(hyp=[[1, 1]], ref=[[1, -100]]).warnings[0]
+    assert "padding" in score_tags(hyp=[[1, 1]], ref=[[1, -100]], notation="plain").warnings[0]
 
 
 @pytest.mark.parametrize(
@@ -108,10 +109,10 @@ def test_all_sets_empty():
         (np.eye(2), "a b c".split(), "2 columns, but there are 3 classes"),
         ([[1, 0, 0], [0, 1]], None, "differ in length"),
         (np.full((2, 2), 0.5), [0, 1], "holds 0.5"),
-        (np.ones((2, 2, 1), dtype=bool), None, r"holds \[True\]"),
+        (np.ones((2, 2, 3), dtype=bool), None, r"pick one level, as in `hyp\[:, :, 0\]`"),
         (np.eye(2), ["a", "b"], "ref: has the label '0', '1', which `classes` lacks"),
         ([{0: 0.0}, 1], None, "example 1 .* weight 0.0"),
-        ([0, float("nan")], None, "example 2 .* holds nan"),
+        ([0, float("inf")], None, "example 2 .* holds inf"),
         ([0], None, "has 1 examples, but ref has 2"),
         ({0, 1}, None, "is a set"),
     ],
@@ -134,3 +135,142 @@ def test_series_in_two_orders_are_refused():
     hyp, ref = pd.Series([{"a"}, {"b"}], index=[1, 0]), pd.Series(["b", "a"])
     with pytest.raises(InputError, match="two orders"):
         score_sets(hyp=hyp, ref=ref)
+
+
+class Tensor:
+    """As much of a PyTorch tensor as the library uses."""
+
+    def __init__(self, values):
+        self.ndim, self.tolist = np.ndim(values), lambda: values
+
+
+def item(hyp, ref, **options):
+    return score_sets(hyp=hyp, ref=ref, ref_alternatives="uncertain", **options).layers["item"]
+
+
+def values_read(result):
+    return [own.layout["values"] for own in result.inputs]
+
+
+@pytest.mark.parametrize("kind", [list, tuple, np.array, pd.Series, Tensor])
+def test_repeated_labels_are_votes(kind):
+    votes = [kind(["a"] * 9 + ["b"])]
+    assert item(["a"], votes) == item(["a"], [{"a": 9, "b": 1}])
+    assert item(["a"], votes).recall.expected == pytest.approx(0.9)
+    assert item(votes, ["a"]).recall.expected == pytest.approx(0.9)
+    assert values_read(score_sets(hyp=["a"], ref=votes)) == ["labels", "votes"]
+
+
+RATERS = pd.DataFrame([[1, 1, 0], [0, 0, 0], [1, 0, 1]], columns=["r1", "r2", "r3"])
+GAPS = [[1, 1, None], [0, 0, 0], [None, 0, 1]]
+
+
+@pytest.mark.parametrize(
+    ("ref", "classes", "expected"),
+    [
+        (RATERS, None, 7 / 9),
+        (RATERS.astype(bool), None, 7 / 9),
+        (RATERS, [0, 1], 7 / 9),
+        (RATERS.to_numpy(), [0, 1], 7 / 9),
+        (RATERS[["r1", "r2"]], None, 5 / 6),
+        ([Counter(row) for row in GAPS], None, 5 / 6),
+        (GAPS, None, 5 / 6),
+        (np.array(GAPS, dtype=float), None, 5 / 6),
+        (np.ma.masked_invalid(np.array(GAPS, dtype=float)), None, 5 / 6),
+        (pd.DataFrame(GAPS, dtype="Int64").astype(object), None, 5 / 6),
+    ],
+)
+def test_raters_of_0_and_1_are_no_mask(ref, classes, expected):
+    assert item([1, 0, 1], ref, classes=classes).recall.expected == pytest.approx(expected)
+    assert item(ref, [1, 0, 1], classes=classes).recall.expected == pytest.approx(expected)
+
+
+def test_the_label_map_is_evidence_on_a_frame():
+    found = item(["yes", "no", "yes"], RATERS, label_map={0: "no", 1: "yes"})
+    assert found.recall.expected == pytest.approx(7 / 9)
+    assert item(["A", "B"], pd.get_dummies(["a", "b"]), ignore_case=True).f.worst == 1
+
+
+@pytest.mark.parametrize("labels", [["a", "b", "a"], [0, 1, 0], [0, 1, 2]])
+@pytest.mark.parametrize("dtype", [bool, int])
+def test_a_one_hot_frame_is_a_mask(labels, dtype):
+    frame = pd.get_dummies(labels, dtype=dtype)
+    for hyp, read in ((labels, "labels"), (frame, "mask")):
+        result = score_sets(hyp=hyp, ref=frame)
+        assert (bounds(result, "item"), result.warnings) == ((1, 1), ())
+        assert values_read(result) == [read, "mask"]
+
+
+@pytest.mark.parametrize(
+    ("hyp", "ref", "classes", "message"),
+    [
+        ([1, 0, 1], pd.DataFrame(RATERS.to_numpy()), None, "classes or raters.*`classes`.*Counter"),
+        (list("aba"), RATERS, None, "classes or raters"),
+        ([1, 0, 1], RATERS[["r1", "r2"]], [0, 1], "rename the columns"),
+        (list("aba"), pd.DataFrame(GAPS, columns=list("abc")), None, "fillna"),
+        (["a"], pd.DataFrame({"a": [9], "b": [1]}), None, "a number for each class.*to_dict"),
+        (["a"], [None], None, "has only gaps"),
+    ],
+)
+def test_what_is_unclear_is_refused(hyp, ref, classes, message):
+    with pytest.raises(InputError, match=message):
+        score_sets(hyp=hyp, ref=ref, classes=classes)
+
+
+def test_two_columns_named_0_and_1_stay_a_mask_with_a_warning():
+    frame = pd.DataFrame([[1, 1], [0, 1]])
+    assert "two raters" in score_sets(hyp=frame, ref=[0, 1]).warnings[0]
+    assert score_sets(hyp=frame, ref=[0, 1], classes=[0, 1]).warnings == ()
+
+
+@pytest.mark.parametrize(
+    "gap", [None, np.nan, np.float32("nan"), pd.NA, [None, np.nan], {None}, Tensor(np.nan)]
+)
+def test_a_gap_abstains_or_leaves_the_example_out(gap):
+    assert item(["a", gap], ["a", "b"]) == item(["a", set()], ["a", "b"])
+    result = score_sets(hyp=["a", "b"], ref=["a", gap])
+    assert result.layers == score_sets(hyp=["a"], ref=["a"]).layers
+    assert result.warnings == ("ref: an example with no label is not scored (line 2)",)
+
+
+def test_a_mask_may_have_one_level_or_an_abstention():
+    mask = MATRIX.astype(bool)
+    for hyp in (mask[:, :, None], Tensor(mask[:, :, None].tolist()), [*mask[:3], None]):
+        assert item(hyp, [Tensor(0)] * 4) == item(mask, [0] * 4)
+
+
+PAIRS = [[("The", "DT"), ("dog", "NN"), (".", ".")]]
+TRIPLES = [[("EU", "NNP", "B-ORG"), ("rejects", "VBZ", "O")]]
+
+
+@pytest.mark.parametrize(
+    ("hyp", "ref"),
+    [
+        (PAIRS, PAIRS),
+        (PAIRS, [["DT", "VB", "."]]),
+        ([["DT", "VB", "."]], np.array(PAIRS)),
+        ([list(np.array(PAIRS[0]))], PAIRS),
+        (TRIPLES, TRIPLES),
+        ([[("EU", "B-ORG")]], [["B-ORG"]]),
+    ],
+)
+def test_words_beside_tags_are_refused(hyp, ref):
+    with pytest.raises(InputError, match=r"holds words beside its tags.*token\[-1\]"):
+        score_tags(hyp=hyp, ref=ref)
+
+
+def test_tuples_of_tags_stay_alternatives():
+    result = score_tags(hyp=[[("N", "V"), ("V", "N")]], ref=[["N", "V"]])
+    assert (bounds(result, "tag"), result.warnings) == ((0, 1), ())
+    assert values_read(result) == ["sets of tags", "tags"]
+    assert bounds(score_tags(hyp=[[("B-X", "B-Y")]], ref=[["B-Y"]]), "span") == (0, 1)
+    assert "starts with a word" in score_tags(hyp=[[("dog", "n")]], ref=[["n"]]).warnings[0]
+
+
+def test_ids_need_their_names():
+    sides = {"hyp": np.array([[1, 0, 0, 1]]), "ref": [[1, 2, 0, 1]]}
+    assert "label_map=" in score_tags(**sides).warnings[0]
+    named = score_tags(**sides, label_map={0: "O", 1: "B-PER", 2: "I-PER"})
+    assert (list(named.layers), bounds(named, "span"), named.warnings) == (["span"], (0.5, 0.5), ())
+    assert score_tags(hyp=[[1, 2]], ref=[[1, 2]], notation="plain").warnings == ()
+    assert score_tags(hyp=[[1, 2]], ref=[[1, 2]], label_map={1: "N", 2: "V"}).warnings == ()

@@ -26,7 +26,7 @@ def score_tags(*, hyp: Any, ref: Any, **options: Unpack[ScoringKeywords]) -> Res
     """Score lists of tag sequences, one per sentence. A position may hold a set of tags.
 
     Tags such as `B-PER` give the layer `span`, and any others the layer `tag`.
-    The options are those of `score`, such as `strict="IOB2"`.
+    The options are those of `score`, such as `strict="IOB2"`. `label_map` gives ids their names.
     """
     settings = _settings(options, _FOR_FILES, "score_tags")
     _check_indexes(hyp, ref)
@@ -39,7 +39,8 @@ def score_sets(
     """Score a set of labels per example against the true label, in the layer `item`.
 
     A set may be a dict of label to weight. Either side may be a boolean matrix, or a 0/1 matrix
-    whose columns `classes` names. A true label may be a set of acceptable ones.
+    whose columns `classes` names. A true label may be a set of acceptable ones. Labels that a list
+    repeats are votes. None is an abstention in `hyp`, and leaves the example unscored in `ref`.
     """
     settings = _settings(options, _FOR_FILES + _FOR_TAGS, "score_sets")
     _check_indexes(hyp, ref)

@@ -14,9 +14,10 @@ from roughevalkit.errors import InputError
 from roughevalkit.formats.columns.column import Column, Written
 from roughevalkit.formats.columns.layers import Tagged, tag_layers
 from roughevalkit.formats.columns.tokenless import blank_text
-from roughevalkit.inputs.values import both_in_order, in_order, label_text, shown
+from roughevalkit.inputs.tag_pairs import check_for_words
+from roughevalkit.inputs.values import both_in_order, in_order, label_text, members, shown
 from roughevalkit.options import ReadOptions
-from roughevalkit.problems import Log
+from roughevalkit.problems import Log, listing
 
 _PADDING = "-100"
 """What PyTorch's losses ignore, and what its users pad their labels with."""
@@ -32,7 +33,11 @@ def tag_contents(hyp: Any, ref: Any, options: ReadOptions) -> tuple[Contents, Co
     if not sizes.any():
         raise InputError("has no tag; give at least one", "ref")
     text = blank_text(offsets(sizes))
-    return _contents("hyp", hyp, text, options), _contents("ref", ref, text, options)
+    hyp_tags, ref_tags = list(chain.from_iterable(hyp)), list(chain.from_iterable(ref))
+    return (
+        _contents("hyp", hyp_tags, ref_tags, text, options),
+        _contents("ref", ref_tags, hyp_tags, text, options),
+    )
 
 
 def _sentences(source: str, given: list[Any]) -> list[list[Any]]:
@@ -44,21 +49,43 @@ def _sentences(source: str, given: list[Any]) -> list[list[Any]]:
                 "each sentence, as in [['B-PER', 'O'], ['O']]",
                 source,
             )
+        if not set(map(type, tags)) <= {str, int}:
+            tags = [tag if isinstance(tag, tuple) else in_order(tag) or tag for tag in tags]
         sentences.append(tags)
     return sentences
 
 
 def _contents(
-    source: str, sentences: list[list[Any]], text: Text, options: ReadOptions
+    source: str, positions: list[Any], other: list[Any], text: Text, options: ReadOptions
 ) -> Contents:
-    lines = owners(np.diff(text.first_tokens)) + 1
-    codes, cells = _coded(source, list(chain.from_iterable(sentences)), lines)
+    sizes = np.diff(text.first_tokens)
+    lines = owners(sizes) + 1
+    codes, cells = _coded(source, positions, lines)
     column = Column(source, codes, cells, lines, text, Log())
+    check_for_words(source, positions, other, column.log)
     padding = column.tokens_with([cell == _PADDING for cell in cells])
     column.report("warning", "is scored as a tag; if it is padding, remove it first", padding)
     layers, spare = tag_layers(column, options)
-    numbered = Sentences([""] * len(sentences), np.arange(len(sentences)) + 1)
-    return Tagged(source, "columns", numbered, layers, text, column.log, as_plain_tags=spare)
+    tags = {tag for cell in cells for tag in members(cell)} - {_PADDING}
+    are_ids = bool(tags) and all(tag.isdecimal() for tag in tags)
+    if are_ids and "tag" in layers and options.notation != "plain":
+        _warn_of_ids(column, tags - options.label_map.keys())
+    values = "sets of " * any(isinstance(cell, tuple) for cell in cells)
+    layout = {"values": values + ("ids" if are_ids else "tags")}
+    numbered = Sentences([""] * len(sizes), np.arange(len(sizes)) + 1)
+    return Tagged(
+        source, "columns", numbered, layers, text, column.log, layout=layout, as_plain_tags=spare
+    )
+
+
+def _warn_of_ids(column: Column, unnamed: Set[str]) -> None:
+    if unnamed:
+        column.log.warn(
+            column.source,
+            f"the ids {listing(sorted(unnamed, key=int))} are scored token by token; spans need "
+            "their names, as in label_map={0: 'O', 1: 'B-PER'}, and notation='plain' says that "
+            "there are no spans",
+        )
 
 
 def _coded(source: str, positions: list[Any], lines: Ints) -> tuple[Ints, list[Written]]:
@@ -74,7 +101,8 @@ def _coded(source: str, positions: list[Any], lines: Ints) -> tuple[Ints, list[W
             at = int(np.argmax(codes == code))
             raise InputError(
                 f"sentence {lines[at]} (index {lines[at] - 1}) holds {shown(positions[at])}; "
-                "a tag is a text or a whole number, and alternatives are a set of tags",
+                "give a tag alone, with no word or score, as a text or a whole number; "
+                "alternatives are a set of tags, and no answer is an empty set",
                 source,
             )
         texts = sorted(set(filter(None, tags)))
@@ -86,6 +114,8 @@ def _key(position: Any) -> str | frozenset[Any] | None:
     """A list of numbers is refused, since it may be a one-hot row or a row of scores."""
     if isinstance(position, Set):
         return frozenset(position)
-    if isinstance(position, list | tuple):
-        return frozenset(position) if all(isinstance(tag, str) for tag in position) else None
-    return position if isinstance(position, str) else label_text(position)
+    if isinstance(position, str):
+        return position
+    if (tags := in_order(position)) is not None:
+        return frozenset(tags) if all(isinstance(tag, str) for tag in tags) else None
+    return label_text(position)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable, Mapping, Set
 from numbers import Real
 from typing import Any
@@ -18,7 +19,25 @@ def label_text(value: Any) -> str | None:
         return nfc(str.__str__(value)).strip() or None
     if isinstance(value, Real | np.bool_) and float(value).is_integer():
         return str(int(value))  # type: ignore[arg-type]
+    if getattr(value, "ndim", None) == 0 and not isinstance(value, np.generic | type(np.ma.masked)):
+        return label_text(value.tolist())
     return None
+
+
+def is_gap(value: Any) -> bool:
+    """Whether it is None, NaN or one of pandas' missing values."""
+    if isinstance(value, str | int | list | tuple | set | dict):
+        return False
+    if value is None or isinstance(value, float):
+        return value is None or math.isnan(value)
+    import pandas as pd
+
+    return bool(pd.isna(value.tolist() if hasattr(value, "tolist") else value) is True)
+
+
+def members(value: Any) -> Iterable[Any]:
+    """The labels of a collection, or a lone label as a list of one."""
+    return value if isinstance(value, Mapping | Set | list | tuple) else [value]
 
 
 def in_order(values: Any) -> list[Any] | None:
@@ -38,9 +57,9 @@ def both_in_order(hyp: Any, ref: Any, unit: str) -> tuple[list[Any], list[Any]]:
     """The two sides as lists of one length, with one member per sentence or example."""
     sides = []
     for name, given in (("hyp", hyp), ("ref", ref)):
-        if (members := in_order(given)) is None:
+        if (listed := in_order(given)) is None:
             raise InputError(f"is a {type(given).__name__}; give a list of {unit}s", name)
-        sides.append(members)
+        sides.append(listed)
     if len(sides[0]) != len(sides[1]):
         sizes = f"has {len(sides[0])} {unit}s, but ref has {len(sides[1])}"
         raise InputError(f"{sizes}; give the same {unit}s on both sides", "hyp")

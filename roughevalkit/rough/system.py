@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import warnings
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
@@ -10,6 +11,7 @@ import numpy as np
 from roughevalkit.arrays import Mask
 from roughevalkit.errors import InputError
 from roughevalkit.rough.band import PrecisionBand, precision_band
+from roughevalkit.rough.circular import source_columns
 from roughevalkit.rough.classes import approximations, decided, ratio
 from roughevalkit.rough.indiscernibility import Attributes, class_codes
 from roughevalkit.rough.messages import some_of
@@ -67,27 +69,27 @@ class InformationSystem:
 
     def lower(self, target: Target, attributes: Attributes = None) -> pd.Index[Any]:
         """The lower approximation: the objects whose whole class is in the target."""
-        lower, _ = self._approximations(target, attributes)
+        lower, _ = self._approximations(self._mask(target, attributes), attributes)
         return self._table.index[lower]
 
     def upper(self, target: Target, attributes: Attributes = None) -> pd.Index[Any]:
         """The upper approximation: the objects whose class meets the target."""
-        _, upper = self._approximations(target, attributes)
+        _, upper = self._approximations(self._mask(target, attributes), attributes)
         return self._table.index[upper]
 
     def boundary(self, target: Target, attributes: Attributes = None) -> pd.Index[Any]:
         """The objects in the upper approximation but not in the lower."""
-        lower, upper = self._approximations(target, attributes)
+        lower, upper = self._approximations(self._mask(target, attributes), attributes)
         return self._table.index[upper & ~lower]
 
     def accuracy(self, target: Target, attributes: Attributes = None) -> float | None:
         """The accuracy of approximation α = |lower| / |upper|; None for an empty target."""
-        lower, upper = self._approximations(target, attributes)
+        lower, upper = self._approximations(self._mask(target, attributes), attributes)
         return ratio(int(lower.sum()), int(upper.sum()))
 
     def quality(self, target: Target, attributes: Attributes = None) -> float | None:
         """The quality of approximation |lower| / |target|; None for an empty target."""
-        mask = target_mask(self._table.index, target)
+        mask = self._mask(target, attributes)
         lower, _ = approximations(class_codes(self._table, attributes), mask)
         return ratio(int(lower.sum()), int(mask.sum()))
 
@@ -95,7 +97,7 @@ class InformationSystem:
         """Rough membership: for each object, the share of its class that is in the target."""
         import pandas as pd
 
-        mask = target_mask(self._table.index, target)
+        mask = self._mask(target, attributes)
         classes = class_codes(self._table, attributes)
         shares = np.bincount(classes, weights=mask) / np.bincount(classes)
         return pd.Series(shares[classes], index=self._table.index.copy(), name="membership")
@@ -115,13 +117,25 @@ class InformationSystem:
         """
         return precision_band(
             class_codes(self._table, attributes),
-            target_mask(self._table.index, hypothesis, "hypothesis"),
-            target_mask(self._table.index, reference, "reference"),
+            self._mask(hypothesis, attributes, "hypothesis"),
+            self._mask(reference, attributes, "reference"),
         )
 
-    def _approximations(self, target: Target, attributes: Attributes) -> tuple[Mask, Mask]:
-        mask = target_mask(self._table.index, target)
+    def _approximations(self, mask: Mask, attributes: Attributes) -> tuple[Mask, Mask]:
         return approximations(class_codes(self._table, attributes), mask)
+
+    def _mask(self, target: Target, attributes: Attributes, role: str = "target") -> Mask:
+        """Public methods call this directly, so that a warning points at their caller."""
+        mask = target_mask(self._table.index, target, role)
+        name = getattr(target, "name", None)
+        if attributes is None and (columns := list(source_columns(self._table, mask, name))):
+            warnings.warn(
+                f"the {role} follows from the column {some_of(columns)}, and `attributes` is "
+                "every column by default, so the approximation is bound to be exact; "
+                "list the attributes to use",
+                stacklevel=3,
+            )
+        return mask
 
 
 def _repeated(labels: pd.Index[Any]) -> list[Any]:

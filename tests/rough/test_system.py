@@ -39,7 +39,8 @@ def test_worked_example(system, bicycles):
     assert system.quality(worn, SYMPTOMS) == 2 / 4
     assert system.membership(worn, SYMPTOMS).tolist() == [2 / 3, 2 / 3, 1, 0, 0, 1, 2 / 3]
     assert system.decision(SYMPTOMS) == 2 / 4
-    assert system.accuracy(worn) == 1
+    with pytest.warns(UserWarning, match="'worn'"):
+        assert system.accuracy(worn) == 1
 
 
 def test_band_fails_when_only_the_relaxed_equality_finds_a_match(system):
@@ -145,3 +146,23 @@ def test_unhashable_values_matter_only_when_their_attribute_is_used():
     assert system.decision("size") == 0
     with pytest.raises(InputError, match="'parts' cannot be compared"):
         system.decision()
+
+
+PATIENTS = pd.DataFrame({"age": [20, 20, 30, 40], "ill": ["yes", "no", "yes", "no"]})
+ILL = PATIENTS["ill"] == "yes"
+
+
+@pytest.mark.parametrize("method", "lower upper boundary accuracy quality membership".split())
+@pytest.mark.parametrize("target", [ILL, ~ILL.to_numpy(), {0, 2}, PATIENTS["age"] > 25])
+def test_a_target_taken_from_a_default_attribute_warns_its_caller(method, target):
+    with pytest.warns(UserWarning, match="follows from the column") as caught:
+        getattr(InformationSystem(PATIENTS), method)(target)
+    assert [warning.filename for warning in caught] == [__file__]
+
+
+@pytest.mark.filterwarnings("error")
+def test_named_attributes_and_other_targets_give_no_warning():
+    system = InformationSystem(PATIENTS.assign(name=list("abcd")))
+    assert (system.accuracy(ILL, "age"), system.accuracy(ILL, ["age", "ill"])) == (1 / 3, 1)
+    assert system.accuracy({0}) == 1
+    assert InformationSystem(PATIENTS[["age"]]).accuracy(ILL) == 1 / 3

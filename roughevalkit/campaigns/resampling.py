@@ -19,7 +19,8 @@ from roughevalkit.scoring.engine.outcomes import Outcomes
 from roughevalkit.scoring.engine.tally import Tally
 
 FIGURES = ("worst", "expected", "top", "best", "pooled")
-_CELLS_PER_BATCH = 4_000_000
+_CELLS_PER_BATCH = 500_000
+"""A batch holds several arrays of this size at once. The size does not change any figure."""
 
 
 def by_sentence(entries: Sequence[Entry], sizes: Mapping[str, int]) -> list[Outcomes]:

@@ -16,6 +16,7 @@ from roughevalkit.problems import quote
 from roughevalkit.ranking import Agreement, PartialOrder
 from roughevalkit.ranking.results import agreement_data
 from roughevalkit.saved import damaged, open_saved
+from roughevalkit.scoring.inputs_read import InputRead
 from roughevalkit.scoring.result import Range, Result, Scores, flatten
 
 if TYPE_CHECKING:
@@ -114,6 +115,8 @@ class Campaign(Displayed):
     subcorpora: Mapping[str, Agreement] = field(default_factory=dict)
     """The confident order against each subcorpus's order by expected score."""
     given_order: Agreement | None = None
+    other_layer_warnings: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """Those of each system's warnings that do not bear on the ranked layer."""
 
     def __repr__(self) -> str:
         return f"<Campaign of {len(self.systems)} systems on {self.settings.layer}>"
@@ -150,7 +153,11 @@ class Campaign(Displayed):
             **asdict(self.settings),
             "references": list(map(asdict, self.references)),
             "sentences": self.sentences,
+            "inputs": [{"system": name, **asdict(own)} for name, own in inputs_read(self)],
             "warnings": list(self.warnings),
+            "other_layer_warnings": {
+                name: list(own) for name, own in self.other_layer_warnings.items()
+            },
             "failures": dict(self.failures),
             "order": {
                 **{name: list(map(list, order.pairs())) for name, order in orders.items()},
@@ -179,6 +186,7 @@ class Campaign(Displayed):
             raise InputError(f"campaign has schema {data['schema']!r}; upgrade roughevalkit")
         names, order = data["leaderboard"], data["order"]
         return {
+            "other_layer_warnings": {},
             **data,
             **{key: {name: data[key][name] for name in names} for key in ("systems", "details")},
             **{key: PartialOrder.from_pairs(order[key], names) for key in ("certain", "confident")},
@@ -221,6 +229,20 @@ def _contradictions(campaign: Campaign) -> Iterator[str]:
     for found in (*campaign.subcorpora.values(), campaign.given_order or Agreement(0, 0, 0)):
         if not (0 <= found.discordant <= found.concordant + found.discordant <= found.comparable):
             yield "an agreement has impossible counts"
+
+
+def inputs_read(campaign: Campaign) -> list[tuple[str | None, InputRead]]:
+    """How the references were read, under the name None, and then each system."""
+    read = [(name, own) for name, result in campaign.systems.items() for own in result.inputs]
+    references: dict[str, InputRead] = {}
+    for own in (own for _, own in read if own.side == "reference"):
+        # A system that skips files is compared with only a part of the reference.
+        key = repr((own.source, own.format, own.layout))
+        references[key] = max(references.get(key, own), own, key=lambda x: x.sentences)
+    return [
+        *((None, own) for own in references.values()),
+        *((name, own) for name, own in read if own.side != "reference"),
+    ]
 
 
 def leaderboard_row(campaign: Campaign, name: str) -> dict[str, Any]:

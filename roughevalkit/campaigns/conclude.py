@@ -19,6 +19,7 @@ from roughevalkit.ranking import Agreement, PartialOrder, Preferences, agreement
 from roughevalkit.rough.classes import ratio
 from roughevalkit.scoring.bounds import value_at
 from roughevalkit.scoring.result import Result, Scores
+from roughevalkit.scoring.summary import unused_map_warnings
 
 Progress = Callable[[str, int, int], None]
 """Is told a stage's name, the steps done and their number."""
@@ -81,12 +82,17 @@ def conclude(
             widest=entry.widest,
         )
     results = {name: entries[name][1].result for name in names}
+    unused = frozenset.intersection(*(entry.unused_entries for _, entry in entries.values()))
     return Campaign(
         signature=f"{results[names[0]].signature}|{settings.signature()}",
         settings=settings,
         references=references,
         sentences=systems[0].rows,
-        warnings=tuple(_warnings(layers, details, systems[0].rows, options)),
+        warnings=(
+            *unused_map_warnings(unused),
+            *_warnings(layers, details, systems[0].rows, options),
+        ),
+        other_layer_warnings={name: entries[name][1].other_layer_warnings for name in names},
         systems=results,
         details=details,
         failures=failures,

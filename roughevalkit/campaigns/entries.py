@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 
 import numpy as np
 
@@ -19,7 +19,7 @@ from roughevalkit.scoring.engine.outcomes import Outcomes
 from roughevalkit.scoring.matched_block import MatchedBlock
 from roughevalkit.scoring.pipeline import Pipeline
 from roughevalkit.scoring.result import Result
-from roughevalkit.scoring.summary import summarise
+from roughevalkit.scoring.summary import layer_warnings, summarise
 from roughevalkit.scoring.totals import Totals, collect
 
 WIDEST_SHOWN = 5
@@ -42,6 +42,9 @@ class Entry:
     """For each file of which the system has something, a byte per sentence: 1 if it has it."""
     grain: float | None
     widest: tuple[WideChoice, ...]
+    other_layer_warnings: tuple[str, ...]
+    unused_entries: frozenset[str]
+    """The labels in the label map that neither this system nor the reference has."""
 
 
 def enter(
@@ -83,8 +86,20 @@ def enter(
 
     parts = {name: Totals.add(own) for name, own in totals.items()}
     whole = Totals.add([Totals({}, log), *parts.values()])
-    result = summarise(whole, parts if subcorpus else {}, options, signature)
-    return Entry(result, rows, frozenset(covered), ratio(*sizes.tolist()), _widest(picks))
+    # Another system may use an entry of the label map, so the campaign warns of the unused ones.
+    result = summarise(
+        replace(whole, unused_entries=None), parts if subcorpus else {}, options, signature
+    )
+    on_layer = set(layer_warnings(whole, result.layers, [layer]))
+    return Entry(
+        result,
+        rows,
+        frozenset(covered),
+        ratio(*sizes.tolist()),
+        _widest(picks),
+        tuple(warning for warning in result.warnings if warning not in on_layer),
+        whole.unused_entries or frozenset(),
+    )
 
 
 def _widest(picks: LayerPicks) -> tuple[WideChoice, ...]:

@@ -84,7 +84,7 @@ def campaign(
     from roughevalkit.render.campaign import all_warnings, campaign_report
 
     found = _run(**options) if saved is None else _reopen(saved, options)
-    show_warnings(all_warnings(found))
+    show_warnings(all_warnings(found, every_layer="layer" in by))
     text = campaign_report(found, by).text(output_format)
     if figures is not None:
         _save_figures(found, Path(figures), figure_format)

@@ -36,6 +36,7 @@ def _blocks(campaign: Campaign, by: Sequence[str]) -> list[Block]:
         *_figures(campaign),
         *(block for part in dict.fromkeys(by) for block in _breakdown(campaign, part)),
         tables.inputs(campaign, digits=12),
+        *words.how_read(campaign),
         Paragraph(f"Signature: {campaign.signature}"),
     ]
 
@@ -83,12 +84,13 @@ def _records(campaign: Campaign) -> list[dict[str, Any]]:
     return [row | {"signature": campaign.signature} for row in rows]
 
 
-def all_warnings(campaign: Campaign) -> list[str]:
+def all_warnings(campaign: Campaign, every_layer: bool = False) -> list[str]:
     """A warning that all systems have is about the reference: it comes once, with no name."""
     common = set.intersection(*(set(result.warnings) for result in campaign.systems.values()))
     own = (
         warning if warning in common else f"{name}: {warning}"
         for name, result in campaign.systems.items()
         for warning in result.warnings
+        if every_layer or warning not in campaign.other_layer_warnings.get(name, ())
     )
     return [*dict.fromkeys(own), *campaign.warnings]

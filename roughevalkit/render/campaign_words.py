@@ -4,10 +4,13 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
-from roughevalkit.campaigns.campaign import Campaign
+from roughevalkit.campaigns.campaign import Campaign, inputs_read
 from roughevalkit.measures import LOWER_IS_BETTER
+from roughevalkit.render.blocks import Paragraph
 from roughevalkit.render.figures import counted, percent
+from roughevalkit.render.inputs_read import inputs_note
 
 REASONS = {
     "ambiguity": "ambiguity",
@@ -204,6 +207,14 @@ ORDER_KEY = (
     "A system is ahead of those that its arrows lead to, directly or not.",
     "Systems that no such path joins are not separated, wherever they stand.",
 )
+
+
+def how_read(campaign: Campaign) -> list[Paragraph]:
+    """Nothing for a campaign that the first release saved."""
+    return inputs_note(
+        replace(own, source=f"the reference {own.source}" if name is None else name)
+        for name, own in inputs_read(campaign)
+    )
 
 
 def sentences(campaign: Campaign) -> str:

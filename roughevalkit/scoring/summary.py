@@ -42,8 +42,7 @@ def summarise(
     return Result(
         signature=signature,
         warnings=(
-            *whole.log.warnings(wanted),
-            *_one_sided_labels(layers),
+            *layer_warnings(whole, layers, wanted),
             *unused_map_warnings(whole.unused_entries or ()),
         ),
         inputs=tuple(whole.inputs),
@@ -51,6 +50,11 @@ def summarise(
         files={name: layer_scores(file, options) for name, file in files.items()},
         settings=ScoreSettings(options.alpha, options.unlabelled, options.ref_alternatives),
     )
+
+
+def layer_warnings(whole: Totals, layers: Mapping[str, Scores], wanted: Sequence[str]) -> list[str]:
+    """Those that may bear on the `wanted` layers, or all if none is named."""
+    return [*whole.log.warnings(wanted), *_one_sided_labels(layers, wanted)]
 
 
 def unused_map_warnings(entries: Collection[str]) -> list[str]:
@@ -121,7 +125,7 @@ def _snap(values: np.ndarray, low: np.ndarray, high: np.ndarray) -> np.ndarray:
     return values
 
 
-def _one_sided_labels(layers: Mapping[str, Scores]) -> list[str]:
+def _one_sided_labels(layers: Mapping[str, Scores], wanted: Sequence[str]) -> list[str]:
     """Warnings of labels that only one side uses. Layers with the same such labels share one."""
     found: dict[str, list[str]] = {}
     for name, layer in layers.items():
@@ -132,4 +136,8 @@ def _one_sided_labels(layers: Mapping[str, Scores]) -> list[str]:
             if alone:
                 warning = f"only the {side} uses the label {listing(alone)}"
                 found.setdefault(warning, []).append(name)
-    return [f"{', '.join(names)}: {warning}" for warning, names in found.items()]
+    return [
+        f"{', '.join(names)}: {warning}"
+        for warning, names in found.items()
+        if not wanted or set(wanted) & set(names)
+    ]

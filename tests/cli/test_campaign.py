@@ -132,3 +132,49 @@ def test_what_is_no_saved_campaign_is_refused(write, content):
     ran = run("--from", write("saved.json", content))
     assert ran.exit_code == 1
     assert "saved.json" in ran.stderr
+
+
+@pytest.fixture
+def two_layers(write):
+    """Only `odd` has the label Z, and that in the layer `topic`."""
+    rows = "sentence,layer,label\n1,mood,A\n1,topic,B\n2,topic,{}\n".format
+    ref, same, odd = (
+        write(f"{n}.csv", rows(x)) for n, x in zip(("ref", "same", "odd"), "BBZ", strict=True)
+    )
+    return ["--ref", ref, same, odd, "--resamples", "10"]
+
+
+def test_warnings_on_other_layers_are_kept_but_not_printed(two_layers, tmp_path):
+    warning, saved = "only the hypothesis uses the label", tmp_path / "saved.json"
+    assert warning in run(*two_layers, "--layer", "topic").stderr
+    assert warning not in run(*two_layers, "--layer", "mood", "-o", saved).stderr
+    assert warning in json.loads(saved.read_text())["systems"]["odd"]["warnings"][0]
+    page = run("--from", saved, "--format", "html")
+    assert (warning in page.stdout, warning in page.stderr) == (True, False)
+    assert warning in run("--from", saved, "--by", "layer").stderr
+
+
+def test_a_map_entry_that_one_system_uses_is_used(two_layers, write):
+    said = run(*two_layers, "--map", write("map.csv", "Z,B\nQ,B\n")).stderr
+    assert said.count("the label map renames") == said.count("renames 'Q', which") == 1
+
+
+@pytest.mark.parametrize("output_format", ["terminal", "markdown", "latex", "html"])
+def test_the_report_says_how_the_inputs_were_read(two_layers, output_format):
+    text = " ".join(run(*two_layers, "--format", output_format).stdout.split())
+    assert all(part in text for part in ("Read as table", "the reference ", "odd (2 sentences"))
+
+
+def test_json_lists_the_reference_once_and_then_each_system(two_layers):
+    read = json.loads(run(*two_layers, "--layer", "topic", "--format", "json").stdout)["inputs"]
+    assert [(x["system"], x["side"], x["format"]) for x in read] == [
+        (None, "reference", "table"),
+        ("same", "hypothesis", "table"),
+        ("odd", "hypothesis", "table"),
+    ]
+
+
+def test_the_size_of_a_batch_of_resamples_changes_no_digit(inputs, monkeypatch):
+    whole = run(*inputs, "--format", "json").stdout
+    monkeypatch.setattr("roughevalkit.campaigns.resampling._CELLS_PER_BATCH", 1000)
+    assert run(*inputs, "--format", "json").stdout == whole

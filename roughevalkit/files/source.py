@@ -9,6 +9,7 @@ import os
 import re
 import sys
 import zlib
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -56,14 +57,17 @@ class Source:
             raise InputError(f"cannot be read: {reason.lower()}; check the path", name) from None
         return cls(name, _unpack(name, raw) if raw.startswith(b"\x1f\x8b") else raw)
 
-    def utf8(self, encoding: str | None, log: Log) -> bytes:
+    def utf8(
+        self, encoding: str | None, log: Log, allows_nul: Callable[[bytes], bool] = lambda _: False
+    ) -> bytes:
         """The text in UTF-8, with no byte-order mark and with line feeds alone.
 
         `encoding` serves only a file that neither declares its own nor is valid UTF-8, so that
         one option can go with a hypothesis and a reference that were saved differently.
+        `allows_nul` tells whether a text is in a format in which NUL bytes have a meaning.
         """
-        data = self._recoded(encoding, log)
-        if b"\0" in data:
+        data = self._recoded(encoding, log, allows_nul)
+        if b"\0" in data and not allows_nul(data.decode(errors="replace").encode()):
             line = data.count(b"\n", 0, data.index(b"\0")) + 1
             raise InputError(
                 "holds a NUL byte, so it is binary, or UTF-16 with no mark; "
@@ -83,7 +87,9 @@ class Source:
             )
         return data
 
-    def _recoded(self, encoding: str | None, log: Log) -> bytes:
+    def _recoded(
+        self, encoding: str | None, log: Log, allows_nul: Callable[[bytes], bool]
+    ) -> bytes:
         raw = self.raw
         for start, description in _OTHER_FILES.items():
             if raw.startswith(start):
@@ -91,7 +97,7 @@ class Source:
         for mark, marked in _MARKS:
             if raw.startswith(mark):
                 return self._convert(marked)
-        if b"\0" in raw[:4096]:
+        if b"\0" in raw[:4096] and not allows_nul(raw.decode(errors="replace").encode()):
             wide = encoding if encoding and b"\0" in "\n".encode(encoding) else _guess_utf16(raw)
             if wide and wide != encoding:
                 log.warn(self.name, f"has no byte-order mark, and was read as {wide}")

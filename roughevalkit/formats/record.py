@@ -45,6 +45,8 @@ class Format(ABC):
     """Whether tokens that differ are paired in order when all sentence lengths agree."""
     guesses_layout: bool = False
     """Whether the format has `survey` and `read_part`."""
+    allows_nul: bool = False
+    """Whether a file that `recognises` accepts may hold NUL bytes. Others are taken as binary."""
 
     @abstractmethod
     def recognises(self, head: bytes) -> bool:

@@ -39,7 +39,7 @@ def parse(
     # A copy, which has looked up nothing in the label map yet.
     options = replace(options)
     if isinstance(original, Source):
-        data = original.utf8(options.encoding, log)
+        data = text_of(original, options, log)
         known, survey = _format_of(original.name, data, options, folder)
         if survey is None:
             contents = known.read(original.name, data, options, log)
@@ -63,7 +63,7 @@ def parse_both(
     source: Source, options: ReadOptions, log: Log, folder: Folder | None
 ) -> tuple[Contents, Contents]:
     """The hypothesis and the reference of a file that holds both."""
-    data, options = source.utf8(options.encoding, log), replace(options)
+    data, options = text_of(source, options, log), replace(options)
     known, survey = _format_of(source.name, data, options, folder)
     hyp, ref = known.read_both(source.name, data, options, log, survey)
     log.stop_on_error()
@@ -73,6 +73,14 @@ def parse_both(
 def _as_read(contents: Contents, options: ReadOptions, folder: Folder | None) -> Contents:
     name = folder.name if folder else None
     return replace(contents, folder=name, unused_entries=options.unused_entries())
+
+
+def text_of(source: Source, options: ReadOptions, log: Log) -> bytes:
+    def allows_nul(data: bytes) -> bool:
+        known = format_of(data, options, None)
+        return known is not None and known.allows_nul and known.recognises(data)
+
+    return source.utf8(options.encoding, log, allows_nul)
 
 
 def format_of(data: bytes, options: ReadOptions, folder: Folder | None) -> Format | None:

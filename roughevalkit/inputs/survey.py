@@ -13,7 +13,7 @@ from roughevalkit.errors import InputError
 from roughevalkit.files.source import Source, StrPath
 from roughevalkit.formats.registry import format_named, recognise
 from roughevalkit.inputs.pairing import Pair
-from roughevalkit.inputs.parsing import Folder, format_of
+from roughevalkit.inputs.parsing import Folder, format_of, text_of
 from roughevalkit.options import ReadOptions
 from roughevalkit.parallel.workers import SERIAL, Workers
 from roughevalkit.problems import Log
@@ -63,7 +63,7 @@ def _texts(files: Sequence[object], options: ReadOptions) -> Iterator[tuple[str,
             is_file = isinstance(file, str | os.PathLike) and os.path.isfile(file)
             source = Source.open(cast("StrPath", file)) if is_file else file
             if isinstance(source, Source):
-                yield source.name, source.utf8(options.encoding, Log())
+                yield source.name, text_of(source, options, Log())
 
 
 def _survey_file(task: tuple[str, str, bytes], options: ReadOptions) -> tuple[str, Any] | None:

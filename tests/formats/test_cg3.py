@@ -55,7 +55,7 @@ def test_a_semicolon_removes_its_line(read, lines, readings):
 )
 def test_traces_are_no_part_of_a_reading(read, trace):
     found = read(f'"<a>"\n\t"a" n {trace} Sem:1 ADD @SUBJ <vdic>\n')
-    assert labels(found) == ["a<n><Sem:1><ADD><@SUBJ><<vdic>>"]
+    assert labels(found) == ["a<n><Sem:1><ADD><<vdic>><@SUBJ>"]
     assert found.warnings == ()
 
 
@@ -81,7 +81,7 @@ def test_text_between_cohorts_is_skipped(read):
     [
         ('"<a>"\n\t"a" n #1->2 ID:1 R:obj:2', "dependency", 4, ["a<n>"]),
         ('"<a>"\n\t"a" n <W:0.5>', "weight tags", 4, ["a<n>"]),
-        ('"<a>"\n\t"a" <Azo> N', "secondary", 3, ["a<<Azo>><N>"]),
+        ('"<a>"\n\t"a" <Azo>', "secondary", 3, ["a<<Azo>>"]),
         ('"<a>" static\n\t"a" n', "line of a form", 3, ["a<n>"]),
         ('"<a>"\n\t"a" n SELECT:1\n\t"a" n SELECT:2', "listed twice", 3, ["a<n>"]),
         ('"<a>"', "no reading", 3, []),
@@ -89,7 +89,9 @@ def test_text_between_cohorts_is_skipped(read):
         ('; "<a>"\n;\t"a" n REMCOHORT:3', "removed cohort", 3, []),
         ('"<a>"\n;\t"a" n\n\t\t"b" v\n\t"c" n', "of a removed reading", 3, ["c<n>"]),
         ('"<a>"\n\t"a" n\n\t\t"b" v\n\t\t"c" v', "one depth", 3, ["a<n>+b<v>+c<v>"]),
-        ('"<a>"\n\t"a" n\n \t"b" v', "tabs and spaces", 3, ["a<n>", "b<v>"]),
+        ('"<a>"\n\t"a" n\n \t"b" v', "tabs and spaces", 3, ["a<n>+b<v>"]),
+        ('"<a>"\n\t"a" n\n\t"b v', "skipped as text", 5, ["a<n>"]),
+        ('"<a>"\n\t"a" n\n"<b>', "form is not closed", 5, ["a<n>"]),
         ('"<a>"\n\t"a" n\n"b" v', "skipped as text", 5, ["a<n>"]),
         ('"<a>"\n\t"a" n\n\tb" v', "skipped as text", 5, ["a<n>"]),
         ('<a>"\n\t"a" n', "form before it", 3, ["a<n>"]),
@@ -108,8 +110,8 @@ def test_a_repair_is_a_warning_with_its_line(read, text, message, line, readings
     ("text", "message", "line"),
     [
         ('\t"a" n\n"<a>"\n\t"a" n', "before any form", 1),
-        ('"<a>"\n\t"a n', "lemma is not closed", 2),
-        ('"<a>"\n\t"a" n\n"<b>\n\t"b" n', "form is not closed", 3),
+        ('"<a>"\n\t"a" n\n"<b>"\n\t"b\0" n', "NUL", 4),
+        ('"<a>"\n\t"a" n' + "".join(f" @{n}" for n in range(257)), "the limit", 1),
         ("plain text", "holds no", 1),
     ],
 )
@@ -117,6 +119,55 @@ def test_what_cannot_be_read_is_an_error_with_its_line(read, text, message, line
     with pytest.raises(InputError, match=message) as caught:
         read(text)
     assert caught.value.line == line
+
+
+@pytest.mark.parametrize(
+    ("lines", "readings"),
+    [
+        ('"a" n @X @Y MAP:3', ["a<n><@X>", "a<n><@Y>"]),
+        ('"a" @X n @X sg', ["a<n><sg><@X>"]),
+        ('"a" n @X @Y\n\t\t"b" v @Z', ["a<n><@X>+b<v><@Z>", "a<n><@Y>+b<v><@Z>"]),
+        ('"a" n\n\t\t"b" v @X @Y', ["a<n>+b<v><@X>", "a<n>+b<v><@Y>"]),
+        ('"a" ? <guess> @X @Y', []),
+        ('"a" n ?', ["a<n><?>"]),
+        ('"?" CLB', ["?<CLB>"]),
+    ],
+)
+def test_mapping_tags_and_question_marks(read, lines, readings):
+    found = read(f'"<z>"\n\t"z" n\n"<a>"\n\t{lines}\n')
+    assert labels(found)[1:] == readings
+    assert found.inventory["ambiguous_units"] == (len(readings) > 1)
+    assert found.inventory["unknown_units"] == (not readings)
+    assert found.warnings == ()
+
+
+WORD = '"<a>"\n\t"a" n\n'
+
+
+@pytest.mark.parametrize(
+    ("text", "sentences", "warning"),
+    [
+        ((WORD * 2 + "\n") * 3, 3, None),
+        ((WORD * 2 + "<STREAMCMD:FLUSH>\n\0") * 3, 3, None),
+        ((WORD * 2 + "\n") * 3 + '"<.>"\n\t"." sent\n', 1, None),
+        ("# sent_id = 1\n" + (WORD * 2 + "\n") * 3, 1, None),
+        ((WORD + '\n\t"b" v\n') * 3, 1, None),
+        (((WORD + "\n") * 10 + "\n") * 3, 3, None),
+        ((WORD + "\n") * 30, 30, "nearly every cohort"),
+        (WORD * 300, 1, "nothing to resample"),
+    ],
+    ids=range(8),
+)
+def test_where_sentences_end(read, text, sentences, warning):
+    found = read(text)
+    assert found.sentences == sentences
+    assert [warning in own for own in found.warnings] == [True] * bool(warning)
+
+
+def test_a_warning_is_shown_only_for_the_layers_that_it_bears_on(write):
+    path = write("a.cg", '"<a>"\n\t"a" n #1->0\n')
+    assert roughevalkit.score(path, path, layers=["pos"]).warnings == ()
+    assert "dependency" in roughevalkit.score(path, path, layers=["reading"]).warnings[0]
 
 
 def test_a_trace_scores_as_the_output_without_it(write):

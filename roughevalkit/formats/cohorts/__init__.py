@@ -3,20 +3,23 @@
 from __future__ import annotations
 
 import re
+from abc import abstractmethod
 from typing import TYPE_CHECKING
 
 from roughevalkit.formats.record import Format, Matches, Ratio
 
 if TYPE_CHECKING:
     from roughevalkit.annotations import Contents
+    from roughevalkit.formats.cohorts.survey import Survey
+    from roughevalkit.formats.cohorts.units import Stream
     from roughevalkit.options import ReadOptions
     from roughevalkit.problems import Log
 
 # A form with a reading under it. A token of a columns file has nothing indented after it.
-_COHORT = rb'(?m)^"<(?=.*>").*+\n++;?[ \t]++"'
+_COHORT = rb'(?m)^\0*+"<(?=.*>").*+\n++;?[ \t]++"'
 # A unit with a tag or a star, and no word beside it as in a row of columns or of a table.
 _STREAM_UNIT = (
-    rb"(?m)(?:^[^\w\n^]*+|[\]$] *+)\^(?=[^\t\n^$]*?(?:<[^\s<>^$]++>|/\*))[^\t\n^$]++\$"
+    rb"(?m)(?:^[^\w\n^]*+|[\]$\0] *+)\^(?=[^\t\n^$]*?(?:<[^\s\0<>^$]++>|<@|/\*))[^\t\n^$]++\$"
     rb"[^\w\n^\[#]*+(?:$|[\^\[#])"
 )
 
@@ -24,6 +27,31 @@ _STREAM_UNIT = (
 class _Cohorts(Format):
     family = "cohorts"
     default_layers = ("reading",)
+    guesses_layout = True
+    # With `-z`, the programs write a NUL after each stretch of text.
+    allows_nul = True
+
+    @abstractmethod
+    def _stream(self, source: str, data: bytes, log: Log, survey: Survey | None) -> Stream: ...
+
+    def read(self, source: str, data: bytes, options: ReadOptions, log: Log) -> Contents:
+        return self.read_part(source, data, options, log, None)
+
+    def survey(self, source: str, data: bytes, options: ReadOptions) -> Survey:
+        from roughevalkit.formats.cohorts.survey import Survey
+        from roughevalkit.problems import Log
+
+        return Survey.of(self._stream(source, data, Log(), None), options)
+
+    def read_part(
+        self, source: str, data: bytes, options: ReadOptions, log: Log, survey: Survey | None
+    ) -> Contents:
+        from roughevalkit.formats.cohorts.build import build
+        from roughevalkit.formats.cohorts.survey import Survey
+
+        stream = self._stream(source, data, log, survey)
+        survey = survey or Survey.of(stream, options)
+        return build(source, self.names[0], stream, survey, options, log)
 
     def reconcile(self, files: list[Contents], log: Log) -> list[Contents]:
         from roughevalkit.formats.cohorts.joins import with_parts_in_order
@@ -43,10 +71,10 @@ class ConstraintGrammar(_Cohorts):
     def recognises(self, head: bytes) -> bool:
         return bool(re.search(_COHORT, head))
 
-    def read(self, source: str, data: bytes, options: ReadOptions, log: Log) -> Contents:
+    def _stream(self, source: str, data: bytes, log: Log, survey: Survey | None) -> Stream:
         from roughevalkit.formats.cohorts.cg3 import read
 
-        return read(source, data, options, log)
+        return read(source, data, log, survey.indents if survey else None)
 
 
 class Apertium(_Cohorts):
@@ -56,7 +84,7 @@ class Apertium(_Cohorts):
     def recognises(self, head: bytes) -> bool:
         return bool(re.search(_STREAM_UNIT, head))
 
-    def read(self, source: str, data: bytes, options: ReadOptions, log: Log) -> Contents:
+    def _stream(self, source: str, data: bytes, log: Log, survey: Survey | None) -> Stream:
         from roughevalkit.formats.cohorts.apertium import read
 
-        return read(source, data, options, log)
+        return read(source, data, log)

@@ -6,18 +6,16 @@ import re
 
 import numpy as np
 
-from roughevalkit.annotations import Codes, Contents
+from roughevalkit.annotations import Codes
 from roughevalkit.arrays import offsets
 from roughevalkit.formats.cohorts.apertium_unit import parse_unit
-from roughevalkit.formats.cohorts.build import build
 from roughevalkit.formats.cohorts.units import Notes, Stream
-from roughevalkit.options import ReadOptions
 from roughevalkit.problems import Log, quote
 
 # No pattern here gives back what it has consumed, which keeps the time linear.
 _ESCAPE = r"\\.?"
 _SUPERBLANK = rf"\[(?:[^\]\\]++|{_ESCAPE})*+"
-_COMMENT = r"(?<![^\n])#[ \t]*+(?:sent_id|text|weight|logprob)[ \t]*+=[^\n]*+"
+_COMMENT = r"(?<![^\n\0])#[ \t]*+(?i:sent_id|text|weight|logprob)[ \t]*+=[^\n\0]*+"
 # Some analysers write the words `$` and `^` without their backslash.
 _UNIT = rf"\^(?:[$^]/\*?[$^])?(?:[^$^\\]++|{_ESCAPE})*+\$?"
 _BLANK = rf"(?:[^^\[\\#]++|{_ESCAPE}|{_SUPERBLANK}\]?|{_COMMENT}|#)++"
@@ -29,7 +27,7 @@ _IN_BLANK = re.compile(
 _HIDDEN_UNIT = re.compile(r"(?<!\\)\^[^^$/]*+/[^^$]*+\$")
 
 
-def read(source: str, data: bytes, options: ReadOptions, log: Log) -> Contents:
+def read(source: str, data: bytes, log: Log) -> Stream:
     pieces = Codes.of(_PIECE.findall(data.decode()))
     line = 1 + offsets(pieces.numbers(lambda text: text.count("\n")))[:-1]
     is_unit = pieces.where(lambda text: text[0] == "^")
@@ -42,7 +40,9 @@ def read(source: str, data: bytes, options: ReadOptions, log: Log) -> Contents:
     for notes.code, code in enumerate(used.tolist()):
         distinct.append(parse_unit(pieces.values[code], notes))
     notes.report(source, unit, line[is_unit], log)
-    return build(source, "apertium", Stream(distinct, unit, line[is_unit], comments), options, log)
+    log.stop_on_error()
+    stream = Stream(distinct, unit, line[is_unit], comments)
+    return stream.with_forms_only(source, "^form/reading$")
 
 
 def _needs_a_look(text: str) -> bool:

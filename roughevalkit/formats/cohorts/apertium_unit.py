@@ -3,26 +3,44 @@
 from __future__ import annotations
 
 import re
-from itertools import takewhile
+from itertools import product, takewhile
+from math import prod
 from operator import eq
 
 from roughevalkit.annotations.codes import nfc
 from roughevalkit.formats.cohorts.tags import analysis_tags
-from roughevalkit.formats.cohorts.units import NO_UNIT, Notes, Part, Reading, Unit, make_unit
+from roughevalkit.formats.cohorts.units import (
+    MOST_COMBINATIONS,
+    NO_UNIT,
+    Notes,
+    Part,
+    Reading,
+    Unit,
+    make_unit,
+)
 
-# An escaped sign is hidden while a unit is cut up. No file holds a NUL, so it can be the marker.
+# An escaped sign is hidden while a unit is cut up. No unit holds a NUL, so it can be the marker.
 _HIDDEN = {sign: f"\0{number}" for number, sign in enumerate("/<>+#$¬")}
 _SHOWN = {hidden: sign for sign, hidden in _HIDDEN.items()}
 _ESCAPE = re.compile(r"\\(.)", re.DOTALL)
 _MARKER = re.compile("\0.")
-_TAG = re.compile(r"<(#\d++->\d++|[^<>]++)>")
-_TAG_RUN = re.compile(r"((?:<(?:#\d++->\d++|[^<>]++)>)++)")
+# cg-proc does not escape the arrows of a mapping tag, as in <@<SUBJ>, <@>N> and <@OBJ>>.
+_MAPPING = r"@[^>]{0,99}+(?:>(?![+#\s])[^<>]{0,99}+(?=>)){0,3}+"
+# The second kind is a secondary tag of CG, which has brackets of its own.
+_INSIDE = rf"#\d++->\d++|<[^<>]++>|{_MAPPING}|[^<>]++"
+_TAG = re.compile(rf"<({_INSIDE})>")
+_TAG_RUN = re.compile(rf"((?:<(?:{_INSIDE})>)++)")
+# `apertium-tagger -f` lists the rivals of each part of a join apart, and writes `+/` between.
+_NEXT_PART = re.compile(r"(>(?:#[^<>/+]*+)?)\+/(?![</]|$)")
 _REMOVED = "¬"
 """Marks the readings that `cg-proc --trace` has removed."""
 _STRAY_SPACE = "space around a lemma or a tag is skipped"
 
 
 def parse_unit(written: str, notes: Notes) -> Unit:
+    if "\0" in written:
+        notes.error("unit holds a NUL byte, which may stand only between units", written)
+        return NO_UNIT
     text = nfc(written)[1:]
     if "\\" in text:
         text = _ESCAPE.sub(lambda match: _HIDDEN.get(match[1], match[1]), text)
@@ -41,6 +59,8 @@ def parse_unit(written: str, notes: Notes) -> Unit:
     if not text:
         notes.warn("unit is empty, and is left out", written)
         return NO_UNIT
+    # No unit holds a line break any more, so that can mark the cuts.
+    text, *later_parts = (_NEXT_PART.sub("\\1\n", text) if "+/" in text else text).split("\n")
     pieces = text.split("/")
     if len(pieces) == 1 or _TAG.search(pieces[0], 1):
         notes.error(
@@ -50,10 +70,27 @@ def parse_unit(written: str, notes: Notes) -> Unit:
         )
         return NO_UNIT
     form, texts = _form_and_readings(pieces, written, notes)
+    if later_parts:
+        texts = _joined([texts, *(part.split("/") for part in later_parts)], written, notes)
     if not form.startswith(_REMOVED):
         texts = [text for text in texts if text[0] != _REMOVED or text[1:2] == "<"]
     readings = [_reading(text, written, notes) for text in texts]
     return make_unit(_shown(form), readings, notes)
+
+
+def _joined(rivals_by_part: list[list[str]], written: str, notes: Notes) -> list[str]:
+    if prod(map(len, rivals_by_part)) > MOST_COMBINATIONS:
+        notes.error(
+            f"parts joined by `+/` make over {MOST_COMBINATIONS} readings, the limit", written
+        )
+        return []
+    if any(len(rivals) > 1 for rivals in rivals_by_part[:-1]):
+        notes.warn(
+            "`apertium-tagger -f` does not say which rivals before `+/` take the part after it, "
+            "so all do; score the tagger's input, or its output without -f",
+            written,
+        )
+    return ["+".join(parts) for parts in product(*rivals_by_part)]
 
 
 def _shown(text: str) -> str:
@@ -107,7 +144,8 @@ def _reading(text: str, written: str, notes: Notes) -> Reading:
         elif between.isspace():
             notes.warn(_STRAY_SPACE, written)
         elif between:
-            notes.warn("text after a tag is taken as one more tag; check the reading", written)
+            message = "text after a tag is taken as one more tag; check the reading"
+            notes.warn(message, written, ("reading",))
             tags[-1].append(between)
         if join:
             lemmas.append(lemma)

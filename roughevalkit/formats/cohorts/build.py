@@ -9,27 +9,30 @@ import numpy as np
 
 from roughevalkit.annotations import CERTAIN, Alternatives, Codes, Layer, LayerRules, Spans, Text
 from roughevalkit.arrays import Ints, count, ints, number_rows, offsets, owners, ranges
-from roughevalkit.errors import InputError
 from roughevalkit.formats.cohorts.joins import Cohorts
 from roughevalkit.formats.cohorts.labels import labels
 from roughevalkit.formats.cohorts.sentences import cut_sentences
-from roughevalkit.formats.cohorts.units import Reading, Stream, Unit
+from roughevalkit.formats.cohorts.survey import Survey
+from roughevalkit.formats.cohorts.units import Reading, Stream
 from roughevalkit.formats.nbest import Lists
 from roughevalkit.options import ReadOptions
 from roughevalkit.problems import Log
 
-_SHAPES = {"apertium": "^form/reading$", "cg3": '"<form>"'}
+_LONG_SENTENCE = 200
+"""A file with more units than this is hardly one sentence."""
 
 
-def build(source: str, format_name: str, stream: Stream, options: ReadOptions, log: Log) -> Cohorts:
-    log.stop_on_error()
-    distinct = stream.distinct
-    has_form = np.array([bool(one.form) for one in distinct], dtype=bool)[stream.unit]
-    unit, line = stream.unit[has_form], stream.line[has_form]
-    if not len(unit):
-        raise InputError(f"holds no {_SHAPES[format_name]}; check the file's format", source, 1)
-    is_end = np.array([_ends_sentence(one) for one in distinct])[unit]
+def build(
+    source: str, format_name: str, stream: Stream, survey: Survey, options: ReadOptions, log: Log
+) -> Cohorts:
+    distinct, unit, line = stream.distinct, stream.unit, stream.line
+    is_end = np.array([one.ends_sentence for one in distinct])[unit]
+    if survey.ending_gap:
+        is_end |= stream.gaps()[1:] >= survey.ending_gap
     first, entries, weights = cut_sentences(line, is_end, stream.comments)
+    _check_sentences(
+        source, format_name, len(first) == 1 and len(unit) > _LONG_SENTENCE, survey, log
+    )
     first = np.append(first, len(unit))
     written = Text.of(Codes.of(one.form for one in distinct).take(unit), first)
     lists = Lists(source, written, entries, weights, log)
@@ -67,13 +70,29 @@ def build(source: str, format_name: str, stream: Stream, options: ReadOptions, l
         lists.text,
         log,
         reversed_labels=_reversed(names, readings, options) if format_name == "cg3" else {},
+        joins=survey.joins,
+        has_joins=any(len(parts) > 1 for parts in readings),
+        layout=survey.layout(format_name),
         unseen=unknown,
-        inventory=_inventory(ints([one.listed for one in distinct])[unit], int(is_unknown.sum())),
+        inventory=_inventory(
+            ints([one.listed for one in distinct])[unit], sizes[unit], int(is_unknown.sum())
+        ),
     )
 
 
-def _ends_sentence(unit: Unit) -> bool:
-    return any("sent" in part.tags for reading in unit.readings for part in reading)
+def _check_sentences(
+    source: str, format_name: str, is_one_long: bool, survey: Survey, log: Log
+) -> None:
+    """Campaigns resample sentences, so wrong ones give wrong intervals."""
+    remedy = "tag the last unit of each sentence `sent`, or write `# sent_id = ...` before it"
+    if is_one_long and not survey.has_ids:
+        if format_name == "cg3" and not survey.has_sent_tags:
+            remedy = "put an empty line after each sentence, as vislcg3 does at DELIMITERS"
+        message = "is read as one long sentence, within which a campaign has nothing to resample"
+        log.warn(source, f"{message}; {remedy}")
+    elif survey.ending_gap == 1 and survey.gaps.are_everywhere:
+        message = "has an empty line after nearly every cohort, so each is read as a sentence"
+        log.warn(source, f"{message}; if they are not, {remedy}")
 
 
 def _items(label: Codes, sizes: Ints, entry: Ints, spans: Spans, line: Ints) -> Layer:
@@ -109,11 +128,11 @@ def _in_every_entry(spans: Spans, entry: Ints, lists: Lists) -> Spans:
     return spans.take(first[count(same, 0) == entries])
 
 
-def _inventory(listed: Ints, unknown: int) -> dict[str, int]:
+def _inventory(listed: Ints, offered: Ints, unknown: int) -> dict[str, int]:
     inventory = {
         "units": len(listed),
         "readings": int(listed.sum()),
-        "ambiguous_units": int((listed > 1).sum()),
+        "ambiguous_units": int((np.maximum(listed, offered) > 1).sum()),
         "unknown_units": unknown,
     }
     if bare := int((listed == 0).sum()):

@@ -2,34 +2,38 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
 
-from roughevalkit.annotations import Codes, Contents
+from roughevalkit.annotations import Codes
 from roughevalkit.arrays import Ints, count, ints, number_sequences
 from roughevalkit.files.lines import Lines
-from roughevalkit.formats.cohorts.build import build
 from roughevalkit.formats.cohorts.cg3_line import Kind, Line, parse_line
+from roughevalkit.formats.cohorts.survey import usual_indent
 from roughevalkit.formats.cohorts.units import NO_UNIT, Notes, Part, Stream, Unit, make_unit
-from roughevalkit.options import ReadOptions
 from roughevalkit.problems import Log, quote
 
 
-def read(source: str, data: bytes, options: ReadOptions, log: Log) -> Contents:
+def read(source: str, data: bytes, log: Log, folder_indents: Counter[str] | None) -> Stream:
     texts = _texts(source, data)
     parsed, code = _parse_lines(source, texts, log)
     kind = np.array([line.kind for line in parsed], dtype=np.int8)[code]
     _check_order(source, texts, kind, log)
     log.stop_on_error()
-    comments = [(row + 1, texts[row]) for row in np.flatnonzero(kind == Kind.COMMENT).tolist()]
+    comments = [
+        (row + 1, texts[row].strip("\0")) for row in np.flatnonzero(kind == Kind.COMMENT).tolist()
+    ]
 
+    empty = np.flatnonzero(kind == Kind.BLANK)
     rows = np.flatnonzero(kind >= Kind.COHORT)
     code, kind = code[rows], kind[rows]
     starts = np.flatnonzero(kind <= Kind.REMOVED_COHORT)
     sizes = np.diff(starts, append=len(rows))
     unit, first = number_sequences(code, sizes)
-    usual = _usual_width(parsed, code[1:][(kind[:-1] == Kind.COHORT) & (kind[1:] == Kind.READING)])
+    indents = _indents(parsed, code[1:][(kind[:-1] == Kind.COHORT) & (kind[1:] == Kind.READING)])
+    usual = usual_indent(folder_indents or indents)
     notes, distinct = Notes(), []
     blocks = zip(starts[first].tolist(), sizes[first].tolist(), strict=True)
     for notes.code, (start, size) in enumerate(blocks):
@@ -37,7 +41,10 @@ def read(source: str, data: bytes, options: ReadOptions, log: Log) -> Contents:
         distinct.append(_cohort(lines, usual, notes))
     line = rows[starts] + 1
     notes.report(source, unit, line, log)
-    return build(source, "cg3", Stream(distinct, unit, line, comments), options, log)
+    log.stop_on_error()
+    is_inside = np.append(kind >= Kind.READING, False)[np.searchsorted(rows, empty)]
+    stream = Stream(distinct, unit, line, comments, empty[~is_inside] + 1, indents)
+    return stream.with_forms_only(source, '"<form>"')
 
 
 def _texts(source: str, data: bytes) -> Codes:
@@ -69,17 +76,22 @@ def _check_order(source: str, texts: Codes, kind: np.ndarray, log: Log) -> None:
     log.each("warning", source, message, amid + 1, lambda n: quote(texts[amid[n]].strip()))
 
 
-def _width(line: Line) -> int:
-    return len(line.indent.expandtabs())
+def _indents(parsed: Sequence[Line], first_readings: Ints) -> Counter[str]:
+    indents = Counter[str]()
+    times = count(first_readings, 0)
+    for code in np.flatnonzero(times).tolist():
+        indents[parsed[code].indent] += int(times[code])
+    return indents
 
 
-def _usual_width(parsed: Sequence[Line], first_readings: Ints) -> int:
-    widths = ints([_width(line) for line in parsed])[first_readings]
-    values, which = np.unique(widths, return_inverse=True)
-    return int(values[count(which, 0).argmax()]) if len(values) else 0
+def _width(line: Line, usual: str) -> int:
+    if line.kind == Kind.READING:
+        return len(line.indent)
+    # People who remove a reading by hand may type over its indent, or add a space to it.
+    return max(sum(map(line.indent.count, set(usual))), len(usual))
 
 
-def _cohort(lines: Sequence[Line], usual_width: int, notes: Notes) -> Unit:
+def _cohort(lines: Sequence[Line], usual: str, notes: Notes) -> Unit:
     form = lines[0].part.lemma
     if lines[0].kind == Kind.REMOVED_COHORT:
         # Output without traces does not have it either.
@@ -90,8 +102,7 @@ def _cohort(lines: Sequence[Line], usual_width: int, notes: Notes) -> Unit:
     above: list[tuple[int, bool]] = []
     for line in lines[1:]:
         is_kept = line.kind == Kind.READING
-        # People who remove a reading by hand may type over its indent.
-        width = _width(line) if is_kept else max(_width(line), usual_width)
+        width = _width(line, usual)
         while above and above[-1][0] >= width:
             above.pop()
         if is_kept and not above:
@@ -105,5 +116,5 @@ def _cohort(lines: Sequence[Line], usual_width: int, notes: Notes) -> Unit:
             is_kept = False
         above.append((width, is_kept))
     if len({blank for line in lines if line.kind == Kind.READING for blank in line.indent}) > 1:
-        notes.warn("indents mix tabs and spaces; sub-readings are told with tabs 8 wide", form)
+        notes.warn("indents mix tabs and spaces; as in CG-3, each indents by one", form)
     return make_unit(form, [tuple(parts) for parts in readings], notes)

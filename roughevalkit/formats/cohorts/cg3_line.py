@@ -31,12 +31,21 @@ class Line(NamedTuple):
 # Quotes inside a word are seldom escaped, so the closing one is known by the space after it.
 _FORM = re.compile(r'"<(.*?)>"(?=\s|$)')
 _LEMMA = re.compile(r'"(.*?)"(?=\s|$)')
+# Punctuation, markup and blanks, which nobody meant as a reading.
+_PLAINLY_TEXT = re.compile(r"\W*+$|[\[<:]")
+# CG-3 ends a window there, as it does where it writes an empty line.
+_FLUSH = "<STREAMCMD:FLUSH>"
 
 
 def parse_line(written: str, notes: Notes) -> Line:
+    written = written.strip("\0")
     text = nfc(written).strip()
-    if not text or text[0] == "#":
-        return Line(Kind.COMMENT if text else Kind.BLANK)
+    if "\0" in text:
+        notes.error("line holds a NUL byte, which may stand only between lines", text)
+    if not text or text == _FLUSH:
+        return Line(Kind.BLANK)
+    if text[0] == "#":
+        return Line(Kind.COMMENT)
     if text[0] == ";":
         return _removed(written, text[1:].lstrip())
     indent = written[: len(written) - len(written.lstrip())]
@@ -45,16 +54,14 @@ def parse_line(written: str, notes: Notes) -> Line:
         if indent:
             notes.warn("indented form is taken as the start of a cohort", text)
         if analysis_tags(text[form.end() :].split(), notes):
-            notes.warn("tags on the line of a form are not scored", text)
+            notes.warn("tags on the line of a form are not scored", text, ("reading",))
         return Line(Kind.COHORT, "", Part(_unescaped(form[1]), ()))
     if indent and (lemma := _LEMMA.match(text)):
         tags = analysis_tags(text[lemma.end() :].split(), notes)
         return Line(Kind.READING, indent, Part(_unescaped(lemma[1]), tags))
-    if indent and text[0] == '"':
-        notes.error('lemma is not closed; write a reading as "lemma" tag tag', text)
-    elif text.startswith('"<'):
-        notes.error('form is not closed; write it as "<form>"', text)
-    elif indent or _LEMMA.match(text):
+    if text.startswith('"<'):
+        notes.warn('form is not closed, so the line is skipped as text; write "<form>"', text)
+    elif (indent or _LEMMA.match(text)) and not _PLAINLY_TEXT.match(text):
         notes.warn('line is skipped as text; a reading is indented and starts with "lemma"', text)
     return Line(Kind.TEXT)
 
@@ -62,8 +69,8 @@ def parse_line(written: str, notes: Notes) -> Line:
 def _removed(written: str, rest: str) -> Line:
     if not rest.startswith('"'):
         return Line(Kind.COMMENT)
-    indent = written[: written.index('"')].replace(";", " ")
-    if len(indent) <= 2 and "\t" not in indent and (form := _FORM.match(rest)):
+    indent = written[: written.index('"')].replace(";", "")
+    if len(indent) <= 1 and "\t" not in indent and (form := _FORM.match(rest)):
         return Line(Kind.REMOVED_COHORT, "", Part(form[1], ()))
     return Line(Kind.REMOVED_READING, indent)
 

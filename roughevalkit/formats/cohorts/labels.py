@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from functools import cache
 
-from roughevalkit.formats.cohorts.units import Reading
+from roughevalkit.formats.cohorts.units import Reading, primary_tags
 from roughevalkit.options import ReadOptions
 
 _NO_TAG = "(none)"
@@ -22,7 +22,8 @@ def labels(readings: Iterable[Reading], options: ReadOptions) -> dict[str, list[
 
     @cache
     def pos(tags: tuple[str, ...]) -> str:
-        return _renamed(tags[0], options).replace("+", "\\+") if tags else _NO_TAG
+        primary = primary_tags(tags)
+        return _renamed(primary[0], options).replace("+", "\\+") if primary else _NO_TAG
 
     found: dict[str, list[str]] = {"reading": [], "lemma": [], "pos": []}
     for reading in readings:
@@ -32,7 +33,7 @@ def labels(readings: Iterable[Reading], options: ReadOptions) -> dict[str, list[
         tags = ["".join(map(spelled, part.tags)) for part in reading]
         found["reading"].append("+".join(map(str.__add__, lemmas, tags)))
         found["lemma"].append("+".join(lemmas))
-        found["pos"].append("+".join([pos(part.tags[:1]) for part in reading]))
+        found["pos"].append("+".join([pos(part.tags) for part in reading]))
     return found
 
 

@@ -12,6 +12,10 @@ from roughevalkit.formats.comments import read_comments
 from roughevalkit.formats.nbest import EntryWeights
 
 
+def has_ids(comments: Sequence[tuple[int, str]]) -> bool:
+    return any(read_comments([(0, *comment)], 1)[0][0] for comment in comments)
+
+
 def cut_sentences(
     line: Ints, is_end: Mask, comments: Sequence[tuple[int, str]]
 ) -> tuple[Ints, Sentences, EntryWeights]:

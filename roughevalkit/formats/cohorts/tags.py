@@ -27,7 +27,8 @@ def analysis_tags(tags: Iterable[str], notes: Notes) -> tuple[str, ...]:
         if warning is None:
             kept.append(tag)
         elif warning:
-            notes.warn(warning, tag)
+            # Weights would bear on every layer.
+            notes.warn(warning, tag, ("reading",) if _LINK.fullmatch(tag) else ())
     return tuple(kept)
 
 

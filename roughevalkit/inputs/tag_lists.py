@@ -66,13 +66,14 @@ def _contents(
     check_for_words(source, positions, other, column.log)
     padding = column.tokens_with([cell == _PADDING for cell in cells])
     column.report("warning", "is scored as a tag; if it is padding, remove it first", padding)
-    layers, spare = tag_layers(column, options)
+    notation = own_notation(column, options)
+    layers, spare = tag_layers(column, notation, options)
     tags = {tag for cell in cells for tag in members(cell)} - {_PADDING}
     are_ids = bool(tags) and all(tag.isdecimal() for tag in tags)
     if are_ids and "tag" in layers and options.notation != "plain":
         _warn_of_ids(column, tags - options.label_map.keys())
     values = "sets of " * any(isinstance(cell, tuple) for cell in cells)
-    layout = {"values": values + ("ids" if are_ids else "tags")}
+    layout = {"values": values + ("ids" if are_ids else "tags"), **notation.facts()}
     numbered = Sentences([""] * len(sizes), np.arange(len(sizes)) + 1)
     return Tagged(
         source, "columns", numbered, layers, text, column.log, layout=layout, as_plain_tags=spare

@@ -9,7 +9,6 @@ import warnings
 from collections.abc import Iterator
 from typing import Any
 
-from roughevalkit.cli.output import show_warnings
 from roughevalkit.errors import OptionError, RoughEvalError
 
 CONNECT_SECONDS = 5
@@ -24,9 +23,6 @@ def workers(scheduler: str | None, jobs: int | None) -> Iterator[dict[str, Any]]
     distributed = _import_dask()
     with _dask_silenced(), contextlib.closing(_connect(distributed, scheduler)) as client:
         threads = sum(client.nthreads().values())
-        if not threads:
-            # Not an error: a cluster may start its workers only when there is work.
-            show_warnings([f"the cluster at {scheduler} has no worker yet; waiting for one"])
         yield {"executor": client.get_executor(), "jobs": jobs or threads or None}
 
 

@@ -10,10 +10,12 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
 from dataclasses import dataclass
+from functools import cached_property
 from numbers import Integral
 from typing import Any, TypeVar
 
 from roughevalkit.errors import OptionError, RoughEvalError
+from roughevalkit.parallel.cluster_watch import ClusterWatch
 from roughevalkit.version import __version__
 
 Task = TypeVar("Task")
@@ -42,27 +44,38 @@ class Workers:
                 " such as a Dask client's get_executor()"
             )
 
+    @cached_property
+    def _watch(self) -> ClusterWatch:
+        """One for all the stages of a run, since the last worker may die between two."""
+        return ClusterWatch(self.executor)
+
     @contextlib.contextmanager
     def results(
         self, work: Callable[[Task], Done], tasks: Iterable[Task]
     ) -> Iterator[Iterator[Done]]:
         """`work(task)` for each task, in order. Only a few tasks are submitted ahead."""
         if self.executor is not None:
-            yield _in_order(self.executor, int(self.jobs or os.cpu_count() or 1), work, tasks)
+            self._watch.check()
+            jobs = int(self.jobs or os.cpu_count() or 1)
+            yield _in_order(self.executor, jobs, work, tasks, self._watch)
         elif self.jobs is None or self.jobs == 1:
             yield map(work, tasks)
         else:
             from roughevalkit.parallel.processes import Processes
 
             with Processes(int(self.jobs)) as processes:
-                yield _in_order(processes, int(self.jobs), work, tasks)
+                yield _in_order(processes, int(self.jobs), work, tasks, self._watch)
 
 
 SERIAL = Workers(None, None)
 
 
 def _in_order(
-    executor: Executor, jobs: int, work: Callable[[Task], Done], tasks: Iterable[Task]
+    executor: Executor,
+    jobs: int,
+    work: Callable[[Task], Done],
+    tasks: Iterable[Task],
+    watch: ClusterWatch,
 ) -> Iterator[Done]:
     # After an error the few tasks in flight are left to finish: cancelling makes both Dask and
     # `ProcessPoolExecutor` print tracebacks of their own now and then.
@@ -72,11 +85,11 @@ def _in_order(
         waiting.append(future)
         unfinished = [own for own in (*unfinished, future) if not own.done()]
         if len(unfinished) >= _UNFINISHED_PER_JOB * jobs:
-            _wait_for_one(unfinished, executor)
+            _wait_for_one(unfinished, watch)
         while waiting and (waiting[0].done() or len(waiting) >= _WAITING_PER_JOB * jobs):
-            yield _result(waiting.popleft(), executor)
+            yield _result(waiting.popleft(), watch)
     while waiting:
-        yield _result(waiting.popleft(), executor)
+        yield _result(waiting.popleft(), watch)
 
 
 def _submitted(
@@ -113,22 +126,22 @@ def perform(version: str, pickled: bytes, _unique_key: str) -> bytes:
         return pickle.dumps((None, fault))
 
 
-def _wait_for_one(futures: Sequence[Future[bytes]], executor: Executor) -> None:
+def _wait_for_one(futures: Sequence[Future[bytes]], watch: ClusterWatch) -> None:
     while not any(future.done() for future in futures):
-        # If the scheduler goes while a result is fetched, Dask never finishes that future.
-        if getattr(getattr(executor, "_client", None), "status", None) == "closed":
-            raise RoughEvalError("the connection to the Dask scheduler is lost; check that it runs")
         wait(futures, _SECONDS_BETWEEN_CHECKS, FIRST_COMPLETED)
+        if not any(future.done() for future in futures):
+            watch.check()
 
 
-def _result(future: Future[bytes], executor: Executor) -> Any:
-    _wait_for_one([future], executor)
+def _result(future: Future[bytes], watch: ClusterWatch) -> Any:
+    _wait_for_one([future], watch)
     try:
         answer = future.result()
     except (RoughEvalError, MemoryError):
         raise
     except Exception as fault:
         raise RoughEvalError(_failure(fault)) from fault
+    watch.note_result()
     value, refusal = pickle.loads(answer)
     if refusal is not None:
         raise refusal

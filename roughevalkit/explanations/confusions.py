@@ -3,20 +3,29 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from roughevalkit.annotations import Spans
-from roughevalkit.arrays import Ints, number_rows
+from roughevalkit.arrays import Ints, joined, number_rows
 from roughevalkit.explanations.picks import Picked
 from roughevalkit.explanations.statuses import MISSED, WRONG, judge
 from roughevalkit.explanations.wording import Wording
 from roughevalkit.scoring.matched_block import MatchedBlock
 
 COLUMNS = ("layer", "reference", "hypothesis", "fault", "count", "example")
+_OFFERS_SHOWN = 5
 _Place = tuple[int, int, int, int]
 """A kind, a start, an end, and the position of the item."""
+
+
+class _Offer(NamedTuple):
+    """What one side's choices offer at a place, in words."""
+
+    labels: str
+    items: str
 
 
 def mistakes_frame(picked: Picked) -> pd.DataFrame:
@@ -36,9 +45,79 @@ def mistakes_frame(picked: Picked) -> pd.DataFrame:
                 del spare[hyp], lacking[ref]
                 both = " instead of ".join(dict.fromkeys([words[hyp], wanted_words[ref]]))
                 rows.append((block.name, wanted[ref], labels[hyp], fault, both))
-    rows += [(block.name, "", labels[n], "extra", words[n]) for n in spare]
-    rows += [(block.name, wanted[n], "", "absent", wanted_words[n]) for n in lacking]
+
+    # What is left may stand where the other side has an open choice, and so no decided mistake.
+    extra, absent = list(spare), list(lacking)
+    elsewhere = _in_other_alternatives(picked, wrong[extra])
+    offers = _vain_offers(picked, "reference", wrong[extra])
+    for n, is_elsewhere, offer in zip(extra, elsewhere, offers, strict=True):
+        if is_elsewhere:
+            rows.append((block.name, "", labels[n], "other alternative", words[n]))
+        elif offer:
+            example = f"{_with_label(labels[n], words[n])} instead of {offer.items}"
+            rows.append((block.name, offer.labels, labels[n], "fits no alternative", example))
+        else:
+            rows.append((block.name, "", labels[n], "extra", words[n]))
+    for n, offer in zip(absent, _vain_offers(picked, "hypothesis", missed[absent]), strict=True):
+        if offer:
+            example = f"{offer.items} instead of {_with_label(wanted[n], wanted_words[n])}"
+            rows.append((block.name, wanted[n], offer.labels, "all alternatives wrong", example))
+        else:
+            rows.append((block.name, wanted[n], "", "absent", wanted_words[n]))
     return pd.DataFrame(rows, columns=[name for name in COLUMNS if name != "count"])
+
+
+def _in_other_alternatives(picked: Picked, wrong: Ints) -> list[bool]:
+    """Whether each item would match in an accepted alternative that is not the closest."""
+    ref = picked.block.ref
+    if picked.has_picks("reference") or not len(wrong):
+        return [False] * len(wrong)
+    closest = ref.item[np.isin(ref.alternative, picked.closest_reference)]
+    return list(picked.block.can_match(wrong, np.setdiff1d(ref.item, closest))[0])
+
+
+def _vain_offers(picked: Picked, side: str, mistakes: Ints) -> list[_Offer | None]:
+    """For each mistake of the other side, the items in choices there that can match nothing."""
+    block = picked.block
+    offered = np.unique(block.choices(side).item)
+    if not len(offered) or not len(mistakes):
+        return [None] * len(mistakes)
+    if side == "hypothesis":
+        offered = offered[~block.can_match(offered, block.ref.everything)[0]]
+    else:
+        offered = offered[~block.can_match(block.hyp.everything, offered)[1]]
+    extent = block.extent
+    there = [offered[own] for own in _at_places(extent.take(offered), extent.take(mistakes))]
+    shown = np.unique(joined(there))
+    said = Wording(picked, side).items(shown)
+    pairs = dict(zip(shown.tolist(), zip(said["label"], said["words"], strict=True), strict=True))
+    return [_offer(sorted(pairs[n] for n in own.tolist())) if len(own) else None for own in there]
+
+
+def _at_places(spans: Spans, places: Spans) -> Iterator[Ints]:
+    """For each place, the spans that equal it or, with none, those that overlap it."""
+    order = np.lexsort((spans.end, spans.start))
+    start, end = spans.start[order], spans.end[order]
+    lows = np.searchsorted(np.maximum.accumulate(end), places.start, side="right")
+    highs = np.searchsorted(start, places.end)
+    for low, high, first, last in zip(lows, highs, places.start, places.end, strict=True):
+        near = low + np.flatnonzero(end[low:high] > first)
+        equal = near[(start[near] == first) & (end[near] == last)]
+        # One more than is shown tells that the list goes on.
+        yield order[equal if len(equal) else near][: _OFFERS_SHOWN + 1]
+
+
+def _offer(items: list[tuple[str, str]]) -> _Offer:
+    shown, more = items[:_OFFERS_SHOWN], ["..."] * (len(items) > _OFFERS_SHOWN)
+    labels = [label for label in dict.fromkeys(label for label, _ in shown) if label]
+    return _Offer(
+        " | ".join(labels + more if labels else []),
+        " | ".join([_with_label(*item) for item in shown] + more),
+    )
+
+
+def _with_label(label: str, words: str) -> str:
+    return f"{label} [{words}]".strip() if words else label
 
 
 def count_confusions(mistakes: pd.DataFrame) -> pd.DataFrame:

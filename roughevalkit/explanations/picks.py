@@ -23,8 +23,9 @@ from roughevalkit.arrays import (
 from roughevalkit.measures import Measure
 from roughevalkit.problems import Log
 from roughevalkit.scoring.bounds import Space, value_at
-from roughevalkit.scoring.engine.components import Components, errors_then_misses
-from roughevalkit.scoring.engine.run import run
+from roughevalkit.scoring.engine.closest_picks import closest_picks
+from roughevalkit.scoring.engine.components import Components
+from roughevalkit.scoring.engine.run import choice_groups
 from roughevalkit.scoring.matched_block import SIDES, MatchedBlock
 from roughevalkit.scoring.pipeline import Pipeline
 
@@ -113,17 +114,17 @@ class Picked:
         """By choice, its pick. Where the pick makes no difference, it is the heaviest."""
         return _chosen(self.block.choices(side), *self.own_picks(side), self.taken[bound])
 
+    @cached_property
     def closest_reference(self) -> Ints:
         """By choice of an accepted reference, its answer to the hypothesis's best resolution."""
         block, ref = self.block, self.block.ref
         if not ref.choices:
             return filled(0, 0)
-        best = ItemChoices.certain(self.kept_items("hypothesis", "best"))
-        parts = run(block.graph, best, ref, block.sentence, len(block.sentences), False).components
-        taken = first_largest(
-            owners(parts.sizes), -errors_then_misses(parts.counts), len(parts.sizes)
-        )
-        return _chosen(ref, parts.pick_outcome, parts.pick, taken)
+        grouping = block.sentence, len(block.sentences)
+        sentence = choice_groups(block.graph, block.hyp, ref, *grouping)
+        exact = ~np.isin(sentence, self.unsolved_sentences())
+        best = self.kept_items("hypothesis", "best")
+        return closest_picks(block.graph, best, ref, *grouping, exact)
 
     def kept_rows(self, side: str, bound: str) -> Mask:
         """Which of a side's items in choices the picks keep."""

@@ -44,7 +44,7 @@ def judge(picked: Picked) -> tuple[Verdicts, Verdicts]:
     # closest alternatives. The others are listed as undecided.
     is_due = ref_choice < 0
     if not picked.has_picks("reference"):
-        rows = marked(len(offered.choice), picked.closest_reference())[offered.alternative]
+        rows = marked(len(offered.choice), picked.closest_reference)[offered.alternative]
         ref = joined([ref[is_due], offered.item[rows]])
         ref_choice = joined([ref_choice[is_due], offered.choice[offered.alternative[rows]]])
         is_due = np.ones(len(ref), dtype=bool)

@@ -28,6 +28,11 @@ _CONFUSIONS = (
     "label: right place, other label. place: right label, other words or head. "
     "extra and absent: the other side has no mistaken item there."
 )
+_OPEN_FAULTS = {
+    "all alternatives wrong": "the hypothesis left a choice there, without the right item",
+    "fits no alternative": "the reference has a choice there, without this item",
+    "other alternative": "the reference accepts it, but not in the alternative closest overall",
+}
 _WIDTH = "Width: the points by which a bound moves if this choice alone goes the other way."
 
 
@@ -44,7 +49,13 @@ def explanation_report(
     def tables() -> Tables:
         return {"items": _records(items), "picks": _records(picks), **_top_tables(found, top)}
 
-    head = {"schema": SCHEMA, "measure": found.measure, "result": found.result.to_dict()}
+    result = found.result.to_dict()
+    head = {
+        "schema": SCHEMA,
+        "measure": found.measure,
+        "inputs": result["inputs"],
+        "result": result,
+    }
     own = {
         "json": lambda: to_compact_json(head | tables()),
         "csv": lambda: to_csv(_records(items), items.columns),
@@ -106,7 +117,9 @@ def _layer(tables: Tables, name: str, measure: str, several_files: bool) -> Iter
         headers = ["count", "reference", "hypothesis", "fault", "example"]
         cells = [[str(row[key]) for key in headers] for row in rows]
         yield Table(headers, cells, {0}, "Most frequent confusions")
-        yield Paragraph(_CONFUSIONS)
+        shown = {row["fault"] for row in rows}
+        meanings = [f"{fault}: {text}." for fault, text in _OPEN_FAULTS.items() if fault in shown]
+        yield Paragraph(" ".join([_CONFUSIONS, *meanings]))
     if rows := own("widest"):
         cells = [[sentence(r), points(r["width"]), r["best_items"], r["worst_items"]] for r in rows]
         title = "Choices that widen the bounds most"

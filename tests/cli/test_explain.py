@@ -16,6 +16,7 @@ def test_json_holds_the_tables_of_the_library(files):
     data = json.loads(CliRunner().invoke(main, ["explain", *files, "--format", "json"]).stdout)
     found = roughevalkit.explain(*files)
     assert data["result"] == roughevalkit.score(*files).to_dict()
+    assert data["inputs"] == data["result"]["inputs"] != []
     assert [row["words"] for row in data["items"]] == found.items["words"].tolist()
     assert [row["best"] for row in data["picks"]] == found.picks["best"].tolist()
     assert [row["width"] for row in data["widest"]] == found.widest()["width"].tolist()

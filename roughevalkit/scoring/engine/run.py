@@ -41,6 +41,14 @@ def run(
     return Run(Outcomes.of(fixed, components, tallies), components)
 
 
+def choice_groups(
+    graph: Graph, hyp: ItemChoices, ref: ItemChoices, item_group: Ints, groups: int
+) -> Ints:
+    """By choice of the reference, the group in which `run` counts it."""
+    group = _cluster_groups(graph, hyp, ref, item_group, groups)[graph.ref_cluster[ref.item]]
+    return smallest(ref.choice[ref.alternative], group, ref.choices)
+
+
 def _cluster_groups(
     graph: Graph, hyp: ItemChoices, ref: ItemChoices, item_group: Ints, groups: int
 ) -> Ints:

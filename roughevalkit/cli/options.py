@@ -11,11 +11,13 @@ from typing import Any
 
 import click
 
+from roughevalkit.cli.output import redirect_in_utf8
 from roughevalkit.errors import InputError, OptionError
-from roughevalkit.formats.registry import format_names
+from roughevalkit.formats.registry import FORMATS, format_names
 from roughevalkit.measures import MEASURE_NAMES
 from roughevalkit.options import CHOICES, SCHEME_NAMES, Options
 from roughevalkit.render.formats import COMMON_FORMATS, format_of
+from roughevalkit.render.formats import FORMATS as REPORT_FORMATS
 
 Command = Callable[..., Any]
 Decorator = Callable[[Command], Command]
@@ -69,32 +71,37 @@ _encoding = click.option(
     "--encoding", metavar="NAME", help="The encoding of files that are not UTF-8."
 )
 
-reading_options = _together(
-    click.option("--ignore-case", is_flag=True, help="Fold the case of labels."),
-    click.option(
-        "--map",
-        "label_map",
-        type=INPUT,
-        metavar="FILE",
-        help="Rename labels, by lines of OLD,NEW.",
-    ),
-    _input_format(format_names()),
-    _encoding,
-    click.option(
-        "--column",
-        type=int,
-        metavar="N",
-        help="The column of the tags, from 1, or from the end if negative.  [default: -1]",
-    ),
-    click.option(
-        "--strict",
-        metavar="SCHEME",
-        help=f"Drop ill-formed spans: {', '.join(SCHEME_NAMES)}.",
-    ),
-    _choice("notation", "How the tags of a columns file mark spans, if it is not recognised."),
-    click.option("--separator", metavar="SIGN", help="What stands between alternative tags."),
-)
-"""The fields of `ReadOptions`."""
+
+def reading_options_for(formats: Sequence[str]) -> Decorator:
+    """The fields of `ReadOptions`."""
+    return _together(
+        click.option("--ignore-case", is_flag=True, help="Fold the case of labels."),
+        click.option(
+            "--map",
+            "label_map",
+            type=INPUT,
+            metavar="FILE",
+            help="Rename labels, by lines of OLD,NEW.",
+        ),
+        _input_format(formats),
+        _encoding,
+        click.option(
+            "--column",
+            type=int,
+            metavar="N",
+            help="The column of the tags, from 1, or from the end if negative.  [default: -1]",
+        ),
+        click.option(
+            "--strict",
+            metavar="SCHEME",
+            help=f"Drop ill-formed spans: {', '.join(SCHEME_NAMES)}.",
+        ),
+        _choice("notation", "How the tags of a columns file mark spans, if it is not recognised."),
+        click.option("--separator", metavar="SIGN", help="What stands between alternative tags."),
+    )
+
+
+reading_options = reading_options_for(format_names())
 
 comparing_options = _together(
     _choice("match", "How closely two spans must agree."),
@@ -191,6 +198,8 @@ def output_options_for(formats: Sequence[str]) -> Decorator:
         def checked(*args: Any, output_format: str | None, output: str | None, **rest: Any) -> Any:
             _check_paths(click.get_current_context())
             chosen = output_format or _format_of(output, formats)
+            if chosen != "terminal":
+                redirect_in_utf8()
             return command(*args, output_format=chosen, output=output, **rest)
 
         return _together(
@@ -210,10 +219,24 @@ output_options = output_options_for(COMMON_FORMATS)
 
 
 def _format_of(output: str | None, formats: Sequence[str]) -> str:
+    if output and not format_of(output):
+        _refuse_annotation_name(output, formats)
     implied = format_of(output or "") or formats[0]
     if implied not in formats:
         raise OptionError(f"this command writes no {implied}; use --format {'|'.join(formats)}")
     return implied
+
+
+def _refuse_annotation_name(output: str, formats: Sequence[str]) -> None:
+    extension = Path(output.lower().removesuffix(".gz")).suffix
+    if extension == ".txt" or format_of(f"name{extension}"):
+        return
+    if any(extension in known.extensions for known in FORMATS):
+        endings = [".txt", *(end for name in formats for end in REPORT_FORMATS[name].extensions)]
+        raise OptionError(
+            f"-o {output} names a file of annotations, but this command writes a report; end the "
+            f"name in one of {' '.join(endings)}, or keep it and give --format {'|'.join(formats)}"
+        )
 
 
 def _protect_inputs(flag: str, output: str, ctx: click.Context) -> None:

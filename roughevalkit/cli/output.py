@@ -35,6 +35,12 @@ def emit(text: str, path: str | None) -> None:
         raise RoughEvalError(f"standard output cannot be written: {reason}") from None
 
 
+def redirect_in_utf8() -> None:
+    """For output that a program will read, which would take an escape for the text itself."""
+    if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
+        sys.stdout.reconfigure(encoding="utf-8")
+
+
 def draw(make: Callable[[], Any], path: str | None) -> None:
     """Save the figure that `make` gives, if `--plot` has named a file."""
     if path is not None:

@@ -1,21 +1,29 @@
-"""Writes a file whole or not at all."""
+"""Writes a file whole or not at all, and a device, pipe or open descriptor in place."""
 
 from __future__ import annotations
 
 import contextlib
+import errno
 import os
+import re
 import shutil
+import sys
 from pathlib import Path
 
 from roughevalkit.errors import RoughEvalError
 from roughevalkit.files.source import StrPath
+
+_DESCRIPTOR = re.compile(r"(?:/dev|/proc/(?P<process>\d+)(?:/task/\d+)?)/fd/(?P<number>\d{1,9})")
+_MOST_LINKS = 40
 
 
 def write_file(path: StrPath, content: str | bytes) -> None:
     """Replace a file in one step, so that a failure leaves the earlier one as it was."""
     data = content.encode(errors="backslashreplace") if isinstance(content, str) else content
     try:
-        if Path(path).exists() and not Path(path).is_file():
+        if descriptor := _descriptor_behind(os.fspath(path)):
+            _write_to_descriptor(descriptor, data)
+        elif Path(path).exists() and not Path(path).is_file():
             # A device or a pipe cannot be replaced, and has nothing to lose.
             Path(path).write_bytes(data)
         else:
@@ -25,6 +33,31 @@ def write_file(path: StrPath, content: str | bytes) -> None:
     except OSError as fault:
         reason = (fault.strerror or str(fault)).lower()
         raise RoughEvalError(f"{os.fspath(path)}: cannot be written: {reason}") from None
+
+
+def _descriptor_behind(path: str) -> re.Match[str] | None:
+    """Follow links one by one: the last would lead past a descriptor to the file that it holds."""
+    for _ in range(_MOST_LINKS):
+        folder, name = os.path.split(path)
+        path = os.path.join(os.path.realpath(folder), name)
+        if (found := _DESCRIPTOR.fullmatch(path)) or not os.path.islink(path):
+            return found
+        path = os.path.join(os.path.dirname(path), os.readlink(path))
+    raise OSError(errno.ELOOP, os.strerror(errno.ELOOP))
+
+
+def _write_to_descriptor(descriptor: re.Match[str], data: bytes) -> None:
+    """Opening it anew by name would lose its position, and the `>>` that it was opened with."""
+    if descriptor["process"] not in (None, str(os.getpid())):
+        with open(descriptor[0], "ab") as file:
+            file.write(data)
+        return
+    number = int(descriptor["number"])
+    # What the caller has printed comes first.
+    if (stream := {1: sys.stdout, 2: sys.stderr}.get(number)) and not stream.closed:
+        stream.flush()
+    with open(number, "wb", closefd=False) as file:
+        file.write(data)
 
 
 def _replace(target: Path, data: bytes) -> None:

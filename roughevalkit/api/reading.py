@@ -7,7 +7,8 @@ from typing import Unpack
 from roughevalkit.api.keywords import ReadingKeywords
 from roughevalkit.files.source import Source
 from roughevalkit.inputs.annotations import Annotations
-from roughevalkit.inputs.loading import Input, check, load, make_options, options_for, original
+from roughevalkit.inputs.loading import Input, load, make_options, options_for, original
+from roughevalkit.inputs.validation import Validator
 from roughevalkit.options import ReadOptions
 from roughevalkit.problems import Problem
 
@@ -24,5 +25,5 @@ def read(source: Input, **options: Unpack[ReadingKeywords]) -> Annotations:
 
 
 def validate(source: Input, **options: Unpack[ReadingKeywords]) -> list[Problem]:
-    """Every problem of a file, in the order of its lines."""
-    return check(source, make_options(ReadOptions, options))[0]
+    """Every problem of a file of annotations or rankings, in the order of its lines."""
+    return Validator(options).check(source)[0]

@@ -10,24 +10,26 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from roughevalkit.cli.failures import FAILED
-from roughevalkit.cli.options import INPUT, output_options_for, reading_options
+from roughevalkit.cli.options import INPUT, RANKING_FORMATS, output_options_for, reading_options_for
 from roughevalkit.cli.output import emit
 from roughevalkit.errors import InputError
-from roughevalkit.options import ReadOptions
+from roughevalkit.formats.registry import format_names
 
 if TYPE_CHECKING:
+    from roughevalkit.inputs.validation import Validator
     from roughevalkit.render.validation import CheckedFile
 
 
 @click.command(short_help="List every problem of a file, with its line.")
 @click.argument("paths", metavar="FILE...", type=INPUT, nargs=-1, required=True)
 @output_options_for(["terminal", "json"])
-@reading_options
+@reading_options_for([*format_names(), *RANKING_FORMATS])
 def validate(
     paths: tuple[str, ...], output_format: str, output: str | None, **options: Any
 ) -> None:
     """List every problem of each FILE, with its line. Folders are walked.
 
+    A file may hold annotations or rankings.
     An error stops a file from being scored, and makes the exit status 1.
     A warning does neither.
 
@@ -35,21 +37,21 @@ def validate(
     Example:
       roughevalkit validate parser.xml gold/
     """
-    from roughevalkit.inputs.loading import make_options
     from roughevalkit.inputs.pairing import check_stdin_once
+    from roughevalkit.inputs.validation import Validator
     from roughevalkit.render.validation import validation_report
 
     check_stdin_once(paths)
     # This reads the label map once, for all the files.
-    settings = make_options(ReadOptions, options)
-    files = [file for path in paths for file in _check_path(path, settings)]
+    validator = Validator(options)
+    files = [file for path in paths for file in _check_path(path, validator)]
     emit(validation_report(files).text(output_format), output)
     if any(file.count("error") for file in files):
         raise SystemExit(FAILED)
 
 
-def _check_path(path: str, settings: ReadOptions) -> Iterator[CheckedFile]:
-    from roughevalkit.inputs.loading import check
+def _check_path(path: str, validator: Validator) -> Iterator[CheckedFile]:
+    from roughevalkit.formats.rankings import RankingFile
     from roughevalkit.inputs.pairing import files_in
     from roughevalkit.inputs.survey import survey_folder
     from roughevalkit.problems import Problem
@@ -60,11 +62,15 @@ def _check_path(path: str, settings: ReadOptions) -> Iterator[CheckedFile]:
     except InputError as fault:
         yield CheckedFile(path, [Problem("error", fault.source or path, fault.line, fault.message)])
         return
-    folder = survey_folder(path, names, settings) if os.path.isdir(path) else None
+    folder = survey_folder(path, names, validator.options) if os.path.isdir(path) else None
     for name in names:
-        problems, found = check(name, settings, folder)
+        problems, found = validator.check(name, folder)
         if found is None:
             yield CheckedFile("<stdin>" if name == "-" else name, problems)
+        elif isinstance(found, RankingFile):
+            yield CheckedFile(
+                found.source, problems, found.format, None, found.inventory, found.layout
+            )
         else:
             facts = len(found.sentences), found.inventory, found.layout
             yield CheckedFile(found.source, problems, found.format, *facts)

@@ -75,7 +75,7 @@ def load_both(
 
 
 def check(
-    given: Input, options: ReadOptions, folder: Folder | None = None
+    given: Input | Source, options: ReadOptions, folder: Folder | None = None
 ) -> tuple[list[Problem], Contents | None]:
     """A file's problems, and its contents unless an error stopped the reading."""
     log, contents = Log(keep_all=True), None

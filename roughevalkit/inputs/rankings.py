@@ -45,7 +45,7 @@ class RankJob:
     def consensus(self, source: object) -> RankConsensus:
         votes = self._read(source, "DataFrame")
         queries = self._consensuses(votes, list(votes.queries))
-        return RankConsensus(queries, self.signature, self.log.warnings())
+        return RankConsensus(queries, self.signature, self.log.warnings(), _as_read(votes))
 
     def score(self, predicted: object, true: object) -> RankScore:
         if all(isinstance(x, str | os.PathLike) and os.fspath(x) == "-" for x in (predicted, true)):
@@ -68,6 +68,7 @@ class RankJob:
             signature=self.signature,
             warnings=self.log.warnings(),
             unranked=self.unranked,
+            inputs=_as_read(*files),
         )
 
     def _read(self, source: Any, frame_name: str) -> RankingFile:
@@ -131,6 +132,10 @@ class RankJob:
             np.zeros(len(lacking), dtype=np.int64),
             lambda n: quote(str(lacking[n])) + _in_query(query),
         )
+
+
+def _as_read(*files: RankingFile) -> tuple[results.RankingInput, ...]:
+    return tuple(results.RankingInput(x.source, x.format, dict(x.layout)) for x in files)
 
 
 def _share(text: str) -> Fraction:

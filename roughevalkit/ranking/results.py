@@ -26,6 +26,15 @@ SCHEMA = 1
 ROUNDING = Fraction(1, 10**12)
 
 
+@dataclass(frozen=True)
+class RankingInput:
+    """How one input was read."""
+
+    source: str
+    format: str
+    layout: dict[str, str | int]
+
+
 class Support(NamedTuple):
     """The votes on one ordered pair."""
 
@@ -103,6 +112,7 @@ class RankConsensus(Displayed):
     queries: Mapping[Query, Consensus]
     signature: str
     warnings: Sequence[str]
+    inputs: Sequence[RankingInput] = ()
 
     @property
     def only(self) -> Consensus:
@@ -116,7 +126,7 @@ class RankConsensus(Displayed):
         rows = {query: _consensus_data(own) for query, own in self.queries.items()}
         first = next(iter(rows.values()))
         return {
-            **_heading(self.signature, self.warnings),
+            **_heading(self),
             **(first if len(rows) == 1 else dict.fromkeys(first)),
             "queries": [{"query": query, **row} for query, row in rows.items() if query],
         }
@@ -146,6 +156,7 @@ class RankScore(Displayed):
     signature: str
     warnings: Sequence[str]
     unranked: str
+    inputs: Sequence[RankingInput] = ()
 
     @property
     def is_consensus(self) -> bool:
@@ -180,7 +191,7 @@ class RankScore(Displayed):
         first, *others = self.queries.values()
         counts = ("concordant", "discordant", "comparable", "undefined_cr", "undefined_cp")
         return {
-            **_heading(self.signature, self.warnings),
+            **_heading(self),
             **_measures(self.cr, self.cp),
             **{name: getattr(self, name) for name in counts},
             **_vote_data(None if others else first.consensus),
@@ -208,8 +219,13 @@ def votes_needed(share: Fraction, voters: int) -> int:
     return math.ceil(share * voters * (1 - ROUNDING))
 
 
-def _heading(signature: str, warnings: Sequence[str]) -> dict[str, Any]:
-    return {"schema": SCHEMA, "signature": signature, "warnings": list(warnings)}
+def _heading(result: RankScore | RankConsensus) -> dict[str, Any]:
+    return {
+        "schema": SCHEMA,
+        "signature": result.signature,
+        "inputs": list(map(asdict, result.inputs)),
+        "warnings": list(result.warnings),
+    }
 
 
 def _measures(cr: float, cp: float) -> dict[str, float | None]:

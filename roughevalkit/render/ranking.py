@@ -16,6 +16,7 @@ from roughevalkit.ranking.results import Consensus, RankConsensus, RankScore, Su
 from roughevalkit.render.blocks import Block, Heading, Paragraph, Table
 from roughevalkit.render.figures import UNDEFINED, counted, decimal, percent
 from roughevalkit.render.formats import Report
+from roughevalkit.render.inputs_read import read_as
 from roughevalkit.render.records import to_csv
 from roughevalkit.render.text import visible
 
@@ -55,6 +56,15 @@ def _score_blocks(result: RankScore) -> Iterator[Block]:
             yield Paragraph(f"{source} {_rule(voted)} {_ALPHA_STAR}")
     else:
         yield from _many_queries(result, headers, total)
+    yield from _closing(result)
+
+
+def _closing(result: RankScore | RankConsensus) -> Iterator[Block]:
+    by_reading: dict[str, dict[str, None]] = {}
+    for own in result.inputs:
+        by_reading.setdefault(read_as(own.format, own.layout), {})[own.source] = None
+    if said := [f"Read as {how}: {', '.join(sources)}." for how, sources in by_reading.items()]:
+        yield Paragraph(" ".join(said))
     yield Paragraph(f"Signature: {result.signature}")
 
 
@@ -104,7 +114,8 @@ def _score_records(result: RankScore) -> list[dict[str, Any]]:
     """A row for the whole, and then one for each query."""
     data = result.to_dict()
     rows = [{"scope": "query", **row} for row in data.pop("queries")]
-    whole = {key: data[key] for key in data if key not in ("schema", "signature", "warnings")}
+    heading = ("schema", "signature", "inputs", "warnings")
+    whole = {key: data[key] for key in data if key not in heading}
     return [{"scope": "all", "query": None, **whole}, *rows]
 
 
@@ -116,7 +127,7 @@ def _consensus_blocks(result: RankConsensus) -> Iterator[Block]:
     yield Paragraph(
         f"Support is the share of all votes that put the better item first. {_ALPHA_STAR}"
     )
-    yield Paragraph(f"Signature: {result.signature}")
+    yield from _closing(result)
 
 
 def _consensus(voted: Consensus) -> Iterator[Block]:

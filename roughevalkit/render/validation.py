@@ -18,8 +18,9 @@ class CheckedFile:
     source: str
     problems: Sequence[Problem]
     format: str | None = None
-    """None, like `sentences`, when an error stopped the reading."""
+    """None when an error stopped the reading."""
     sentences: int | None = None
+    """None then too, and in a file of rankings."""
     inventory: Mapping[str, int] = field(default_factory=dict)
     layout: Mapping[str, str | int] = field(default_factory=dict)
 
@@ -37,8 +38,10 @@ def _text(files: Sequence[CheckedFile]) -> str:
     lines += [""] * bool(lines)
     for file in files:
         read = "cannot be scored"
-        if file.format and file.sentences is not None:
-            read = f"{read_as(file.format, file.layout)}, {counted(file.sentences, 'sentence')}"
+        if file.format:
+            read = read_as(file.format, file.layout)
+            if file.sentences is not None:
+                read += f", {counted(file.sentences, 'sentence')}"
             for plural, number in file.inventory.items():
                 read += f", {counted(number, plural.replace('_', ' ').removesuffix('s'))}"
         lines.append(f"{file.source}: {read}, {_tally([file])}")

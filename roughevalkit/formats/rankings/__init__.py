@@ -8,8 +8,17 @@ from typing import TYPE_CHECKING
 from roughevalkit.errors import InputError, check_choice
 from roughevalkit.files.delimited import find_header, frame_table, read_table
 from roughevalkit.files.source import Source, StrPath, check_line_lengths
-from roughevalkit.formats.rankings.chains import looks_like_chains, numbered_lines, read_chains
-from roughevalkit.formats.rankings.preflib import looks_like_preflib, read_preflib
+from roughevalkit.formats.rankings.chains import (
+    is_mostly_chains,
+    looks_like_chains,
+    numbered_lines,
+    read_chains,
+)
+from roughevalkit.formats.rankings.preflib import (
+    is_mostly_preflib,
+    looks_like_preflib,
+    read_preflib,
+)
 from roughevalkit.formats.rankings.tables import table_kinds, table_rankings
 from roughevalkit.formats.rankings.votes import RankingFile, Rankings
 from roughevalkit.problems import Log, listing, quote
@@ -31,11 +40,24 @@ def read_rankings(
         check_choice("input_format", input_format, FORMATS)
     # A log of its own keeps another file's errors from stopping this one.
     own = Log()
-    source = Source.open(path)
-    found = _read(source.name, source.utf8(encoding, own), input_format, own)
-    _warn_of_lookalikes(found, own)
+    found = read_source(Source.open(path), encoding, own, input_format)
     log.absorb(own)
     return found
+
+
+def read_source(
+    source: Source, encoding: str | None, log: Log, input_format: str | None
+) -> RankingFile:
+    found = _read(source.name, source.utf8(encoding, log), input_format, log)
+    _warn_of_lookalikes(found, log)
+    return found
+
+
+def holds_rankings(data: bytes) -> bool:
+    """Whether a text that might as well hold tokens and tags is a file of rankings."""
+    head = data[:_HEAD].decode(errors="ignore")
+    has_header = find_header(data, lambda names: bool(table_kinds(names))) is not None
+    return has_header or is_mostly_preflib(head) or is_mostly_chains(head)
 
 
 def read_frame(name: str, frame: pd.DataFrame, log: Log, input_format: str | None) -> RankingFile:

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from roughevalkit.annotations.codes import nfc
 from roughevalkit.errors import InputError
 from roughevalkit.files.delimited import unquote
-from roughevalkit.formats.rankings.votes import RankingFile, Vote, Votes
+from roughevalkit.formats.rankings.votes import RankingFile, Vote, Votes, noting_error
 from roughevalkit.problems import Log, quote
 from roughevalkit.ranking import PartialOrder
 
@@ -23,6 +23,8 @@ _STEP = re.compile(
 _OTHER_SIGN = re.compile(r"[<≺≤≥⩽⩾⪯⪰≼≽→←＞＜＝\t]")
 _SEPARATOR = re.compile(r"[,;{}~≈∼]|:\s")
 _SIGN = re.compile("[>≻=]")
+# A sign between two names. A bare `=` is no evidence: tags hold it too, as in `Case=Nom`.
+_LINK = re.compile(r"[^\s>] *+[>≻] *+\S|\S += +\S")
 
 
 def numbered_lines(text: str) -> Iterator[tuple[int, str]]:
@@ -36,6 +38,17 @@ def looks_like_chains(head: str) -> bool:
     return any(map(_SIGN.search, lines)) and not lines[0].startswith("<")
 
 
+def is_mostly_chains(head: str) -> bool:
+    """Stricter than `looks_like_chains`, since `>` and `=` are also tokens of annotated text."""
+    lines = [line for _, line in numbered_lines(head) if not line.startswith("#")]
+    links = [bool(_LINK.search(x)) and "\t" not in x and not re.search("<.*>", x) for x in lines]
+    # A line of one word may be a vote for one item, and speaks for neither.
+    others = sum(
+        len(line.split()) > 1 and not link for line, link in zip(lines, links, strict=True)
+    )
+    return sum(links) >= max(others, 1)
+
+
 def read_chains(source: str, text: str, log: Log) -> RankingFile:
     votes = []
     orders: dict[str, PartialOrder] = {}
@@ -47,13 +60,17 @@ def read_chains(source: str, text: str, log: Log) -> RankingFile:
             continue
         # Ballots repeat, and one order serves all the copies.
         if line not in orders:
-            orders[line] = chain_order(source, number, _tiers(source, number, line, log))
+            with noting_error(log):
+                orders[line] = chain_order(source, number, _tiers(source, number, line, log))
+        if line not in orders:
+            continue
         if len(orders[line].items) == 1:
             log.warn(source, "line has no > or =, and is read as one item", number, quote(line))
         votes.append(Vote(number, orders[line]))
+    log.stop_on_error()
     if not votes:
         raise InputError("holds only comments; write a chain such as a > b > c", source, 1)
-    return RankingFile(source, {None: Votes(source, votes)})
+    return RankingFile(source, "chains", {None: Votes(source, votes)})
 
 
 def chain_order(source: str, line: int, tiers: list[list[str]]) -> PartialOrder:

@@ -12,14 +12,14 @@ from dataclasses import dataclass, field
 
 from roughevalkit.errors import InputError
 from roughevalkit.formats.rankings.chains import chain_order, numbered_lines
-from roughevalkit.formats.rankings.votes import RankingFile, Vote, Votes
+from roughevalkit.formats.rankings.votes import RankingFile, Vote, Votes, noting_error
 from roughevalkit.limits import MOST_RELATED_ITEMS
 from roughevalkit.problems import Log, quote
 
 _NUMBER = "[0-9]{1,15}"
 _TYPES = ("soc", "soi", "toc", "toi")
 _TIER = rf"(?:{_NUMBER}|\{{\s*+(?:{_NUMBER}(?:\s*+,\s*+{_NUMBER})*+\s*+)?\}})"
-_ORDER = rf"\s*+(?P<order>(?:{_TIER}(?:\s*+,\s*+{_TIER})*+)?)"
+_ORDER = rf"\s*+(?P<order>(?:{_TIER}(?:\s*+,\s*+{_TIER})*+)?)(?:(?<=[0-9}}])\s*+,)?"
 _VOTE = re.compile(rf"(?P<voters>{_NUMBER})\s*:{_ORDER}")
 _OLD_VOTE = re.compile(rf"(?P<voters>{_NUMBER})\s*(?:,|$){_ORDER}")
 _OLD_NAME = re.compile(rf"({_NUMBER})\s*,(.*)")
@@ -68,18 +68,37 @@ def looks_like_preflib(head: str) -> bool:
     return bool(_SIGN.search(head) or _OLD_START.match(head) or _VOTE.fullmatch(first))
 
 
+def is_mostly_preflib(head: str) -> bool:
+    """Stricter than `looks_like_preflib`: with no header, one line like `10:30` is not enough."""
+    lines = [line for _, line in numbered_lines(head) if not line.startswith("#")]
+    votes = sum(bool(_VOTE.fullmatch(line)) for line in lines)
+    return looks_like_preflib(head) and bool(
+        _SIGN.search(head) or _OLD_START.match(head) or 2 * votes >= len(lines)
+    )
+
+
 def read_preflib(source: str, text: str, log: Log) -> RankingFile:
     is_old = bool(_OLD_START.match(text))
     header, lines = (_old_header if is_old else _header)(source, list(numbered_lines(text)))
     data_type = header.data_type
-    ballots = [_ballot(source, line, is_old) for line in lines]
-    names = _names(header, {n for _, tiers in ballots for tier in tiers for n in tier}, log)
+    ballots = {}
+    for numbered in lines:
+        with noting_error(log):
+            ballots[numbered[0]] = _ballot(source, numbered, is_old)
+    names = _names(
+        header, {n for _, tiers in ballots.values() for tier in tiers for n in tier}, log
+    )
     votes = []
-    for (line, _), (voters, tiers) in zip(lines, ballots, strict=True):
+    for line, (voters, tiers) in ballots.items():
         if unknown := [n for tier in tiers for n in tier if n not in names]:
             message = f"alternative {unknown[0]} is not in the header; correct it, or add it there"
-            raise InputError(message, source, line)
-        order = chain_order(source, line, [[names[n] for n in tier] for tier in tiers])
+            log.error(source, message, line)
+            continue
+        order = None
+        with noting_error(log):
+            order = chain_order(source, line, [[names[n] for n in tier] for tier in tiers])
+        if order is None:
+            continue
         if data_type.startswith("s") and any(len(tier) > 1 for tier in tiers):
             log.warn(source, f"ranking has a tie, though the type is {data_type}", line)
         if data_type.endswith("c") and len(order.items) < len(names):
@@ -88,6 +107,7 @@ def read_preflib(source: str, text: str, log: Log) -> RankingFile:
             votes.append(Vote(line, order, voters))
         else:
             log.warn(source, "ranking with a count of 0 is skipped", line)
+    log.stop_on_error()
     if not votes:
         raise InputError("holds no vote; check that the file is whole", source, 1)
     found = Votes(source, votes, tuple(names.values()))
@@ -96,7 +116,11 @@ def read_preflib(source: str, text: str, log: Log) -> RankingFile:
         if (stated := header.number(key)) not in (None, size):
             message = f"{key} is {stated} in the header, but the file holds {size}"
             log.warn(source, message, header.fields[key][0])
-    return RankingFile(source, {None: found}, names_voters=True)
+    layout = {
+        "type": data_type,
+        "header": "old" if is_old else "new" if header.fields or header.names else "none",
+    }
+    return RankingFile(source, "preflib", {None: found}, names_voters=True, layout=layout)
 
 
 def _header(source: str, lines: list[_Line]) -> tuple[_Header, list[_Line]]:

@@ -53,11 +53,16 @@ def table_rankings(table: Table, wanted: str | None, header_line: int | None) ->
             table.refuse(column.equals(""), f"{name} is blank; fill it in, or drop the row")
         else:
             table.log.warn(table.source, "column is ignored", None, quote(name))
-    _stop_on_error(table)
+    table.log.stop_on_error()
     build = _pair_rankings(table) if kinds == ["pairs"] else _score_rankings(table)
     queries = _split(table, "query", np.arange(len(table)))
     found = {query: build(rows) for query, rows in queries}
-    return RankingFile(table.source, found, names_voters="ranker" in table.columns)
+    layout = {}
+    if kinds == ["scores"]:
+        layout["best"] = "highest score" if "score" in table.columns else "lowest rank"
+    if groups := [name for name in _GROUPS if name in table.columns]:
+        layout["grouped_by"] = " and ".join(groups)
+    return RankingFile(table.source, kinds[0], found, "ranker" in table.columns, layout)
 
 
 def _as_before_saving(table: Table) -> Table:
@@ -68,13 +73,6 @@ def _as_before_saving(table: Table) -> Table:
         if name not in _OF_A_CONSENSUS
     }
     return replace(table, columns=columns)
-
-
-def _stop_on_error(table: Table) -> None:
-    """Unlike `Log.stop_on_error`, this does not suggest `validate`, which reads no rankings."""
-    for problem in table.log.problems():
-        if problem.severity == "error":
-            raise InputError(problem.message, problem.source, problem.line)
 
 
 def _split(table: Table, name: str, rows: Ints) -> Iterator[tuple[str | None, Ints]]:
@@ -93,7 +91,7 @@ def _pair_rankings(table: Table) -> Callable[[Ints], Rankings]:
     both = Codes.concat([table.columns["better"], table.columns["worse"]])
     ends = both.codes.reshape(2, -1).T
     table.refuse(ends[:, 0] == ends[:, 1], "is also the worse item; drop the row", "better")
-    _stop_on_error(table)
+    table.log.stop_on_error()
 
     def pairs(rows: Ints) -> PairVotes:
         codes = ends[rows].ravel()
@@ -127,7 +125,7 @@ def _score_rankings(table: Table) -> Callable[[Ints], Rankings]:
 def _as_scores(table: Table, name: str) -> Floats:
     """A column's numbers, turned so that higher is better."""
     values = table.numbers(name)
-    _stop_on_error(table)
+    table.log.stop_on_error()
     _warn_of_lost_digits(table, name, values)
     return values if name == "score" else -values
 
@@ -147,19 +145,18 @@ def _warn_of_lost_digits(table: Table, name: str, values: Floats) -> None:
 def _refuse_repeats(table: Table, ranking: Ints, name: str, scores: Floats) -> None:
     items, cells = table.columns["item"], table.columns[name]
     entry, first = number_rows(ranking, items.codes)
-    if len(first) == len(table):
-        return
-    row = int((first[entry] != np.arange(len(table))).argmax())
-    earlier = first[entry[row]]
-    fault = "is twice in one ranking, here and"
-    if scores[row] != scores[earlier]:
-        fault = f"has the {name} {quote(cells[row])} here and {quote(cells[earlier])}"
-    raise InputError(
-        f"{quote(items[row])} {fault} on line {table.lines[earlier]}; keep one row, or tell the "
-        "rankings apart with a ranker or query column",
-        table.source,
-        int(table.lines[row]),
-    )
+    for row in np.flatnonzero(first[entry] != np.arange(len(table))).tolist():
+        earlier = first[entry[row]]
+        fault = "is twice in one ranking, here and"
+        if scores[row] != scores[earlier]:
+            fault = f"has the {name} {quote(cells[row])} here and {quote(cells[earlier])}"
+        table.log.error(
+            table.source,
+            f"{quote(items[row])} {fault} on line {table.lines[earlier]}; keep one row, or tell "
+            "the rankings apart with a ranker or query column",
+            int(table.lines[row]),
+        )
+    table.log.stop_on_error()
 
 
 def _check_ranks(table: Table, ranking: Ints, scores: Floats) -> None:

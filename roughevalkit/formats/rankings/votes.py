@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Callable, Hashable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -136,14 +136,23 @@ Rankings = Votes | PairVotes
 @dataclass(frozen=True, eq=False)
 class RankingFile:
     source: str
+    format: str
     queries: dict[str | None, Rankings]
     """A file with no `query` column has the one key None."""
     names_voters: bool = False
     """Whether the file itself says that its lines are votes."""
+    layout: Mapping[str, str | int] = field(default_factory=dict)
+    """What the reader had to decide."""
 
     @property
     def has_several_rankers(self) -> bool:
         return self.names_voters and any(own.voters > 1 for own in self.queries.values())
+
+    @property
+    def inventory(self) -> dict[str, int]:
+        parts = self.queries.values()
+        items = {item for own in parts for item in own.items}
+        return {"items": len(items), "rankings": sum(own.voters for own in parts)}
 
     def with_query_named(self, name: str | None) -> RankingFile:
         (only,) = self.queries.values()
@@ -162,6 +171,15 @@ def naming_file(source: str) -> Iterator[None]:
         yield
     except InputError as fault:
         raise InputError(fault.message, fault.source or source, fault.line) from None
+
+
+@contextlib.contextmanager
+def noting_error(log: Log) -> Iterator[None]:
+    """Log the error of one line and go on, so that one run lists all of a file's errors."""
+    try:
+        yield
+    except InputError as fault:
+        log.error(fault.source or "input", fault.message, fault.line)
 
 
 def _close(

@@ -28,6 +28,7 @@ def test_score_in_the_terminal(run):
         "0.7500  0.5714          14      7      1          6\n\n"
         "Correctness CR is (right - wrong) / (right + wrong), from -1 to 1. Completeness\n"
         "CP is the share of the truth's pairs that the prediction orders, rightly or not.\n\n"
+        "Read as chains: predicted.txt. Read as scores (best lowest rank): truth.csv.\n\n"
         + SIGNATURE
     )
 
@@ -48,7 +49,8 @@ def test_consensus_in_the_terminal(run):
         "------  -----  ---  -------  ---------\n"
         "a       c        3        4      42.86\n\n"
         "Support is the share of all votes that put the better item first. α* is the\n"
-        "lowest share of the votes at which the pairs that reach it form no cycle.\n\n" + SIGNATURE
+        "lowest share of the votes at which the pairs that reach it form no cycle.\n\n"
+        "Read as chains: <stdin>.\n\n" + SIGNATURE
     )
 
 

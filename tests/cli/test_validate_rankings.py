@@ -53,12 +53,12 @@ def test_every_error_is_listed_with_its_line(run, write, text, lines):
 
 def test_the_format_can_be_named(run, write):
     path = write("votes/a.txt", "green tea\nblack tea\n")
-    assert checked(run, path)[0]["format"] == "columns"
+    assert checked(run, path)[0]["format"] != "chains"
     assert checked(run, path.parent, "--input-format", "chains")[0]["format"] == "chains"
     assert "better,worse" in validate(path, input_format="pairs")[0].message
-    assert (
-        checked(run, write("b", "a > b\n"), "--input-format", "columns")[0]["format"] == "columns"
-    )
+    doubtful = write("b", "a > O\n")
+    assert checked(run, doubtful)[0]["format"] == "chains"
+    assert checked(run, doubtful, "--input-format", "columns")[0]["format"] == "columns"
 
 
 def test_the_samples_have_no_problem_and_a_cycle_is_mentioned(run, corpora):

@@ -16,6 +16,8 @@ from roughevalkit.arrays import Floats, Ints, Mask, filled, joined, rank_in_grou
 
 CERTAIN = -1
 """The alternative of an item that is in no choice."""
+LIST_CHOICE = "n-best"
+"""The name of a choice among whole analyses of a sentence."""
 STAND_IN = "(stand-in)"
 """An attribute of relations, not blank where the first span stands in for an empty dependent."""
 

@@ -74,6 +74,15 @@ class Text:
     def sentence_spans(self) -> Spans:
         return Spans(self.sentence_bounds[:-1], self.sentence_bounds[1:])
 
+    def spells(self, other: Text) -> bool:
+        """Whether both have the same characters, however they are cut."""
+        if self.token_bounds[-1] != other.token_bounds[-1]:
+            return False
+        same_tokens = self.squeezed.values == other.squeezed.values and np.array_equal(
+            self.squeezed.codes, other.squeezed.codes
+        )
+        return same_tokens or self.string == other.string
+
     def sentence_at(self, positions: Ints) -> Ints:
         found = np.searchsorted(self.sentence_bounds, positions, side="right") - 1
         return np.clip(found, 0, len(self.first_tokens) - 2)

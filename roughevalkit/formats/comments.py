@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from roughevalkit.annotations.codes import nfc
 from roughevalkit.formats.nbest import EntryWeights
 
-_SETTING = re.compile(r"#\s*(sent_id|weight|logprob)\s*=(.*)")
+_SETTING = re.compile(r"#\s*([\w.-]+)\s*([=:])(.*)")
 
 
 def read_comments(
@@ -18,9 +18,11 @@ def read_comments(
     ids, weights = [""] * entries, EntryWeights()
     for entry, line, text in comments:
         if entry < entries and (match := _SETTING.match(text)):
-            key, value = match[1], match[2].strip()
-            if key == "sent_id":
-                ids[entry] = nfc(value)
+            key, sign, value = match.groups()
+            if sign != "=":
+                weights.note_unused(entry, key + sign, value, line)
+            elif key.lower() == "sent_id":
+                ids[entry] = nfc(value.strip())
             else:
-                getattr(weights, key)[entry] = value, line
+                weights.note(entry, key, value.strip(), line)
     return ids, weights

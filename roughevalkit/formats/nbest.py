@@ -3,18 +3,21 @@
 from __future__ import annotations
 
 import math
+import re
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from roughevalkit.annotations import CERTAIN, Alternatives, Codes, Layer, Sentences, Spans, Text
 from roughevalkit.annotations.item_choices import ItemChoices
+from roughevalkit.annotations.layer import LIST_CHOICE
 from roughevalkit.annotations.write_out import write_out
 from roughevalkit.arrays import (
     Floats,
     Ints,
     count,
     filled,
+    ints,
     joined,
     largest,
     marked,
@@ -28,6 +31,15 @@ from roughevalkit.problems import Log, quote
 
 # An entry of a list stays possible, however unlikely it is.
 _LEAST_WEIGHT = 1e-300
+_SCORE = re.compile(
+    r"(log[_.-]?)?(weight|score|p|prob|proba|probability|lik|likelihood)|conf|confidence|cost|nll|rank",
+    re.IGNORECASE,
+)
+
+
+def is_score(key: str) -> bool:
+    """Whether tools write how good an analysis is under this name."""
+    return bool(_SCORE.fullmatch(key))
 
 
 @dataclass
@@ -36,6 +48,23 @@ class EntryWeights:
 
     weight: dict[int, tuple[str, int]] = field(default_factory=dict)
     logprob: dict[int, tuple[str, int]] = field(default_factory=dict)
+    unused: list[tuple[int, str, int]] = field(default_factory=list)
+    """What else may be meant as a weight: its entry, its key and its line."""
+
+    def note(self, entry: int, key: str, value: str, line: int) -> None:
+        """Take in any setting of an entry. Of two weights, the later one counts."""
+        if key.lower() not in ("weight", "logprob"):
+            self.note_unused(entry, key, value, line)
+            return
+        given = getattr(self, key.lower())
+        if entry in given and given[entry][0] != value:
+            self.unused.append((entry, key, given[entry][1]))
+        given[entry] = value, line
+
+    def note_unused(self, entry: int, key: str, value: str, line: int) -> None:
+        # A longer name may end in such a word, as `parser_score` does.
+        if is_score(re.split("[_.-]", key.rstrip(":"))[-1]) and re.search(r"\d", value):
+            self.unused.append((entry, key, line))
 
 
 class Lists:
@@ -52,18 +81,35 @@ class Lists:
         self.any = len(first) < len(entries)
         self.text, self.sentences = written, entries
         self.shift = filled(len(entries), 0)
+        sizes = count(self.sentence, 0)
+        self._listed = sizes[self.sentence] > 1
+        self._warn_of_unused(weights, log)
         if not self.any:
             return
-        sizes = count(self.sentence, 0)
         message = f"n-best list has over {MOST_ALTERNATIVES:,} entries, the limit"
         log.each("error", source, message, entries.lines[first[sizes > MOST_ALTERNATIVES]])
-        self._listed = sizes[self.sentence] > 1
         self._weight = self._weights(weights, log)
         lengths = np.diff(written.first_tokens)[first]
         kept = ranges(written.first_tokens[first], lengths)
         self.text = Text(written.tokens.take(kept), written.squeezed.take(kept), offsets(lengths))
         self.sentences = Sentences([entries.ids[n] for n in first.tolist()], entries.lines[first])
         self.shift = self.text.sentence_bounds[self.sentence] - written.sentence_bounds[:-1]
+
+    def _warn_of_unused(self, given: EntryWeights, log: Log) -> None:
+        for entry, key, line in given.unused:
+            # Outside a list, a name such as `sentiment_score` is only the corpus's own data.
+            if self._listed[entry] or is_score(key.rstrip(":")):
+                message = "is not used; an n-best entry is weighed by one `weight =` or `logprob =`"
+                log.warn(self._source, f"{quote(key)} {message}", line)
+        if not self.any:
+            lines = sorted(
+                line for own in (given.weight, given.logprob) for _, line in own.values()
+            )
+            message = (
+                "weight is not used, as the file has no n-best list; the entries of one follow "
+                "each other, with the same id and the same text"
+            )
+            log.each("warning", self._source, message, ints(lines))
 
     def _weights(self, given: EntryWeights, log: Log) -> Floats:
         weight, logprob = np.ones(len(self.sentence)), np.full(len(self.sentence), np.nan)
@@ -84,6 +130,13 @@ class Lists:
             self._source,
             "give every entry of an n-best list a logprob, or else none, and no weight beside it",
             self._lines[by_logprob & (~has_logprob | has_weight)],
+        )
+        is_weighted = marked(sentences, self.sentence[has_weight])[self.sentence]
+        log.each(
+            "warning",
+            self._source,
+            "entry has no weight, though others of its n-best list have one; it gets the weight 1",
+            self._lines[is_weighted & ~has_weight & ~by_logprob],
         )
         logprob = np.nan_to_num(logprob)
         relative = np.exp(logprob - largest(self.sentence, logprob, sentences)[self.sentence])
@@ -116,7 +169,7 @@ class Lists:
         lists = Alternatives(
             self.sentence[entry],
             np.maximum(self._weight[entry] * ways.weight, _LEAST_WEIGHT),
-            Codes.constant("n-best", len(entry)),
+            Codes.constant(LIST_CHOICE, len(entry)),
             Codes(self.rank[entry], [str(n + 1) for n in range(self.rank.max() + 1)]),
         )
         order = np.argsort(rows, kind="stable")

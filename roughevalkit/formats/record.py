@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, Protocol
 from roughevalkit.errors import OptionError
 
 if TYPE_CHECKING:
-    from roughevalkit.annotations import Codes, Contents, FileLayer, Layer, Sentences, Spans
+    from roughevalkit.annotations import Codes, Contents, FileLayer, Layer, Sentences, Spans, Text
     from roughevalkit.annotations.item_choices import ItemChoices
     from roughevalkit.annotations.placement import Placement
     from roughevalkit.arrays import Ints, Mask
@@ -26,6 +26,8 @@ SpanTest = Callable[["Spans", "Spans"], "Mask"]
 """Whether each hypothesis span agrees with a reference span, under `--match`."""
 RoleTest = Callable[[int, "Ints", "Ints"], "Mask"]
 """Whether, in one role, each hypothesis item agrees with a reference item."""
+PlaceText = Callable[["Contents", "Text", "Contents", "Text"], "Placement"]
+"""Aligns a text of the first file to a text of the second, with no warnings."""
 
 
 class Format(ABC):
@@ -41,6 +43,8 @@ class Format(ABC):
     """The reading options that mean nothing for other formats."""
     default_layers: tuple[str, ...] = ()
     """A campaign ranks by the first of these that the reference has."""
+    layers: tuple[str, ...] = ()
+    """All its layers, if they are fixed. One that a file lacks is left out of its whole folder."""
     pairs_by_position: bool = False
     """Whether tokens that differ are paired in order when all sentence lengths agree."""
     guesses_layout: bool = False
@@ -80,6 +84,12 @@ class Format(ABC):
 
     def reconcile(self, files: list[Contents], log: Log) -> list[Contents]:
         """Make files that are compared fit each other. The main reference comes first."""
+        return files
+
+    def restore_texts(
+        self, files: Sequence[Contents], place: PlaceText, log: Log
+    ) -> Sequence[Contents]:
+        """Mend texts that differ only by how the files write them. The main reference is first."""
         return files
 
     def number_words(

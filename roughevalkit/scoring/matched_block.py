@@ -74,7 +74,7 @@ class MatchedBlock:
         if is_resolved:
             return ItemChoices.certain(joined([own.decided for own in said]))
         sentence = self.sentence if self.options.alt_unit == "sentence" else None
-        return merge(files, listed, said, self.extent, sentence)
+        return merge(files, listed, said, self.extent, sentence, self.name, log)
 
     def layers(self, side: str) -> Sequence[FileLayer]:
         return self.hyp_layers if side == "hypothesis" else self.ref_layers

@@ -9,10 +9,12 @@ import numpy as np
 
 from roughevalkit.annotations import FileLayer, Spans
 from roughevalkit.annotations.item_choices import ItemChoices
+from roughevalkit.annotations.layer import LIST_CHOICE
 from roughevalkit.annotations.write_out import write_out
 from roughevalkit.arrays import Ints, filled, joined, largest, marked, offsets, owners, smallest
 from roughevalkit.errors import InputError
 from roughevalkit.limits import MOST_ALTERNATIVES
+from roughevalkit.problems import Log
 
 
 def merge(
@@ -21,6 +23,8 @@ def merge(
     said: Sequence[ItemChoices],
     extent: Spans,
     sentence: Ints | None,
+    layer: str,
+    log: Log,
 ) -> ItemChoices:
     """One choice per region. The origin of each alternative is the number of its file.
 
@@ -40,6 +44,8 @@ def merge(
         has_say = marked(regions, region[own.everything]) | ~reach.touch(file.unseen)
         # A choice of the file's own that reaches several regions has its say in each.
         too_many = partial(_too_many, file, region[rows])
+        if sentence is None:
+            _warn_of_cut_lists(file, own, region, layer, log)
         votes.append(write_out(own.split_by(region), region, has_say, too_many))
     sizes = np.array([len(vote.choice) for vote in votes])
     return ItemChoices(
@@ -50,6 +56,26 @@ def merge(
         np.concatenate([x.weight * vote.weight for x, vote in zip(files, votes, strict=True)]),
         owners(sizes),
     ).simplified()
+
+
+def _warn_of_cut_lists(
+    file: FileLayer, own: ItemChoices, region: Ints, layer: str, log: Log
+) -> None:
+    """Once a list is cut, `best` may join parts of its entries into an analysis that it lacks."""
+    as_read = file.contents.layers[layer]
+    names = as_read.alternatives.choice_names
+    if not own.choices or names is None or LIST_CHOICE not in names.values:
+        return
+    choice, regions = own.choice[own.alternative], region[own.item]
+    is_cut = smallest(choice, regions, own.choices) < largest(choice, regions, own.choices)
+    cut = own.origin[is_cut[own.choice]]
+    cut = cut[names.take(cut).equals(LIST_CHOICE)]
+    sentences = np.unique(as_read.sentence[np.isin(as_read.alternative, cut)])
+    message = (
+        "n-best list is cut into a choice per word or region, to vote with the other files; "
+        "--alt-unit sentence keeps its entries whole"
+    )
+    file.contents.sentences.warn(sentences, file.contents.source, message, log)
 
 
 def _too_many(file: FileLayer, row_region: Ints, region: int) -> InputError:

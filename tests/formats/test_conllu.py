@@ -83,10 +83,10 @@ def test_a_taggers_file_is_scored_on_the_layers_it_has(score):
     assert "has no layer 'uas', 'las', 'clas', 'mlas', 'blex'" in result.warnings[0]
 
 
-def test_a_layer_that_one_file_of_a_folder_lacks_is_left_out_of_all(write):
+def test_the_arcs_of_a_file_with_no_heads_are_missed_in_a_folder_that_has_some(write):
     for name, text in (("a", REF), ("b", without_heads(REF))):
         hyp, ref = write(f"hyp/{name}.conllu", text), write(f"ref/{name}.conllu", REF)
-    assert is_perfect(roughevalkit.score(hyp.parent, ref.parent), LAYERS[:8])
+    assert counts(roughevalkit.score(hyp.parent, ref.parent))["las"] == (5, 5, 10)
 
 
 def test_a_file_that_a_folder_lacks_counts_as_missed(write):

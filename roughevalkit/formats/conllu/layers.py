@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -23,12 +23,14 @@ from roughevalkit.arrays import (
 )
 from roughevalkit.formats.conllu import keys
 from roughevalkit.formats.conllu.cells import NO_HEAD, Offers, heads, offers
+from roughevalkit.formats.conllu.header import ANNOTATIONS, USUAL, Section, Survey, sections
+from roughevalkit.formats.conllu.needs import NEEDS, WORD_LAYERS, layers_with
 from roughevalkit.formats.conllu.rows import Rows, read_rows
 from roughevalkit.formats.conllu.trees import check_trees
 from roughevalkit.formats.conllu.words import FUNCTION_WORDS, FunctionWords, Treebank, Words
 from roughevalkit.formats.nbest import Lists
 from roughevalkit.options import ReadOptions
-from roughevalkit.problems import Log
+from roughevalkit.problems import Log, listing, quote
 
 _SEGMENTS = LayerRules(has_label_rows=False)
 _TAGS = LayerRules(by_word=True)
@@ -38,18 +40,49 @@ _UNKNOWN_LEMMA = "_"
 """In a reference, it accepts any lemma."""
 
 
-def read(source: str, data: bytes, options: ReadOptions, log: Log) -> Treebank:
-    rows = read_rows(source, data, log)
+def read(source: str, data: bytes, options: ReadOptions, log: Log, survey: Survey) -> Treebank:
+    parts = sections(source, data, survey.declared)
+    rows = read_rows(source, data, parts, log)
+    lacking = _lacking_columns(source, parts, survey, log)
+    layout: dict[str, str | int] = {}
+    if any(part.is_declared or part.columns != USUAL for part in parts):
+        layout["columns"] = " / ".join(dict.fromkeys(" ".join(part.columns) for part in parts))
+    if "head" not in lacking and not survey.has_heads and rows.cells["head"].equals("_").all():
+        lacking.add("head")
+        layout["heads"] = "none"
     lists = Lists(source, rows.text, rows.entries, rows.weights, log)
-    layers, words = _Builder(rows, lists, options).build()
+    layers, words = _Builder(rows, lists, options, lacking).build()
     inventory = {"tokens": len(lists.text.tokens), "words": words.in_text}
     return Treebank(
-        source, "conllu", lists.sentences, layers, lists.text, log, inventory=inventory, words=words
+        source,
+        "conllu",
+        lists.sentences,
+        layers,
+        lists.text,
+        log,
+        inventory=inventory,
+        layout=layout,
+        words=words,
+        has_ranges=survey.has_ranges or bool(rows.shares_token.any()),
     )
 
 
+def _lacking_columns(source: str, parts: Sequence[Section], survey: Survey, log: Log) -> set[str]:
+    """The scored columns that any part of the file, or of its folder, is without."""
+    if not parts[0].is_declared and parts[0].columns != USUAL:
+        message = "has no global.columns line, and is read by that of another file in its folder"
+        log.warn(source, message, found=quote(" ".join(parts[0].columns)))
+    every = survey.declared | {part.columns for part in parts}
+    lacking = [name for name in ANNOTATIONS if any(name not in own for own in every)]
+    if partly := [name for name in lacking if any(name in own for own in every)]:
+        message = f"some global.columns lines lack {listing(partly)}, whose layers are left out"
+        log.warn(source, message, layers=layers_with(*map(str.lower, partly)))
+    return set(map(str.lower, lacking))
+
+
 class _Builder:
-    def __init__(self, rows: Rows, lists: Lists, options: ReadOptions) -> None:
+    def __init__(self, rows: Rows, lists: Lists, options: ReadOptions, lacking: set[str]) -> None:
+        self._names = [name for name, needed in NEEDS.items() if lacking.isdisjoint(needed)]
         self._rows, self._lists, self._options = rows, lists, options
         self._words, self._number = _words(rows, lists)
         self._spans = Spans(self._number[:-1], self._number[:-1] + 1)
@@ -62,7 +95,8 @@ class _Builder:
     def build(self) -> tuple[dict[str, Layer], Words]:
         _warn_of_normal_form(self._rows)
         layers = dict((*self._segments(), *self._tag_layers(), *self._arc_layers()))
-        return {name: self._lists.fold(x.as_read()) for name, x in layers.items()}, self._words
+        kept = (name for name in self._names if name in layers)
+        return {name: self._lists.fold(layers[name].as_read()) for name in kept}, self._words
 
     def _segments(self) -> Iterator[tuple[str, Layer]]:
         rows, text = self._rows, self._rows.text
@@ -96,7 +130,7 @@ class _Builder:
 
     def _arc_layers(self) -> Iterator[tuple[str, Layer]]:
         rows = self._rows
-        if rows.cells["head"].equals("_").all():
+        if "uas" not in self._names:
             return
         arcs = offers(rows, "head", "deprel")
         head = heads(rows, arcs)
@@ -119,7 +153,8 @@ class _Builder:
         yield "clas", clas
         if len(arcs.alternatives) or len(self._tags.alternatives):
             message = "mlas is left out, since it ties together the alternatives of several words"
-            rows.log.warn(rows.source, message)
+            if "mlas" in self._names:
+                rows.log.warn(rows.source, message, layers=["mlas"])
         else:
             tags = {"upos": self._upos.take(content), "feats": self._feats.take(content)}
             lists = {FUNCTION_WORDS: self._function_words(content, head, relation)}
@@ -183,7 +218,13 @@ def _words(rows: Rows, lists: Lists) -> tuple[Words, Ints]:
         spelling=spelling.take(kept),
         position=rows.position[kept],
         sentence=lists.sentence[rows.entry[kept]] if lists.any else rows.entry,
+        line=rows.line[kept],
         cuts=cuts,
+        unscored={
+            name.upper(): column.take(kept)
+            for name, column in rows.cells.items()
+            if name.upper() not in USUAL
+        },
     )
     return words, np.append(number, -1)
 
@@ -198,4 +239,8 @@ def _warn_of_normal_form(rows: Rows) -> None:
             message = (
                 f"{name} is not in Unicode NFC; like the official scorer, we compare it as it is"
             )
-            rows.warn(message, rows.line[column.where(is_odd) & compared])
+            rows.warn(
+                message,
+                rows.line[column.where(is_odd) & compared],
+                layers_with(name) or WORD_LAYERS,
+            )

@@ -14,10 +14,11 @@ from roughevalkit.annotations import NOWHERE, Codes, Contents, Layer, Spans
 from roughevalkit.annotations.placement import Placement
 from roughevalkit.arrays import Ints, Mask, changes, filled, joined, number_rows, number_sequences
 from roughevalkit.errors import InputError
+from roughevalkit.formats.conllu.needs import WORD_LAYERS
 from roughevalkit.formats.conllu.word_pairs import UNPAIRED, ChainTooLongError, Cutting, pair_words
 from roughevalkit.formats.conllu.words import FUNCTION_WORDS, FunctionWords, Treebank, Words
 from roughevalkit.limits import LONGEST_TOKEN_CHAIN
-from roughevalkit.problems import Log
+from roughevalkit.problems import Log, quote
 
 
 class WordNumbers:
@@ -64,7 +65,10 @@ class WordNumbers:
                     "word is not in the first analysis of the main reference, to which all files "
                     "are aligned; it matches only a word that is cut in the very same way",
                     files[number].sentences.lines[sentences],
+                    layers=WORD_LAYERS,
                 )
+            else:
+                _warn_of_unscored(files[number].source, words, first, partner, log)
 
         table = np.concatenate(strays)
         stray, example = number_rows(*table.T)
@@ -114,6 +118,20 @@ class WordNumbers:
         # The codes are only compared, so they need no names.
         unnamed = [""] * len(first)
         return [Codes(own, unnamed) for own in _split(code, [len(x.sizes) for x in lists])]
+
+
+def _warn_of_unscored(source: str, words: Words, ref: Words, partner: Ints, log: Log) -> None:
+    """A system may differ from the reference only there, and would seem to be perfect."""
+    for name in (name for name in words.unscored if name in ref.unscored):
+        rows = np.flatnonzero(partner != UNPAIRED)
+        own, other = Codes.shared([words.unscored[name], ref.unscored[name]])
+        message = (
+            f"column {quote(name)} differs from the reference's, and is not scored; if it has a "
+            "tag for each word, --input-format columns with --column scores it"
+        )
+        lines = words.line[rows[own.codes[rows] != other.codes[partner[rows]]]]
+        # It bears on no layer of ours, so asking for any hides it.
+        log.each("warning", source, message, lines, layers=[name])
 
 
 def _split(column: Ints, sizes: Iterable[int]) -> list[Ints]:

@@ -3,24 +3,24 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
 from roughevalkit.annotations import Codes, Sentences, Text
-from roughevalkit.arrays import Ints, Mask, changes, count, filled, ints, marked, offsets, ranges
+from roughevalkit.arrays import Ints, Mask, changes, count, ints, marked, offsets, ranges
 from roughevalkit.errors import InputError
-from roughevalkit.files.arrow import dictionary_codes
-from roughevalkit.files.lines import Lines, stretches
+from roughevalkit.files.lines import Lines
 from roughevalkit.formats.comments import read_comments
+from roughevalkit.formats.conllu.fields import comment_lines, read_fields
+from roughevalkit.formats.conllu.header import Section
 from roughevalkit.formats.conllu.keys import characters
 from roughevalkit.formats.nbest import EntryWeights
 from roughevalkit.problems import Log, quote
 
-_NAMES = ("id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel")
-_TABS = 9
 _ID = re.compile(r" *([0-9]{1,9})(?:([-.])([0-9]{1,9}))? *")
+_TEXT = np.frombuffer(b"# text", np.uint8)
 _WORD, _RANGE, _EMPTY_NODE, _BAD = range(4)
 
 
@@ -51,22 +51,22 @@ class Rows:
         cells = self.cells[column].take(words)
         _refuse(self.source, self.log, message, self.line[words], column, cells)
 
-    def warn(self, message: str, lines: Ints) -> None:
-        self.log.each("warning", self.source, message, lines)
+    def warn(self, message: str, lines: Ints, layers: Iterable[str]) -> None:
+        self.log.each("warning", self.source, message, lines, layers=layers)
 
 
 def _refuse(source: str, log: Log, message: str, lines: Ints, column: str, cells: Codes) -> None:
     log.each("error", source, message, lines, lambda n: f"{column.upper()} {quote(cells[n])}")
 
 
-def read_rows(source: str, data: bytes, log: Log) -> Rows:
+def read_rows(source: str, data: bytes, sections: Sequence[Section], log: Log) -> Rows:
     lines = Lines(source, data)
     first_byte = lines.bytes[lines.start]
-    is_blank, is_comment = first_byte == ord("\n"), first_byte == ord("#")
+    is_blank, is_comment = first_byte == ord("\n"), comment_lines(lines, sections)
     for spaced in np.flatnonzero((first_byte == ord(" ")) | (first_byte == ord("\t"))).tolist():
         is_blank[spaced] = lines.text(spaced).isspace()
     row = np.flatnonzero(~is_blank & ~is_comment)
-    cells = _cells(source, lines, row, log)
+    cells = read_fields(source, lines, row, is_blank, sections, log)
 
     def refuse(wrong: Mask, message: str, column: str = "id") -> None:
         found = np.flatnonzero(wrong)
@@ -77,7 +77,9 @@ def read_rows(source: str, data: bytes, log: Log) -> Rows:
     refuse(kind == _BAD, "write a word's number, a range as 3-4, or an empty node as 3.1")
     log.stop_on_error()
     on_words = kind == _WORD
-    of_words = {name: cells.pop(name).take(on_words) for name in _NAMES[2:]}
+    of_words = {
+        name: cells.pop(name).take(on_words) for name in list(cells) if name not in ("id", "form")
+    }
     if (kind == _EMPTY_NODE).any():
         kept = kind != _EMPTY_NODE
         row, kind, cells = row[kept], kind[kept], {n: c.take(kept) for n, c in cells.items()}
@@ -116,7 +118,8 @@ def read_rows(source: str, data: bytes, log: Log) -> Rows:
 
     comments = np.flatnonzero(is_comment)
     # Most comments are `# text`, and not worth decoding.
-    comments = comments[lines.bytes.take(lines.start[comments] + 2, mode="clip") != ord("t")]
+    opening = lines.bytes.take(lines.start[comments, None] + np.arange(len(_TEXT)), mode="clip")
+    comments = comments[(opening != _TEXT).any(axis=1)]
     owner = np.append(entry, len(entry))[np.searchsorted(row, comments)]
     ids, weights = read_comments(
         zip(owner.tolist(), (comments + 1).tolist(), map(lines.text, comments), strict=True),
@@ -137,46 +140,6 @@ def read_rows(source: str, data: bytes, log: Log) -> Rows:
         line=row[words] + 1,
         cells={"form": cells["form"].take(words), **of_words},
     )
-
-
-def _cells(source: str, lines: Lines, rows: Ints, log: Log) -> dict[str, Codes]:
-    strings: dict[str, list[Any]] = {name: [] for name in _NAMES}
-    for stretch in stretches(len(rows)):
-        row = rows[stretch]
-        start, end = lines.start[row], lines.end[row]
-        tabs = lines.find("\t", int(start[0]), int(end[-1]))
-        first, found = np.arange(len(row)) * _TABS, filled(len(row), _TABS)
-        if (
-            len(tabs) != _TABS * len(row)
-            or (tabs[first] < start).any()
-            or (tabs[first + _TABS - 1] > end).any()
-        ):
-            first = np.searchsorted(tabs, start)
-            found = np.searchsorted(tabs, end) - first
-        if _are_whole(source, lines, row, found, log):
-            for number, name in enumerate(_NAMES):
-                end = tabs[first + number]
-                strings[name].append(lines.strings(start, end))
-                start = end + 1
-    log.stop_on_error()
-    return {name: dictionary_codes(strings.pop(name), np.int32) for name in _NAMES}
-
-
-def _are_whole(source: str, lines: Lines, row: Ints, tabs: Ints, log: Log) -> bool:
-    # Editors and spreadsheets leave tabs at the end of a line.
-    odd = ints([n for n in np.flatnonzero(tabs != _TABS) if not _is_padded(lines, row[n], tabs[n])])
-    log.each(
-        "error",
-        source,
-        "CoNLL-U has 10, separated by tabs; write _ for an empty one",
-        row[odd] + 1,
-        lambda n: f"{tabs[odd[n]] + 1} column" + "s" * bool(tabs[odd[n]]),
-    )
-    return not len(odd)
-
-
-def _is_padded(lines: Lines, row: int, tabs: int) -> bool:
-    return tabs > _TABS and lines.text(row).rstrip().count("\t") <= _TABS
 
 
 def _parse_id(text: str) -> tuple[int, int, int]:

@@ -7,15 +7,19 @@ import numpy as np
 from roughevalkit.annotations import CERTAIN
 from roughevalkit.arrays import Ints, changes, count, filled
 from roughevalkit.formats.conllu.cells import NO_HEAD, ROOT, Offers
+from roughevalkit.formats.conllu.needs import layers_with
 from roughevalkit.formats.conllu.rows import Rows
 
 
 def check_trees(rows: Rows, arcs: Offers, head: Ints) -> None:
+    layers = layers_with("head")
     is_certain = arcs.alternative == CERTAIN
     word, head = np.arange(len(rows))[arcs.word][is_certain], head[is_certain]
-    rows.warn("word has no head, so it has no arc to score", rows.line[word[head == NO_HEAD]])
+    rows.warn(
+        "word has no head, so it has no arc to score", rows.line[word[head == NO_HEAD]], layers
+    )
     roots = count(rows.entry[word[head == ROOT]], len(rows.entries))
-    rows.warn("sentence has several roots", rows.entries.lines[roots > 1])
+    rows.warn("sentence has several roots", rows.entries.lines[roots > 1], layers)
 
     # Each round doubles how far up a word points. The last entry is above every root.
     above = filled(len(rows) + 1, ROOT)
@@ -25,4 +29,4 @@ def check_trees(rows: Rows, arcs: Offers, head: Ints) -> None:
         above[climbing] = higher = above[above[climbing]]
         climbing = climbing[higher != ROOT]
     on_cycle = above[climbing]
-    rows.warn("heads form a cycle", rows.line[on_cycle[changes(rows.entry[on_cycle])]])
+    rows.warn("heads form a cycle", rows.line[on_cycle[changes(rows.entry[on_cycle])]], layers)

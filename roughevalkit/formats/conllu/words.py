@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Self
 
@@ -33,9 +34,12 @@ class Words:
     sentence: Ints
     position: Ints
     """In its sentence, from 0."""
+    line: Ints
     cuts: Ints
     """The row where each other cutting of a sentence starts, and then the number of rows."""
     function_words: FunctionWords | None = None
+    unscored: Mapping[str, Codes] = field(default_factory=dict)
+    """By name, the columns that CoNLL-U Plus adds."""
 
     @classmethod
     def none(cls) -> Words:
@@ -43,7 +47,9 @@ class Words:
         no_mask = np.zeros(0, dtype=bool)
         no_text, cuts = Codes.of([]), filled(1, 0)
         lists = FunctionWords(nothing, nothing, no_text)
-        return cls(nothing, nothing, no_mask, no_text, no_text, nothing, nothing, cuts, lists)
+        return cls(
+            nothing, nothing, no_mask, no_text, no_text, nothing, nothing, nothing, cuts, lists
+        )
 
     @property
     def in_text(self) -> int:
@@ -67,6 +73,8 @@ class FunctionWords:
 @dataclass(frozen=True, eq=False)
 class Treebank(Contents):
     words: Words = field(default_factory=Words.none)
+    has_ranges: bool = False
+    """Whether the file, or any file of its folder, has a multiword token."""
 
     def blank(self) -> Self:
         return replace(super().blank(), words=Words.none())

@@ -80,7 +80,12 @@ def read(source: str, data: bytes, options: ReadOptions, log: Log) -> Contents:
     for name, found in (("chunk", chunk), ("relation", relation)):
         is_empty = found.spans[0].start >= found.spans[0].end
         lines = found.line[is_empty & (found.alternative == CERTAIN)]
-        log.each("warning", source, f"{name} has no word, and is ignored", lines)
+        # An argument that names a chunk with no word is empty too.
+        is_named = (
+            name == "chunk" and np.isin(-2 - np.flatnonzero(is_empty), relations[:, 3:]).any()
+        )
+        bears_on = [name, "relation"] if is_named else [name]
+        log.each("warning", source, f"{name} has no word, and is ignored", lines, layers=bears_on)
         layers[name] = lists.fold(found.keep(~is_empty).as_read())
     return Contents(source, document.format, lists.sentences, layers, lists.text, log)
 
@@ -103,7 +108,7 @@ def _labels(
     strange = np.flatnonzero(label.where(lambda text: text not in familiar) & ~untyped)
     message = f"{name} type is not one of the scheme's; it is scored like the others"
     walk.log.each(
-        "warning", walk.source, message, lines[strange], lambda n: quote(label[strange[n]])
+        "warning", walk.source, message, lines[strange], lambda n: quote(label[strange[n]]), [name]
     )
     return label
 

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import unicodedata
 from array import array
+from collections.abc import Iterable
 from difflib import get_close_matches
 from functools import cache
 from typing import Any, NamedTuple
 
 from roughevalkit.annotations import Coder
 from roughevalkit.arrays import Ints
-from roughevalkit.formats.nbest import EntryWeights
+from roughevalkit.formats.nbest import EntryWeights, is_score
 from roughevalkit.formats.xml.document import local_name
 from roughevalkit.formats.xml.scheme import (
     ATTRIBUTE_TARGETS,
@@ -100,8 +101,11 @@ class Walk:
         """Names of attributes that are known to be no mark, nor a misspelling of one."""
         self._schemes = cache(_scheme_of)
 
-    def _warn(self, kind: str, element: int, found: str = "") -> None:
-        self.log.warn(self.source, kind, int(self.lines[element]), found and quote(found))
+    def _warn(self, kind: str, element: int, found: str = "", layers: Iterable[str] = ()) -> None:
+        self.log.warn(self.source, kind, int(self.lines[element]), found and quote(found), layers)
+
+    def _warn_of_relation(self, kind: str, element: int, found: str = "") -> None:
+        self._warn(kind, element, found, ["relation"])
 
     def refuse(self, kind: str, element: int, found: str = "") -> None:
         self.log.error(self.source, kind, int(self.lines[element]), found and quote(found))
@@ -109,10 +113,12 @@ class Walk:
     def sentence(self, sentence: Any, element: int) -> None:
         self.element = element
         self._entry = entry = len(self.entry_ids)
-        self.entry_ids.append(sentence.get("id", "").strip())
-        for name in ("weight", "logprob"):
-            if (value := sentence.get(name)) is not None:
-                getattr(self.entry_weights, name)[entry] = value, int(self.lines[element])
+        self.entry_ids.append("")
+        for key, value in sentence.items():
+            if key.lower() == "id":
+                self.entry_ids[entry] = value.strip()
+            else:
+                self.entry_weights.note(entry, key, value, int(self.lines[element]))
         chunks, relations = len(self.chunks), len(self.relations)
         self.entries.extend((element, len(self.tokens), chunks // 4, relations // 6))
 
@@ -197,11 +203,17 @@ class Walk:
             elif key in self._plain:
                 continue
             elif near := get_close_matches(key.lower(), sorted(_MARKS), 1, 0.75):
-                self._warn(f"attribute is ignored; write {near[0]} if that is meant", element, key)
+                self._warn_of_attribute(layer, element, key, near[0])
+            elif is_score(key):
+                self._warn_of_attribute(layer, element, key, "weight")
             else:
                 self._plain.add(key)
         if attributes:
             self.marks.append(Mark(layer, row, self._entry, element, attributes))
+
+    def _warn_of_attribute(self, layer: str, element: int, key: str, meant: str) -> None:
+        message = f"{layer} attribute is ignored; write {meant} if that is meant"
+        self._warn(message, element, key, [layer])
 
     def _chunk(self, chunk: Any) -> None:
         chunks, element = self.chunks, self.element
@@ -250,7 +262,7 @@ class Walk:
     def _relation(self, relation: Any, roles: list[Any], element: int, seen: set[str]) -> None:
         written, name = relation.get(b"type", ""), relation.get(b"id")
         if name in seen:
-            self._warn("relation id is used twice", element, name)
+            self._warn_of_relation("relation id is used twice", element, name)
         elif name is not None:
             seen.add(name)
         scheme = self._schemes(written)
@@ -270,7 +282,7 @@ class Walk:
                 if argument is None:
                     argument = self._unusual_argument(child, position, role in _COORD_ROLES)
                 elif argument in arguments:
-                    self._warn("relation has one id in two roles", element, name)
+                    self._warn_of_relation("relation has one id in two roles", element, name)
                 if role in places and arguments[places[role]] is None:
                     arguments[places[role]] = argument
                 else:
@@ -279,9 +291,13 @@ class Walk:
             self._place_others(others, arguments, element, scheme.is_known)
         for place, role in scheme.required:
             if arguments[place] is None:
-                self._warn("relation lacks a role, which is read as empty", element, role)
+                self._warn_of_relation(
+                    "relation lacks a role, which is read as empty", element, role
+                )
         if target is None and scheme.name == "ATB-SO":
-            self._warn("ATB-SO has no s-o, so it matches only one that has none", element)
+            self._warn_of_relation(
+                "ATB-SO has no s-o, so it matches only one that has none", element
+            )
         if not self._plain.issuperset(relation.keys()):
             self._note_marks("relation", len(self.relations) // 6, element, relation)
         row = [self.types[written], element, self.targets[target or ""]]
@@ -293,12 +309,12 @@ class Walk:
         """The value of `s-o`: whether an ATB-SO is an attribute of the subject or object."""
         target: str = node.get("valeur", "").strip()
         if scheme.is_known and scheme.name != "ATB-SO":
-            self._warn("s-o is ignored outside ATB-SO", element, target)
+            self._warn_of_relation("s-o is ignored outside ATB-SO", element, target)
             return None
         if earlier not in (None, target):
             self.refuse("relation has two values of s-o; keep one", element, target)
         elif target not in ATTRIBUTE_TARGETS:
-            self._warn("s-o is none of sujet, objet and ind", element, target)
+            self._warn_of_relation("s-o is none of sujet, objet and ind", element, target)
         return target
 
     def _unusual_argument(self, role: Any, element: int, may_be_empty: bool) -> int:
@@ -309,7 +325,7 @@ class Walk:
             return found
         if not (may_be_empty and (name in ("", "vide") or name.endswith("F0"))):
             message = "argument names no word or chunk of its sentence, and is read as empty"
-            self._warn(message, element, name)
+            self._warn_of_relation(message, element, name)
         return EMPTY
 
     def _place_others(
@@ -323,4 +339,6 @@ class Walk:
                 return
             arguments[arguments.index(None)] = argument
             if warn:
-                self._warn("unexpected role takes the place of a free one", element, role)
+                self._warn_of_relation(
+                    "unexpected role takes the place of a free one", element, role
+                )

@@ -22,10 +22,12 @@ from roughevalkit.scoring.align.placement import place
 def align_by_text(
     hyps: Sequence[Contents], refs: Sequence[Contents], rules: Format, options: Options, log: Log
 ) -> Aligned:
-    files, reference = [*refs, *hyps], refs[0]
+    files = rules.restore_texts([*refs, *hyps], _place_quietly, log)
+    reference = files[0]
     if options.ignore:
         raise OptionError(f"--ignore drops attributes, and {reference.format} files have none")
     names, lacked = _shared_layers(files, log)
+    lacked += [name for name in rules.layers if name not in (*names, *lacked)]
     texts = [cast("Text", file.text) for file in files]
     text = texts[0]
     # Items with no counterpart go past every text, and each side's to a place of its own.
@@ -72,6 +74,16 @@ def align_by_text(
     return Aligned(
         reference.sentences, text, names, *sizes, file_layer, ~in_no_hyp, lacked, extents
     )
+
+
+def _place_quietly(file: Contents, own: Text, model: Contents, text: Text) -> Placement:
+    astray = max(int(own.token_bounds[-1]), int(text.token_bounds[-1])) + 1
+    try:
+        return place(file, own, model, text, False, astray, Log())
+    except InputError:
+        # If the files are unrelated, the alignment that counts will say so.
+        lacking = np.ones(len(model.sentences), dtype=bool)
+        return Placement(Spans.nowhere(0), Spans.nowhere(0), lacking, astray)
 
 
 def _shared_layers(files: Sequence[Contents], log: Log) -> tuple[list[str], list[str]]:

@@ -54,7 +54,7 @@ def place(
         return Placement(own.token_spans, text.token_spans, lacking, astray)
     same_sentences = np.array_equal(own.sentence_bounds, text.sentence_bounds)
     # Sentences of one text may be told apart by their ids alone.
-    if _same_text(own, text) and not (same_sentences and _ids_are_shuffled(other, reference)):
+    if own.spells(text) and not (same_sentences and _ids_are_shuffled(other, reference)):
         return identity
     from roughevalkit.scoring.align.locate import locate
 
@@ -84,15 +84,6 @@ def place(
     return Placement(
         Spans(table[:, 0], table[:, 1]), Spans(table[:, 2], table[:, 3]), lacking, astray
     )
-
-
-def _same_text(own: Text, text: Text) -> bool:
-    if own.token_bounds[-1] != text.token_bounds[-1]:
-        return False
-    same_tokens = own.squeezed.values == text.squeezed.values and np.array_equal(
-        own.squeezed.codes, text.squeezed.codes
-    )
-    return same_tokens or own.string == text.string
 
 
 def _ids_are_shuffled(other: Contents, reference: Contents) -> bool:

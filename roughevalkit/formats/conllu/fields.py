@@ -1,0 +1,102 @@
+"""Cuts the lines of a file at their tabs, into the columns that its headers name."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from roughevalkit.annotations import Codes
+from roughevalkit.arrays import Ints, Mask, changes, filled, ints, rank_in_group
+from roughevalkit.files.arrow import dictionary_codes
+from roughevalkit.files.lines import Lines, stretches
+from roughevalkit.formats.conllu.header import USUAL, Columns, Section
+from roughevalkit.problems import Log
+
+_UNREAD = ("DEPS", "MISC")
+
+
+def comment_lines(lines: Lines, sections: Sequence[Section]) -> Mask:
+    is_comment: Mask = lines.bytes[lines.start] == ord("#")
+    for section in sections:
+        if section.columns[0] != "ID" and len(section.columns) > 1:
+            # The first column may hold a word such as "#1".
+            first, last = np.searchsorted(lines.start, [section.start, section.end])
+            for row in (first + np.flatnonzero(is_comment[first:last])).tolist():
+                text = lines.text(row)
+                has_all = text.count("\t") == len(section.columns) - 1
+                is_comment[row] = not has_all or text.startswith("# ")
+    return is_comment
+
+
+def read_fields(
+    source: str, lines: Lines, rows: Ints, is_blank: Mask, sections: Sequence[Section], log: Log
+) -> dict[str, Codes]:
+    """By the name of a column, in lower case. Where a section lacks one, it holds `_`."""
+    cuts = np.searchsorted(lines.start[rows], [section.start for section in sections[1:]])
+    parts = [
+        (own, _cells(source, lines, own, section.columns, log))
+        for section, own in zip(sections, np.split(rows, cuts), strict=True)
+    ]
+    log.stop_on_error()
+
+    def column(name: str, own: Ints, cells: dict[str, Codes]) -> Codes:
+        if name in cells:
+            return cells.pop(name)
+        if name != "ID":
+            return Codes.constant("_", len(own))
+        position = rank_in_group(np.cumsum(changes(np.cumsum(is_blank)[own])))
+        return Codes(position, [str(n + 1) for n in range(position.max(initial=0) + 1)])
+
+    fields = {}
+    for name in dict.fromkeys([*USUAL, *(name for x in sections for name in x.columns)]):
+        if name not in _UNREAD:
+            found = [column(name, *part) for part in parts]
+            fields[name.lower()] = Codes.concat(found) if found[1:] else found[0]
+    return fields
+
+
+def _cells(source: str, lines: Lines, rows: Ints, columns: Columns, log: Log) -> dict[str, Codes]:
+    strings: dict[str, list[Any]] = {name: [] for name in columns if name not in _UNREAD}
+    wanted = len(columns) - 1
+    for stretch in stretches(len(rows)):
+        row = rows[stretch]
+        start, end = lines.start[row], lines.end[row]
+        tabs = lines.find("\t", int(start[0]), int(end[-1]))
+        first, found = np.arange(len(row)) * wanted, filled(len(row), wanted)
+        if len(tabs) != wanted * len(row) or (
+            wanted and ((tabs[first] < start).any() or (tabs[first + wanted - 1] > end).any())
+        ):
+            first = np.searchsorted(tabs, start)
+            found = np.searchsorted(tabs, end) - first
+        if _are_whole(source, lines, row, found, columns, log):
+            tabs = np.append(tabs, end[-1])
+            for number, name in enumerate(columns):
+                stop = tabs[first + number]
+                if name in strings:
+                    stop = stop if number < wanted else np.minimum(stop, end)
+                    strings[name].append(lines.strings(start, stop))
+                start = stop + 1
+    return {name: dictionary_codes(strings.pop(name), np.int32) for name in list(strings)}
+
+
+def _are_whole(
+    source: str, lines: Lines, row: Ints, tabs: Ints, columns: Columns, log: Log
+) -> bool:
+    wanted = len(columns) - 1
+
+    # Editors and spreadsheets leave tabs at the end of a line.
+    def is_padded(n: np.intp) -> bool:
+        return bool(tabs[n] > wanted) and lines.text(row[n]).rstrip().count("\t") <= wanted
+
+    odd = ints([n for n in np.flatnonzero(tabs != wanted) if not is_padded(n)])
+    rule = "CoNLL-U has" if columns == USUAL else "global.columns names"
+    log.each(
+        "error",
+        source,
+        f"{rule} {len(columns)}, separated by tabs; write _ for an empty one",
+        row[odd] + 1,
+        lambda n: f"{tabs[odd[n]] + 1} column" + "s" * bool(tabs[odd[n]]),
+    )
+    return not len(odd)

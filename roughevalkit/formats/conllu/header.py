@@ -1,0 +1,96 @@
+"""The columns of a file: the usual ten, or those that `# global.columns` names in CoNLL-U Plus."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+
+from roughevalkit.errors import InputError
+from roughevalkit.problems import quote
+
+Columns = tuple[str, ...]
+
+USUAL: Columns = tuple("ID FORM LEMMA UPOS XPOS FEATS HEAD DEPREL DEPS MISC".split())
+ANNOTATIONS = USUAL[2:8]
+"""The columns that some layer scores."""
+
+_OLDER_NAMES = {"UPOSTAG": "UPOS", "CPOSTAG": "UPOS", "XPOSTAG": "XPOS", "POSTAG": "XPOS"}
+_HEADER = re.compile(rb"#[ \t]*(?i:global\.columns)[ \t]*=(.*)")
+_RANGE_LINE = re.compile(rb"\n[0-9]+-[0-9]+\t")
+_ROW = re.compile(rb"(?m)^[^#\s].*")
+
+
+@dataclass(frozen=True)
+class Section:
+    """The bytes that one header governs. Files joined with `cat` have a header each."""
+
+    start: int
+    end: int
+    columns: Columns
+    is_declared: bool
+
+
+@dataclass(frozen=True)
+class Survey:
+    """What is decided once for all the files of a folder."""
+
+    declared: frozenset[Columns]
+    has_heads: bool
+    has_ranges: bool
+
+    def __add__(self, other: Survey) -> Survey:
+        return Survey(
+            self.declared | other.declared,
+            self.has_heads or other.has_heads,
+            self.has_ranges or other.has_ranges,
+        )
+
+
+def is_plus(head: bytes) -> bool:
+    """Other files borrow the header too, such as named entities with only a token and a tag."""
+    names = {name for _, columns in _headers(head) for name in columns}
+    row = _ROW.search(head)
+    return "FORM" in names and not names.isdisjoint(ANNOTATIONS) and (not row or b"\t" in row[0])
+
+
+def survey(source: str, data: bytes) -> Survey:
+    own = sections(source, data, frozenset())
+    return Survey(
+        frozenset(section.columns for section in own if section.is_declared),
+        any(_has_heads(data, section) for section in own),
+        bool(_RANGE_LINE.search(data) or _RANGE_LINE.match(b"\n" + data[:32])),
+    )
+
+
+def sections(source: str, data: bytes, in_folder: frozenset[Columns]) -> list[Section]:
+    """A file that was cut off its header takes the one of its folder, if that fits its lines."""
+    headers = _headers(data)
+    edges = [*(start for start, _ in headers), len(data)]
+    found = []
+    if (row := _ROW.search(data, 0, edges[0])) or not headers:
+        fitting = [own for own in in_folder if row and len(own) == row[0].count(b"\t") + 1]
+        found.append(Section(0, edges[0], fitting[0] if len(fitting) == 1 else USUAL, False))
+    for (start, columns), end in zip(headers, edges[1:], strict=True):
+        twice = next((name for name in columns if columns.count(name) > 1), None)
+        if twice or "FORM" not in columns:
+            fault = f"names {quote(twice)} twice" if twice else "lacks FORM"
+            message = f"global.columns {fault}; name each column once, and FORM among them"
+            raise InputError(message, source, data.count(b"\n", 0, start) + 1)
+        found.append(Section(start if found else 0, end, columns, True))
+    return found
+
+
+def _headers(data: bytes) -> list[tuple[int, Columns]]:
+    return [
+        (match.start(), tuple(_OLDER_NAMES.get(name, name) for name in names))
+        for match in _HEADER.finditer(data)
+        if data[max(match.start() - 1, 0) : match.start()] in (b"", b"\n")
+        for names in [match[1].decode(errors="replace").upper().split()]
+    ]
+
+
+def _has_heads(data: bytes, section: Section) -> bool:
+    if "HEAD" not in section.columns:
+        return False
+    head = re.compile(rb"(?m)^(?!#)(?:[^\t\n]*+\t){%d} *\+?[0-9]" % section.columns.index("HEAD"))
+    return bool(head.search(data, section.start, section.end))

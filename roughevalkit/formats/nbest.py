@@ -51,6 +51,14 @@ class EntryWeights:
     unused: list[tuple[int, str, int]] = field(default_factory=list)
     """What else may be meant as a weight: its entry, its key and its line."""
 
+    def moved(self, entry: Ints) -> EntryWeights:
+        """For weights that were noted by another number: `entry` gives the entry of each."""
+        return EntryWeights(
+            {int(entry[n]): given for n, given in self.weight.items()},
+            {int(entry[n]): given for n, given in self.logprob.items()},
+            [(int(entry[n]), key, line) for n, key, line in self.unused],
+        )
+
     def note(self, entry: int, key: str, value: str, line: int) -> None:
         """Take in any setting of an entry. Of two weights, the later one counts."""
         if key.lower() not in ("weight", "logprob"):

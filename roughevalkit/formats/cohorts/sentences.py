@@ -33,8 +33,4 @@ def cut_sentences(
         opens[start] = True
     first = np.flatnonzero(opens)
     entry = np.cumsum(opens) - 1
-    by_entry = (
-        {int(entry[unit]): value for unit, value in by_unit.items()}
-        for by_unit in (weights.weight, weights.logprob)
-    )
-    return first, Sentences([ids[n] for n in first.tolist()], line[first]), EntryWeights(*by_entry)
+    return first, Sentences([ids[n] for n in first.tolist()], line[first]), weights.moved(entry)

@@ -67,6 +67,10 @@ class Format(ABC):
         """
         raise NotImplementedError
 
+    def continues(self, data: bytes, survey: Any) -> bool:
+        """Whether a file belongs with those of the `survey`, whatever it looks like alone."""
+        return False
+
     def read_part(
         self, source: str, data: bytes, options: ReadOptions, log: Log, survey: Any
     ) -> Contents:

@@ -98,6 +98,10 @@ def _format_of(
     source: str, data: bytes, options: ReadOptions, folder: Folder | None
 ) -> tuple[Format, Any]:
     """A file's format, and the survey of its folder for that format, if there is one."""
+    if folder and folder.format and folder.format in folder.surveys and not options.input_format:
+        usual, survey = format_named(folder.format), folder.surveys[folder.format]
+        if usual.continues(data, survey):
+            return usual, survey
     if found := format_of(data, options, folder):
         return found, folder.surveys.get(found.names[0]) if folder else None
     text, names = data.lstrip(), ", ".join(format_names())

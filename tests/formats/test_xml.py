@@ -82,7 +82,7 @@ def test_other_ways_to_write_the_same_give_no_warning(score, text):
 def test_empty_coord_arguments_are_all_the_same(score, empty, options):
     rest = '<coordonnant xlink:href="c"/><coord-d xlink:href="g2"/>'
     hyp, ref = easy(relation(empty + rest, **options)), easy(relation(rest, "COORD"))
-    result = score(hyp, ref, label_map={"CONJ": "COORD"})
+    result = score(hyp, ref, label_map={"CONJ": "COORD"} if "CONJ" in hyp else {})
     assert (counts(result, "relation"), result.warnings) == ((1, 1, 1), ())
 
 

@@ -36,6 +36,9 @@ class Conllu(Format):
     def survey(self, source: str, data: bytes, options: ReadOptions) -> header.Survey:
         return header.survey(source, data)
 
+    def continues(self, data: bytes, survey: header.Survey) -> bool:
+        return header.fits_a_header(data, survey.declared)
+
     def read_part(
         self, source: str, data: bytes, options: ReadOptions, log: Log, survey: header.Survey
     ) -> Contents:

@@ -53,6 +53,11 @@ def is_plus(head: bytes) -> bool:
     return "FORM" in names and not names.isdisjoint(ANNOTATIONS) and (not row or b"\t" in row[0])
 
 
+def fits_a_header(data: bytes, declared: frozenset[Columns]) -> bool:
+    row = _ROW.search(data)
+    return bool(row and any(len(own) == row[0].count(b"\t") + 1 > 1 for own in declared))
+
+
 def survey(source: str, data: bytes) -> Survey:
     own = sections(source, data, frozenset())
     return Survey(

@@ -22,6 +22,11 @@ def cg3(tags, settings):
     return comments({"Sent_ID": 1, **settings}) + cohorts + "\n"
 
 
+def apertium(tags, settings):
+    units = f"^dogs/dog<{tags[0]}>$ ^bark/bark<{tags[1]}>$^./.<sent>$\n"
+    return comments({"Sent_ID": 1, **settings}) + units
+
+
 def easy(tags, settings):
     attributes = "".join(f' {key}="{value}"' for key, value in settings.items())
     chunks = zip(tags, ("dogs", "bark"), strict=True)
@@ -32,7 +37,9 @@ def easy(tags, settings):
 RIGHT, WRONG = ("GN", "NV"), ("NV", "GN")
 
 
-@pytest.fixture(params=[(conllu, "upos"), (columns, "tag"), (cg3, "pos"), (easy, "chunk")])
+@pytest.fixture(
+    params=[(conllu, "upos"), (columns, "tag"), (cg3, "pos"), (apertium, "pos"), (easy, "chunk")]
+)
 def scored(request, write):
     entry, layer = request.param
 

@@ -15,7 +15,11 @@ from roughevalkit.problems import Log, quote
 # No pattern here gives back what it has consumed, which keeps the time linear.
 _ESCAPE = r"\\.?"
 _SUPERBLANK = rf"\[(?:[^\]\\]++|{_ESCAPE})*+"
-_COMMENT = r"(?<![^\n\0])#[ \t]*+(?i:sent_id|text|weight|logprob)[ \t]*+=[^\n\0]*+"
+_COMMENT = (
+    r"(?<![^\n\0])#[ \t]*+(?:(?i:sent_id|text|weight|logprob)[ \t]*+=[^\n\0]*+"
+    # Any other setting with a number may be a score, which gets a warning.
+    r"|[\w.-]++[ \t]*+[=:][-+.0-9eE \t]++(?![^\n\0]))"
+)
 # Some analysers write the words `$` and `^` without their backslash.
 _UNIT = rf"\^(?:[$^]/\*?[$^])?(?:[^$^\\]++|{_ESCAPE})*+\$?"
 _BLANK = rf"(?:[^^\[\\#]++|{_ESCAPE}|{_SUPERBLANK}\]?|{_COMMENT}|#)++"

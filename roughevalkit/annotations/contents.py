@@ -37,6 +37,14 @@ class Contents:
     """The input that the file is a part of, if that is a folder."""
     unused_entries: frozenset[str] = frozenset()
     """The labels in the label map that the file does not have."""
+    folder_attributes: frozenset[str] | None = None
+    """With no text: the attributes of the items in the file's folder, if it has any item."""
+    folder_placed: frozenset[str] = frozenset()
+    """With no text: the layers in which some item in the file's folder has a position."""
+
+    def placed_layers(self) -> frozenset[str]:
+        """The layers in which some item has a position, here or elsewhere in the folder."""
+        return self.folder_placed | {name for name, x in self.layers.items() if x.has_positions}
 
     def blank(self) -> Self:
         """What stands in for a missing file that was to be compared with this one."""
@@ -50,6 +58,8 @@ class Contents:
             unseen=None,
             inventory={},
             is_absent=True,
+            folder_attributes=None,
+            folder_placed=frozenset(),
         )
 
     def positions(self, layer: Layer, spans: Spans) -> Spans:

@@ -106,6 +106,8 @@ class Layer:
     they may match alike: for example, two words that cover the same characters."""
     weight: Floats | None = None
     """Weights written on certain items, for `--compete`."""
+    written_label: Ints | None = None
+    """Codes of the labels before they were renamed, so that `--compete` can tell repeats."""
     row: Ints | None = None
     """After a selection, each item's source row: its row in the layer as the file was read."""
     rules: LayerRules = LayerRules()
@@ -125,6 +127,7 @@ class Layer:
             label_details={name: column.take(rows) for name, column in self.label_details.items()},
             format_columns={name: column[rows] for name, column in self.format_columns.items()},
             weight=None if self.weight is None else self.weight[rows],
+            written_label=None if self.written_label is None else self.written_label[rows],
             row=self._source_rows(rows),
         )
 
@@ -189,5 +192,6 @@ def stack(layers: Sequence[Layer]) -> Layer:
         label_details=by_name([layer.label_details for layer in layers]),
         format_columns={name: format_column(name) for name in format_names},
         weight=None,
+        written_label=None,
         row=None,
     )

@@ -31,7 +31,7 @@ class SentenceOutcomes:
 
     outcomes: Outcomes
     extra_ids: Sequence[str]
-    """The last rows: sentences that are known by their ids, and that the main reference lacks."""
+    """The last rows: sentences that are known by their ids, and that the reference lacks."""
 
 
 @dataclass(frozen=True, eq=False)

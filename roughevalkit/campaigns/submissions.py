@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from roughevalkit.annotations import Side
+from roughevalkit.annotations import Contents, Side
 from roughevalkit.campaigns.campaign import InputFile
 from roughevalkit.campaigns.entries import Entry, enter
 from roughevalkit.campaigns.settings import CampaignSettings
@@ -17,10 +17,18 @@ from roughevalkit.files.source import Source
 from roughevalkit.formats.registry import format_named
 from roughevalkit.inputs.annotations import Annotations
 from roughevalkit.inputs.loading import Input, load, signature
-from roughevalkit.inputs.pairing import Pair, is_folder, pair_up
+from roughevalkit.inputs.pairing import (
+    Pair,
+    frame_name,
+    is_folder,
+    pair_references,
+    pair_up,
+    with_stand_ins,
+)
 from roughevalkit.inputs.survey import survey
 from roughevalkit.options import Options
 from roughevalkit.problems import Log
+from roughevalkit.scoring.align.by_id import reference_sentences
 from roughevalkit.scoring.pipeline import Pipeline
 
 
@@ -45,17 +53,24 @@ class Reference:
         digests: list[dict[str, str | None]] = [{} for _ in refs]
         pairs = [Pair("", [], refs)]
         if is_folder(refs[0]):
-            paired = pair_up(refs[:1], refs, options, Log())
-            pairs = survey([replace(x, hyps=[None]) for x in paired], options)
+            pairs = survey(pair_references(refs, options), options)
         for pair in pairs:
-            self._read[pair.name] = []
+            loaded: list[Side | None] = []
             folders = pair.folders or [None] * len(refs)
-            for own, given, folder in zip(digests, pair.refs, folders, strict=False):
+            for own, given, folder in zip(digests, pair.refs, folders, strict=True):
+                if given is None and folder:
+                    loaded.append(None)
+                    continue
                 source, own[pair.name] = _opened(given)
-                self._read[pair.name].append(load(source, options, "reference DataFrame", folder))
+                loaded.append(load(source, options, frame_name("reference", len(loaded)), folder))
+            self._read[pair.name] = with_stand_ins(loaded, folders)
         self.files = tuple(map(_file, refs, digests))
-        main = {name: own[0].files[0] for name, own in self._read.items()}
-        self.sizes = {name: len(contents.sentences) for name, contents in main.items()}
+        real = {
+            name: [file for side in sides for file in side.files if not file.is_absent]
+            for name, sides in self._read.items()
+        }
+        main = {name: files[0] for name, files in real.items()}
+        self.sizes = {name: _count_sentences(files) for name, files in real.items()}
         self.layers = {name: None for contents in main.values() for name in contents.layers}
         self.default_layers = format_named(next(iter(main.values())).format).default_layers
         parts = {name: name.partition("/")[0] for name in main}
@@ -103,6 +118,12 @@ def score_submission(
     except RoughEvalError as fault:
         return fault
     return given.file, entry
+
+
+def _count_sentences(refs: Sequence[Contents]) -> int:
+    """Files with a text are aligned to the first. Others have every annotator's sentences."""
+    has_text = any(file.text is not None for file in refs)
+    return len(refs[0].sentences if has_text else reference_sentences(refs, Log())[0])
 
 
 def _opened(given: Any) -> tuple[Any, str | None]:

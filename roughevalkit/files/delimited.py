@@ -6,8 +6,8 @@ import contextlib
 import csv
 import io
 import re
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
@@ -17,7 +17,7 @@ from roughevalkit.annotations import Codes
 from roughevalkit.annotations.codes import nfc
 from roughevalkit.arrays import Floats, Ints, Mask, ints
 from roughevalkit.errors import InputError
-from roughevalkit.files.numbers import may_be_thousands, parse_number
+from roughevalkit.files.numbers import MarksSeen, may_be_thousands, parse_number
 from roughevalkit.files.source import check_line_lengths
 from roughevalkit.limits import LONGEST_LINE
 from roughevalkit.problems import Log, quote
@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 _DELIMITERS = ",\t;"
 _TITLE_LINES = 20
 _QUOTED = re.compile(r'"((?:[^"]|"")*)"')
+_SEP_LINE = re.compile(r'"?sep=([\t!#-/:-@^|~])"?\1* *', re.IGNORECASE)
 
 HeaderTest = Callable[[set[str]], bool]
 _Record = tuple[int, list[str]]
@@ -49,6 +50,8 @@ class Table:
     lines: Ints
     log: Log
     delimiter: str = ","
+    marks: Mapping[str, MarksSeen] = field(default_factory=dict)
+    """By column, what the other files of the table's folder show of its decimal mark."""
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -73,19 +76,16 @@ class Table:
             return np.broadcast_to(np.nan, len(self))
         return self.numbers_by_code(name)[self.columns[name].codes]
 
+    def marks_seen(self, name: str) -> MarksSeen:
+        return MarksSeen.of(self.column(name).values) + self.marks.get(name, MarksSeen())
+
     def numbers_by_code(self, name: str) -> Floats:
         """The number for each distinct value of a column, whose decimal mark is decided once.
 
-        `0,5` shows that the mark is a comma, but `1,500` shows nothing. A cell that stays unclear,
-        or is no number, is logged as an error.
+        A cell that stays unclear, or is no number, is logged as an error.
         """
         column = self.column(name)
-        commas = [value for value in column.values if "," in value]
-        sure_of_commas = self.delimiter == ";" or not all(may_be_thousands(v, ".") for v in commas)
-        points = (value for value in column.values if "." in value)
-        # Those who separate cells with semicolons may write a thousand as 1.000.
-        doubt_of_points = self.delimiter == ";" and all(may_be_thousands(v, ",") for v in points)
-        decimal = "," if (commas and sure_of_commas) or doubt_of_points else "."
+        decimal = self.marks_seen(name).decimal(self.delimiter)
         values = np.array([parse_number(value, decimal) for value in column.values])
         wrong = np.isnan(values)[column.codes] & ~column.equals("")
         if wrong.any():
@@ -95,11 +95,18 @@ class Table:
         return np.asarray(values, dtype=np.float64)
 
 
+def declared_delimiter(line: str) -> str | None:
+    """The sign in a line such as `sep=;`, which tells Excel how to split the lines below."""
+    return match[1] if (match := _SEP_LINE.fullmatch(line.rstrip("\n"))) else None
+
+
 def find_header(data: bytes, is_header: HeaderTest) -> Header | None:
     """The first line whose cells pass the test. A title may stand above it."""
+    declared = ""
     for number, raw in enumerate(islice(io.BytesIO(data[:1_000_000]), _TITLE_LINES), 1):
         line = raw.decode(errors="replace").rstrip("\n")
-        for delimiter in sorted(_DELIMITERS, key=line.count, reverse=True):
+        declared = declared or declared_delimiter(line) or ""
+        for delimiter in (*declared, *sorted(_DELIMITERS, key=line.count, reverse=True)):
             try:
                 cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
             except csv.Error:
@@ -110,12 +117,21 @@ def find_header(data: bytes, is_header: HeaderTest) -> Header | None:
     return None
 
 
+def first_row(data: bytes, header: Header) -> dict[str, str]:
+    """The line below the header by column, without reading the rest. Empty if it is no full row."""
+    line = next(islice(io.BytesIO(data), header.line, None), b"").decode()
+    with contextlib.suppress(csv.Error, ValueError):
+        rows = csv.reader([line], delimiter=header.delimiter, skipinitialspace=True, strict=True)
+        return dict(zip(header.names, map(str.strip, next(rows, [])), strict=True))
+    return {}
+
+
 def read_table(source: str, data: bytes, header: Header, log: Log) -> Table:
     check_line_lengths(source, data)
     stream = io.BytesIO(data)
     for number, raw in enumerate(islice(stream, header.line), 1):
         title = raw.decode().strip(f'{header.delimiter}" \n')
-        if number < header.line and title:
+        if number < header.line and title and not declared_delimiter(raw.decode()):
             log.warn(source, "line above the header is skipped", number, quote(title))
     body = stream.tell()
     columns, lines = _read_regular(data, body, header) or _read_any(source, data, body, header, log)
@@ -180,7 +196,8 @@ def _read_regular(data: bytes, body: int, header: Header) -> tuple[list[Codes], 
                 delimiter=header.delimiter, quote_char='"' if quoting else False
             ),
             arrow_csv.ConvertOptions(
-                column_types=dict.fromkeys(names, pa.dictionary(pa.int32(), pa.string())),
+                # A column of plain strings holds only 2 GiB of text.
+                column_types=dict.fromkeys(names, pa.dictionary(pa.int32(), pa.large_string())),
                 check_utf8=False,
             ),
         )

@@ -8,16 +8,13 @@ from collections.abc import Iterator
 
 from roughevalkit.annotations.codes import nfc
 from roughevalkit.errors import InputError
-from roughevalkit.files.delimited import unquote
+from roughevalkit.files.delimited import declared_delimiter, unquote
 from roughevalkit.files.source import Source, StrPath
 from roughevalkit.problems import Log, quote
 
 # JSON starts with `{"` or `{}`. A brace alone may be a label, for punctuation.
 _JSON = re.compile(r'\s*\{\s*["}]')
-_CELLS = {
-    "\t": re.compile(r"[^\t]++"),
-    **{sign: re.compile(rf' *+"(?:[^"]|"")*+" *+(?={sign}|$)|[^{sign}]++') for sign in ",;"},
-}
+_SEPARATORS = "\t,;"
 _EMPTY_ROW = re.compile(r'(?:[\s,;]|"")*+')
 _BLANK_LAST_CELL = re.compile(r"(?:\S[,;]|\t) *+$")
 
@@ -35,18 +32,20 @@ def read_label_map(path: StrPath, encoding: str | None) -> dict[str, str]:
 
 
 def _line_pairs(source: str, text: str) -> Iterator[_Renaming]:
-    rows = []
-    for number, line in enumerate(text.split("\n"), 1):
+    lines, rows = text.split("\n"), []
+    declared = declared_delimiter(lines[0]) or ""
+    signs, skipped = declared + _SEPARATORS, 1 if declared else 0
+    for number, line in enumerate(lines[skipped:], 1 + skipped):
         # `# SYM` renames the tag `#`, so a comment has more than one word.
         if line.startswith("# ") and len(line.split()) > 2:
             continue
-        if readings := _readings(line):
+        if readings := _readings(line, signs):
             rows.append((number, line, readings))
         elif not _EMPTY_ROW.fullmatch(line):
             message = f"{quote(line)}: write an old label, a tab or a comma, and the new label"
             raise InputError(message, source, number)
     # A separator that splits every line in two decides the lines that several would split.
-    shared = next((sign for sign in _CELLS if all(sign in own for *_, own in rows)), "\t")
+    shared = next((sign for sign in signs if all(sign in own for *_, own in rows)), "\t")
     for number, line, readings in rows:
         if shared not in readings and len(set(readings.values())) > 1:
             message = f"{quote(line)} can be split in two ways; put a tab between the labels"
@@ -54,11 +53,17 @@ def _line_pairs(source: str, text: str) -> Iterator[_Renaming]:
         yield *readings.get(shared, next(iter(readings.values()))), number
 
 
-def _readings(line: str) -> dict[str, tuple[str, str]]:
+def _cells(line: str, sign: str) -> list[str]:
+    own = re.escape(sign)
+    quoted = "" if sign == "\t" else rf' *+"(?:[^"]|"")*+" *+(?={own}|$)|'
+    return re.findall(f"{quoted}[^{own}]++", line)
+
+
+def _readings(line: str, signs: str) -> dict[str, tuple[str, str]]:
     """The two labels of a line, for each separator that gives two."""
     found = {}
-    for sign, pattern in _CELLS.items():
-        cells = [unquote(cell.strip()).strip() for cell in pattern.findall(line) if cell.strip()]
+    for sign in signs:
+        cells = [unquote(cell.strip()).strip() for cell in _cells(line, sign) if cell.strip()]
         if len(cells) == 2 and all(cells):
             found[sign] = cells[0], cells[1]
     words = line.split()

@@ -69,6 +69,10 @@ class Format(ABC):
         """Read a file of a folder by the `survey` of all its files, and not by its own."""
         raise NotImplementedError
 
+    def stand_in(self, blank: Contents, survey: Any) -> Contents:
+        """What stands for a file that a folder lacks, given the `survey` of that folder."""
+        return blank
+
     def read_both(
         self, source: str, data: bytes, options: ReadOptions, log: Log, survey: Any
     ) -> tuple[Contents, Contents]:

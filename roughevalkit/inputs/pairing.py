@@ -12,7 +12,7 @@ from roughevalkit.annotations import Side
 from roughevalkit.annotations.codes import nfc
 from roughevalkit.errors import InputError, OptionError
 from roughevalkit.files.source import Source, StrPath
-from roughevalkit.formats.registry import FORMATS
+from roughevalkit.formats.registry import FORMATS, format_named
 from roughevalkit.inputs.annotations import Annotations
 from roughevalkit.inputs.loading import Input, load, load_both, with_shared_labels
 from roughevalkit.inputs.parsing import Folder
@@ -28,9 +28,11 @@ class Pair:
     hyps: Sequence[Input | Source | None]
     """None for a file that a folder lacks."""
     refs: Sequence[Input | Source | Side | None]
-    """None for the reference that is a column of the main hypothesis file."""
+    """None for a file that a folder lacks, and for a reference that the main hypothesis holds."""
     folders: Sequence[Folder | None] = ()
     """The folder of each reference, and then of each hypothesis, where the inputs are folders."""
+    holds_both: bool = False
+    """Whether the main reference is a column of the main hypothesis file."""
 
     def opened(self) -> Pair:
         """With the files' bytes in place of their paths, for a worker that has no such files."""
@@ -41,25 +43,42 @@ class Pair:
         options = with_shared_labels(options, [*self.hyps, *self.refs])
         hyps, refs = list[object](self.hyps), list[object](self.refs)
         folders = self.folders or [None] * (len(refs) + len(hyps))
-        if refs[0] is None:
+        if self.holds_both:
             both = load_both(hyps[0], options, folders[len(refs)])
             hyps[0], refs[0] = (Side([file]) for file in both)
         loaded = _load_each(hyps, folders[len(refs) :], options, "hypothesis")
-        ref = _together(list(filter(None, _load_each(refs, folders, options, "reference"))))
-        return _together([own or Side([ref.files[0].blank()]) for own in loaded]), ref
+        loaded[:0] = _load_each(refs, folders, options, "reference")
+        sides = with_stand_ins(loaded, folders)
+        return _together(sides[len(refs) :]), _together(sides[: len(refs)])
+
+
+def with_stand_ins(loaded: Sequence[Side | None], folders: Sequence[Folder | None]) -> list[Side]:
+    """With a blank file, like the first real one, for each that a folder lacks."""
+    model = next(own.files[0] for own in loaded if own and not own.files[0].is_absent)
+    known = format_named(model.format)
+
+    def stand_in(folder: Folder | None) -> Side:
+        survey = folder.surveys.get(known.names[0]) if folder else None
+        return Side([model.blank() if survey is None else known.stand_in(model.blank(), survey)])
+
+    return [own or stand_in(folder) for own, folder in zip(loaded, folders, strict=False)]
 
 
 def _opened(given: Any) -> Any:
     return Source.open(given) if isinstance(given, str | os.PathLike) else given
 
 
+def frame_name(side: str, number: int) -> str:
+    """What messages call a DataFrame that is a side's input of this number, from 0."""
+    return f"{side} DataFrame" + f" {number + 1}" * bool(number)
+
+
 def _load_each(
     inputs: Sequence[object], folders: Sequence[Folder | None], options: Options, side: str
 ) -> list[Side | None]:
-    names = [f"{side} DataFrame" + f" {n + 1}" * bool(n) for n in range(len(inputs))]
     return [
-        None if given is None else load(given, options, name, folder)
-        for given, name, folder in zip(inputs, names, folders, strict=False)
+        None if given is None else load(given, options, frame_name(side, number), folder)
+        for number, (given, folder) in enumerate(zip(inputs, folders, strict=False))
     ]
 
 
@@ -96,7 +115,7 @@ def pair_up(
     if refs[0] is not None:
         return _pairs(hyps, given, options, log)
     pairs = _pairs(hyps, [hyps[0], *given], options, log)
-    return [replace(pair, refs=[None, *pair.refs[1:]]) for pair in pairs]
+    return [replace(x, refs=[None, *x.refs[1:]], holds_both=x.refs[0] is not None) for x in pairs]
 
 
 def _pairs(hyps: Sequence[Input], refs: Sequence[Input], options: Options, log: Log) -> list[Pair]:
@@ -105,48 +124,60 @@ def _pairs(hyps: Sequence[Input], refs: Sequence[Input], options: Options, log: 
     if len(folders) < len(inputs):
         return [Pair(_name(refs[0]), hyps, refs)]
 
-    wanted, *others = map(files_in, folders)
-    strays = Log()
-    matched = [_match(wanted, files, folders[0], strays) for files in others]
-    log.count_by_folder(_compared_together(folders, [wanted, *others], [wanted, *matched]))
+    listed, strays = list(map(files_in, folders)), Log()
+    wanted, matched = _match_annotators(listed[: len(refs)])
+    matched += [_match(wanted, files, folders[0], strays) for files in listed[len(refs) :]]
+    log.count_by_folder(_compared_together(wanted, folders, listed, matched))
     log.absorb(strays)
-    for folder, found in zip(folders[1:], matched, strict=True):
-        if not found:
-            raise InputError(
-                f"has no file named like one in {folders[0]}; rename them", str(folder)
-            )
+    for number, found in enumerate(matched[1:] if hyps else (), 1):
+        others = (own for n, own in enumerate(matched) if n != number)
+        if all(found.keys().isdisjoint(own) for own in others):
+            message = f"has no file named like one in {folders[0]}; rename them"
+            raise InputError(message, str(folders[number]))
     pairs, named = [], [Folder(str(folder)) for folder in folders]
-    for name, path in wanted.items():
-        found_refs, found_hyps = matched[: len(refs) - 1], matched[len(refs) - 1 :]
-        for folder, found in zip(folders[1 : len(refs)], found_refs, strict=True):
-            if name not in found:
-                raise InputError(
-                    f"lacks {quote(name)}; give each annotator every file", str(folder)
-                )
-        lacking = [
-            f
-            for f, found in zip(folders[len(refs) :], found_hyps, strict=True)
-            if name not in found
-        ]
-        skipped = options.missing == "skip" and len(lacking) == len(hyps)
-        fate = "is left out" if options.missing == "skip" else "counts as missed"
-        for folder in lacking:
-            log.warn(
-                str(folder), f"file of the reference is not here, and {fate}", None, quote(name)
-            )
-        if not skipped:
-            own = [found.get(name) for found in found_hyps]
-            pairs.append(Pair(name, own, [path, *(found[name] for found in found_refs)], named))
+    fate = "is left out" if options.missing == "skip" else "counts as missed"
+    unseen = "file of another annotator is not here, and is taken as not seen by this one"
+    messages = [unseen] * len(refs) + [f"file of the reference is not here, and {fate}"] * len(hyps)
+    for name in wanted:
+        paths = [found.get(name) for found in matched]
+        for folder, path, message in zip(folders, paths, messages, strict=True):
+            if path is None:
+                log.warn(str(folder), message, None, quote(name))
+        if options.missing != "skip" or not hyps or any(paths[len(refs) :]):
+            pairs.append(Pair(name, paths[len(refs) :], paths[: len(refs)], named))
     return pairs
 
 
+def pair_references(refs: Sequence[Input], options: Options) -> list[Pair]:
+    """The pairs that any hypothesis will make, without its files."""
+    return _pairs([], refs, options, Log())
+
+
+def _match_annotators(
+    listed: Sequence[dict[str, Path]],
+) -> tuple[dict[str, Path], list[dict[str, Path]]]:
+    """The files that any annotator has, and each annotator's own under those names."""
+    wanted: dict[str, Path] = {}
+    matched = []
+    for files in listed:
+        found = _match(wanted, files, Path(), Log())
+        paired = set(found.values())
+        more = {name: path for name, path in files.items() if path not in paired}
+        wanted |= more
+        matched.append(found | more)
+    return wanted, matched
+
+
 def _compared_together(
-    folders: Sequence[Path], listed: Sequence[dict[str, Path]], matched: Sequence[dict[str, Path]]
+    names: Iterable[str],
+    folders: Sequence[Path],
+    listed: Sequence[dict[str, Path]],
+    matched: Sequence[dict[str, Path]],
 ) -> Iterator[dict[str, str]]:
     """Maps from files to their folders: one for each unpaired file, and one for each pair."""
     for folder, files, found in zip(folders, listed, matched, strict=True):
         yield from ({str(path): str(folder)} for path in set(files.values()) - set(found.values()))
-    for name in matched[0]:
+    for name in names:
         sides = zip(folders, matched, strict=True)
         yield {str(found[name]): str(folder) for folder, found in sides if name in found}
 

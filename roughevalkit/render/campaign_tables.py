@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import math
+from pathlib import Path
 
 from roughevalkit.campaigns.campaign import Campaign
+from roughevalkit.inputs.pairing import frame_name
 from roughevalkit.render import campaign_words as words
 from roughevalkit.render.blocks import Table
 from roughevalkit.render.figures import bounds, decimal, percent, points
@@ -134,9 +136,22 @@ def widest(campaign: Campaign, name: str) -> Table:
     return Table(["sentence", "width", "best", "worst"], rows, {1}, title)
 
 
+def _annotators_coverage(campaign: Campaign) -> list[float | None]:
+    """By reference, the share of the leading system's scored sentences on which it has a say."""
+    shares: dict[Path, float] = {}
+    for own in next(iter(campaign.systems.values())).inputs:
+        if own.side == "reference" and own.coverage is not None:
+            shares[Path(own.source)] = shares.get(Path(own.source), 0) + own.coverage
+    return [
+        shares.get(Path(file.source), shares.get(Path(frame_name("reference", number))))
+        for number, file in enumerate(campaign.references)
+    ]
+
+
 def inputs(campaign: Campaign, digits: int = 64) -> Table:
     files: list[tuple[str, str, str | None, float | None]]
-    files = [("(reference)", file.source, file.sha256, None) for file in campaign.references]
+    annotators = zip(campaign.references, _annotators_coverage(campaign), strict=True)
+    files = [("(reference)", file.source, file.sha256, share) for file, share in annotators]
     files += [(name, x.source, x.sha256, x.coverage) for name, x in campaign.details.items()]
     rows = [
         [name, source, (sha256 or _ABSENT)[:digits], _ABSENT if share is None else percent(share)]

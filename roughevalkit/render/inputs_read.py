@@ -21,6 +21,8 @@ def inputs_note(inputs: Iterable[InputRead]) -> list[Paragraph]:
     by_reading: dict[str, dict[str, None]] = {}
     for own in inputs:
         size = f"{own.files} files, " * (own.files > 1) + counted(own.sentences, "sentence")
+        if own.coverage is not None:
+            size += f", coverage {own.coverage:.1%}"
         by_reading.setdefault(read_as(own.format, own.layout), {})[f"{own.source} ({size})"] = None
     said = [f"Read as {how}: {', '.join(sources)}." for how, sources in by_reading.items()]
     return [Paragraph(" ".join(said))] if said else []

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from roughevalkit.annotations import Contents
+from roughevalkit.rough.classes import ratio
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -20,28 +21,46 @@ class InputRead:
     """What was decided beside the format, such as the column of the tags."""
     files: int
     sentences: int
+    covered: int | None = None
+    """Where its side has several inputs, the scored sentences on which this one has a say."""
+    coverage: float | None = None
+    """Their share of all the scored sentences."""
 
     @classmethod
-    def of(cls, side: str, file: Contents) -> InputRead:
+    def of(
+        cls, side: str, file: Contents, decided: Mapping[str, str], covered: int | None
+    ) -> InputRead:
+        """`decided` is what alignment adds to the file's layout."""
         return cls(
             side=side,
             source=file.folder or file.source,
             format=file.format,
-            layout=dict(file.layout),
+            layout={**file.layout, **decided},
             files=1,
             sentences=len(file.sentences),
+            covered=covered,
         )
 
+    @staticmethod
+    def _saved_fields(data: Mapping[str, Any]) -> dict[str, Any]:
+        return {"covered": None, "coverage": None, **data}
 
-def add_up_inputs(by_file: Iterable[Iterable[InputRead]]) -> list[InputRead]:
-    """From the inputs of each pair of files, those of the folders."""
+
+def add_up_inputs(by_file: Iterable[Iterable[InputRead]], scored: int) -> list[InputRead]:
+    """From the inputs of each pair of files, those of the folders. `scored` counts sentences."""
     found: dict[str, InputRead] = {}
     for inputs in by_file:
         # An input that is given twice on one side stays one input.
-        for key, own in {repr(replace(x, files=0, sentences=0)): x for x in inputs}.items():
+        for key, own in {repr((x.side, x.source, x.format, x.layout)): x for x in inputs}.items():
             if known := found.get(key):
                 own = replace(
-                    own, files=known.files + own.files, sentences=known.sentences + own.sentences
+                    own,
+                    files=known.files + own.files,
+                    sentences=known.sentences + own.sentences,
+                    covered=None if own.covered is None else own.covered + (known.covered or 0),
                 )
             found[key] = own
-    return sorted(found.values(), key=lambda own: own.side)
+    return [
+        own if own.covered is None else replace(own, coverage=ratio(own.covered, scored))
+        for own in sorted(found.values(), key=lambda own: own.side)
+    ]

@@ -7,6 +7,7 @@ items and picks, and `campaigns/` the outcomes of each sentence.
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from roughevalkit.annotations import Side
 from roughevalkit.errors import InputError
@@ -26,6 +27,7 @@ class Pipeline:
 
     def __init__(self, name: str, hyp: Side, ref: Side, options: Options) -> None:
         """`name` is that of the reference's file, within its folder if it has one."""
+        ref, options = _led_by_a_file(ref, len(hyp.files), options)
         self.name, self.options, self.log = name, options, Log()
         self._resolved = hyp.is_resolved, ref.is_resolved
         reference = ref.files[0]
@@ -58,3 +60,13 @@ class Pipeline:
         parts = [(aligned.sentences, files)] if arguments else cut_into_blocks(aligned, files)
         for sentences, own in parts:
             yield MatchedBlock(layer, aligned, sentences, own, self._resolved, matcher, log)
+
+
+def _led_by_a_file(ref: Side, hyps: int, options: Options) -> tuple[Side, Options]:
+    """All files are aligned to the first reference, so one that a folder lacks gives way."""
+    if not ref.files[0].is_absent:
+        return ref, options
+    order = sorted(range(len(ref.files)), key=lambda n: ref.files[n].is_absent)
+    hyp_weights, ref_weights = options.file_weights(hyps, len(order))
+    weights = (*(hyp_weights if hyps > 1 else ()), *(ref_weights[n] for n in order))
+    return replace(ref, files=[ref.files[n] for n in order]), replace(options, alt_weights=weights)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 
@@ -11,6 +11,7 @@ import numpy as np
 from roughevalkit.errors import OptionError
 from roughevalkit.formats.record import Ratio
 from roughevalkit.problems import Log, listing
+from roughevalkit.scoring.align.unpaired_ids import UnpairedIds
 from roughevalkit.scoring.block_warnings import warn_of_case, warn_of_outer_bounds
 from roughevalkit.scoring.breakdowns import Breakdown, by_arguments, by_label
 from roughevalkit.scoring.engine.outcomes import Outcomes
@@ -59,6 +60,8 @@ class Totals:
     inputs: list[InputRead] = field(default_factory=list)
     unused_entries: frozenset[str] | None = None
     """The labels in the label map that no file has. None until there is a file."""
+    scored_sentences: int = 0
+    unpaired: UnpairedIds = field(default_factory=UnpairedIds)
 
     @classmethod
     def add(cls, parts: Sequence[Totals]) -> Totals:
@@ -71,10 +74,12 @@ class Totals:
         left_out = set().union(*(part.left_out for part in parts))
         layers = {n: LayerOutcomes.add(found) for n, found in by_name.items() if n not in left_out}
         unwanted = {n: None for part in parts for n in part.unwanted if n not in left_out}
-        inputs = add_up_inputs(part.inputs for part in parts)
+        scored = sum(part.scored_sentences for part in parts)
+        inputs = add_up_inputs((part.inputs for part in parts), scored)
+        unpaired = sum((part.unpaired for part in parts), UnpairedIds())
         unused = [part.unused_entries for part in parts if part.unused_entries is not None]
         in_none = frozenset.intersection(*unused) if unused else None
-        return cls(layers, log, left_out, list(unwanted), inputs, in_none)
+        return cls(layers, log, left_out, list(unwanted), inputs, in_none, scored, unpaired)
 
     def check_layers(self, wanted: Sequence[str]) -> None:
         """For the totals of all files, since only the last can show that none has a layer."""
@@ -108,12 +113,30 @@ def collect(
             list(map(partial(outcomes, log=log), pipeline.blocks(name, log)))
         )
         pipeline.log.absorb(log, layers=[name])
-    sides = zip(SIDES, (pipeline.hyps, pipeline.refs), strict=True)
+    aligned = pipeline.aligned
+    if pipeline.options.absent and (aligned.refs == 1 or aligned.text is not None):
+        message = "--absent is ignored: it is for several reference tables, as with --alt-ref"
+        pipeline.log.warn(pipeline.refs[0].source, message)
+    scored = int(aligned.scored.sum())
     return Totals(
         layers,
         pipeline.log,
         set(pipeline.aligned.left_out),
         [name for name in names if name not in layers],
-        [InputRead.of(side, file) for side, files in sides for file in files if not file.is_absent],
+        add_up_inputs([_inputs(pipeline)], scored),
         frozenset.intersection(*(x.unused_entries for x in (*pipeline.hyps, *pipeline.refs))),
+        scored,
+        aligned.unpaired,
     )
+
+
+def _inputs(pipeline: Pipeline) -> Iterator[InputRead]:
+    aligned = pipeline.aligned
+    for side, files, first in zip(
+        SIDES, (pipeline.hyps, pipeline.refs), (aligned.refs, 0), strict=True
+    ):
+        for number, file in enumerate(files, first):
+            if not file.is_absent:
+                covered = int((aligned.has_say[number] & aligned.scored).sum())
+                decided = aligned.layouts.get(number, {})
+                yield InputRead.of(side, file, decided, covered if len(files) > 1 else None)

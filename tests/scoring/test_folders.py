@@ -94,8 +94,8 @@ def test_folders_that_cannot_be_paired_are_refused(folder):
         score(folder("empty", {".hidden": ""}), ref)
     with pytest.raises(InputError, match="folders throughout"):
         score(ref / "a.csv", ref)
-    with pytest.raises(InputError, match=r"lacks 'b\.csv'"):
-        score(ref, ref, alt_ref=folder("annotator", {"a.csv": TWO}))
+    with pytest.raises(InputError, match="no file named like"):
+        score(ref, ref, alt_ref=folder("annotator", {"c.csv": TWO}))
     (ref / "loop").symlink_to(ref)
     with pytest.raises(InputError, match="link to a folder that holds it"):
         score(ref, ref)

@@ -9,12 +9,15 @@ from roughevalkit.formats.record import Format, Matches, Ratio
 
 if TYPE_CHECKING:
     from roughevalkit.annotations import Contents
+    from roughevalkit.formats.table.survey import Survey
     from roughevalkit.options import ReadOptions
     from roughevalkit.problems import Log
 
 # Both names are whole cells, on a line that is neither a comment nor a token with a span tag.
 _CELL = rb"""(?=(?:.*[,;\t])?[ "\xc2\xa0]*%b[ "\xc2\xa0]*(?:[,;\t]|$))"""
 _HEADER = rb"(?im)^(?!#.*=|.*[ \t](?-i:O|[BI]-\S+)$)" + _CELL % b"sentence" + _CELL % b"label"
+# Under Excel's `sep=|`, the header may have any delimiter.
+_DECLARED = rb"""(?i)"?sep=(\W)"?\n(?=(?:.*\1)?"?sentence\b)(?=(?:.*\1)?"?label\b)"""
 
 
 class Table(Format):
@@ -23,14 +26,33 @@ class Table(Format):
     extensions = (".csv", ".tsv")
     # A table may hold the items of any other format.
     default_layers = ("las", "relation", "span", "reading", "upos")
+    guesses_layout = True
 
     def recognises(self, head: bytes) -> bool:
-        return bool(re.search(_HEADER, head))
+        return bool(re.search(_HEADER, head) or re.match(_DECLARED, head))
 
     def read(self, source: str, data: bytes, options: ReadOptions, log: Log) -> Contents:
         from roughevalkit.formats.table.build import read
 
         return read(source, data, options, log)
+
+    def survey(self, source: str, data: bytes, options: ReadOptions) -> Survey:
+        from roughevalkit.formats.table.build import header_of
+        from roughevalkit.formats.table.survey import survey
+
+        return survey(source, data, header_of(source, data))
+
+    def read_part(
+        self, source: str, data: bytes, options: ReadOptions, log: Log, survey: Survey
+    ) -> Contents:
+        from roughevalkit.formats.table.build import read
+
+        return read(source, data, options, log, survey)
+
+    def stand_in(self, blank: Contents, survey: Survey) -> Contents:
+        from roughevalkit.formats.table.build import in_folder
+
+        return in_folder(blank, survey)
 
     def statistics(self, block: Matches) -> dict[str, Ratio]:
         from roughevalkit.formats.table.label_sets import statistics

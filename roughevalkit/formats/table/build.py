@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 import numpy as np
 
 from roughevalkit.annotations import (
@@ -16,22 +18,43 @@ from roughevalkit.annotations import (
 )
 from roughevalkit.arrays import Floats, Index, Ints, dense, filled, marked
 from roughevalkit.errors import InputError
-from roughevalkit.files.delimited import Table, find_header, read_table
+from roughevalkit.files.delimited import Header, Table, find_header, read_table
 from roughevalkit.formats.marks import Marks, loose_weights, read_marks
+from roughevalkit.formats.table.survey import NUMERIC, REQUIRED, RESERVED, Survey
 from roughevalkit.limits import LARGEST_POSITION
 from roughevalkit.options import ReadOptions
-from roughevalkit.problems import Log
+from roughevalkit.problems import Log, listing
 
-REQUIRED = {"sentence", "label"}
-_RESERVED = REQUIRED | {"layer", "start", "end", "choice", "alternative", "weight"}
 _NO_HEADER = "has no header with the columns `sentence` and `label`; add one, or rename the columns"
 
 
-def read(source: str, data: bytes, options: ReadOptions, log: Log) -> Contents:
+def header_of(source: str, data: bytes) -> Header:
     header = find_header(data, REQUIRED.issubset)
     if header is None:
         raise InputError(_NO_HEADER, source, 1)
-    return table_contents(read_table(source, data, header, log), options)
+    return header
+
+
+def read(
+    source: str, data: bytes, options: ReadOptions, log: Log, folder: Survey | None = None
+) -> Contents:
+    table = read_table(source, data, header_of(source, data), log)
+    if folder is None:
+        return table_contents(table, options)
+    lacked = sorted((folder.attributes or frozenset()) - table.columns.keys())
+    if lacked and len(table):
+        message = f"has no column {listing(lacked)}, unlike others in its folder; taken as blank"
+        log.warn(source, message)
+    table = replace(
+        table,
+        columns=table.columns | {name: table.column(name) for name in lacked},
+        marks={name: own for (sign, name), own in folder.marks.items() if sign == table.delimiter},
+    )
+    return in_folder(table_contents(table, options), folder)
+
+
+def in_folder(contents: Contents, folder: Survey) -> Contents:
+    return replace(contents, folder_attributes=folder.attributes, folder_placed=folder.placed)
 
 
 def table_contents(table: Table, options: ReadOptions) -> Contents:
@@ -68,15 +91,17 @@ def table_contents(table: Table, options: ReadOptions) -> Contents:
             table.lines[is_nothing][has_item[alternative[is_nothing]]],
         )
 
+    renamed = label.map(options.rename)
     everything = Layer(
         sentence=sentence,
-        label=label.map(options.rename),
+        label=renamed,
         spans=(spans,),
         line=table.lines,
         alternative=alternative,
         alternatives=alternatives,
-        attributes={name: c for name, c in table.columns.items() if name not in _RESERVED},
+        attributes={name: c for name, c in table.columns.items() if name not in RESERVED},
         weight=loose_weights(weight, alternative),
+        written_label=label.codes if len(renamed.values) < len(label.values) else None,
     ).keep(~is_nothing)
     names = Codes.constant("item", len(everything)) if len(everything) else Codes.of([])
     if "layer" in table.columns:
@@ -87,7 +112,9 @@ def table_contents(table: Table, options: ReadOptions) -> Contents:
         parts = np.split(by_layer.order, by_layer.starts[1:-1])
         layers = {n: everything.take(rows).as_read() for n, rows in zip(layers, parts, strict=True)}
     sentences = Sentences(ids.take(first).texts(), table.lines[first])
-    return Contents(table.source, "table", sentences, layers, None, table.log)
+    has_commas = any(table.marks_seen(name).comma for name in NUMERIC)
+    layout = {"decimal_mark": "comma"} if has_commas else {}
+    return Contents(table.source, "table", sentences, layers, None, table.log, layout=layout)
 
 
 def _warn_of_blank_weights(

@@ -11,8 +11,9 @@ from roughevalkit.formats.record import Matches, Ratio
 
 def statistics(block: Matches) -> dict[str, Ratio]:
     """Over the examples that the reference labels."""
-    written = (x.contents.layers.get(block.name) for x in (*block.hyp_layers, *block.ref_layers))
-    if any(layer.has_positions for layer in written if layer is not None):
+    if any(
+        block.name in x.contents.placed_layers() for x in (*block.hyp_layers, *block.ref_layers)
+    ):
         return {}
     example, ref, size = block.sentence, block.ref.everything, len(block.sentences)
     is_labelled = marked(size, example[ref])

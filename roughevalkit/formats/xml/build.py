@@ -65,6 +65,7 @@ def read(source: str, data: bytes, options: ReadOptions, log: Log) -> Contents:
             alternatives=alternatives,
             format_columns={"variant": variant} if variant.any() else {},
             weight=loose_weights(weight, chosen),
+            written_label=table[:, 0] if options.label_map or options.ignore_case else None,
         )
 
     chunk = layer("chunk", chunks, entries[:, 2], [-2 - np.arange(len(chunks))])

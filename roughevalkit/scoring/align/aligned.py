@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 
 from roughevalkit.annotations import FileLayer, Layer, Sentences, Spans, Text
 from roughevalkit.arrays import Mask
+from roughevalkit.scoring.align.unpaired_ids import UnpairedIds
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +27,13 @@ class Aligned:
     """The layers that some file lacks."""
     word_extents: Spans | None = None
     """By the number of an aligned word, the words of the reference where it stands."""
+    scored: Mask = field(kw_only=True)
+    """By sentence: whether it counts."""
+    has_say: Sequence[Mask] = field(kw_only=True)
+    """By file and sentence: whether the file votes there among the files of its side."""
+    layouts: Mapping[int, Mapping[str, str]] = field(default_factory=dict)
+    """By file, what alignment had to decide about its meaning."""
+    unpaired: UnpairedIds = field(default_factory=UnpairedIds)
 
     def hyp_layers(self, name: str) -> list[FileLayer]:
         return [self.file_layer(self.refs + number, name) for number in range(self.hyps)]

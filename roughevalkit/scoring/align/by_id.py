@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -19,11 +19,12 @@ from roughevalkit.annotations import (
     Sentences,
     Spans,
 )
-from roughevalkit.arrays import Ints, filled, joined, marked
+from roughevalkit.arrays import Ints, Mask, filled, joined, marked
 from roughevalkit.errors import OptionError
 from roughevalkit.options import Options
 from roughevalkit.problems import Log, listing, quote
 from roughevalkit.scoring.align.aligned import Aligned
+from roughevalkit.scoring.align.unpaired_ids import SideIds, UnpairedIds, warn_of_alike_ids
 
 _POSITIONS = {"start", "end"}
 _WHOLE_WITH_POINT = re.compile(r"(-?[0-9]+)[.,]0+")
@@ -33,8 +34,10 @@ def align_by_id(
     hyps: Sequence[Contents], refs: Sequence[Contents], options: Options, log: Log
 ) -> Aligned:
     files = [*refs, *hyps]
-    sentences, numbers = _unite_sentences(files, log)
-    columns = _shared_columns(files, options, log)
+    known, ref_numbers = reference_sentences(refs, log)
+    sentences, numbers = _unite([refs[0], *hyps], [known, *(x.sentences for x in hyps)], log)
+    numbers = ref_numbers + numbers[1:]
+    columns, is_guess = _shared_columns(files, options, log)
     spellings = {
         name: _attribute_spellings(name, files, len(refs), log)
         for name in sorted(columns - _POSITIONS)
@@ -42,32 +45,33 @@ def align_by_id(
     present = [marked(len(sentences), own) for own in numbers]
     in_refs = np.logical_or.reduce(present[: len(refs)])
     in_hyps = np.logical_or.reduce(present[len(refs) :])
-    if in_hyps.any() and in_refs.any() and not (in_hyps & in_refs).any():
-        log.warn(hyps[0].source, f"has no sentence id in common with {refs[0].source}")
     scored = in_hyps if options.missing == "skip" else in_hyps | in_refs
-    skipped = np.flatnonzero(~scored[: len(refs[0].sentences)])
     message = "sentence with no row in the hypothesis is left out"
-    sentences.warn(skipped, refs[0].source, message, log)
+    sentences.warn(np.flatnonzero(~scored), refs[0].source, message, log)
     layers = [layer for file in files for layer in file.layers.values()]
     stride = max((int(x.spans[0].end.max(initial=0)) for x in layers), default=0) - UNPLACED
     names = list(dict.fromkeys(name for file in files for name in sorted(file.layers)))
     hyp_weights, ref_weights = options.file_weights(len(hyps), len(refs))
     for side, others in ((hyps, refs), (refs, hyps)):
         if any(file.layers for file in others) and (own := _layers(side) - _layers(others)):
-            log.warn(side[0].source, f"only this side has the layer {listing(sorted(own))}")
+            message = f"only this side has the layer {listing(sorted(own))}"
+            log.warn(side[0].source, message, layers=sorted(own))
 
-    unseen = [Spans.nowhere(0)] * len(files)
-    if options.missing == "skip":
-        for position in range(len(refs), len(files)):
-            absent = np.flatnonzero(scored & ~present[position])
-            unseen[position] = Spans(absent * stride, (absent + 1) * stride)
-            log.each(
-                "warning",
-                files[position].source,
-                "sentence with no row here gets no vote from this file",
-                filled(len(absent), 0),
-                lambda n, rows=absent: quote(sentences.name(int(rows[n]))),  # type: ignore[misc]
-            )
+    absent = options.absent or ("nothing" if _is_placed(refs) else "unseen")
+    has_say = [
+        *_annotators_say(refs, present, scored & in_refs, sentences, absent, options, log),
+        *_hypotheses_say(hyps, present[len(refs) :], scored, sentences, options, log),
+    ]
+    silent = [np.flatnonzero(scored & ~own) for own in has_say]
+    unseen = [Spans(rows * stride, (rows + 1) * stride) for rows in silent]
+    layout = (
+        {"matched_on": " + ".join(["label", *sorted(columns, key=_start_first)])}
+        if is_guess
+        else {}
+    )
+    layouts = dict.fromkeys(range(len(files)), layout)
+    if len(refs) > 1 and not options.absent:
+        layouts |= dict.fromkeys(range(len(refs)), layout | {"absent": absent})
     weights = (*ref_weights, *hyp_weights)
 
     def file_layer(number: int, name: str) -> FileLayer:
@@ -78,20 +82,121 @@ def align_by_id(
         layer = layer.keep(scored[layer.sentence])
         return FileLayer(files[number], layer, weights[number], unseen[number])
 
-    covered = in_hyps[: len(refs[0].sentences)]
-    return Aligned(sentences, None, names, len(hyps), len(refs), file_layer, covered)
+    return Aligned(
+        sentences,
+        None,
+        names,
+        len(hyps),
+        len(refs),
+        file_layer,
+        in_hyps[: len(known)],
+        scored=scored,
+        has_say=has_say,
+        layouts=layouts,
+        unpaired=_check_ids(hyps, refs, present, scored, sentences, log),
+    )
+
+
+def _is_placed(files: Sequence[Contents]) -> bool:
+    return any(file.placed_layers() for file in files)
+
+
+def _start_first(column: str) -> tuple[bool, bool, str]:
+    return column != "start", column != "end", column
+
+
+def _annotators_say(
+    refs: Sequence[Contents],
+    present: Sequence[Mask],
+    annotated: Mask,
+    sentences: Sentences,
+    absent: str,
+    options: Options,
+    log: Log,
+) -> Iterator[Mask]:
+    """By annotator, the sentences that they saw. `absent` is what no row means."""
+    meaning, other = "not seen by this annotator", "nothing"
+    if absent == "nothing":
+        meaning, other = "seen, with nothing to mark", "unseen"
+    message = f"sentence with no row is taken as {meaning}; pass --absent {absent}, or {other}"
+    for file, own in zip(refs, present, strict=False):
+        if not options.absent and not file.is_absent:
+            _warn_of_sentences(file, annotated & ~own, sentences, message, log)
+        says_nothing = len(refs) == 1 or (absent == "nothing" and not file.is_absent)
+        yield own | says_nothing
+
+
+def _hypotheses_say(
+    hyps: Sequence[Contents],
+    present: Sequence[Mask],
+    scored: Mask,
+    sentences: Sentences,
+    options: Options,
+    log: Log,
+) -> Iterator[Mask]:
+    message = "sentence with no row here gets no vote from this file"
+    for file, own in zip(hyps, present, strict=True):
+        has_say = own | (options.missing != "skip")
+        _warn_of_sentences(file, scored & ~has_say, sentences, message, log)
+        yield has_say
+
+
+def _warn_of_sentences(
+    file: Contents, lacked: Mask, sentences: Sentences, message: str, log: Log
+) -> None:
+    """For sentences that the file has no line for."""
+    rows = np.flatnonzero(lacked)
+    no_lines = filled(len(rows), 0)
+    log.each("warning", file.source, message, no_lines, lambda n: quote(sentences.name(rows[n])))
+
+
+def _check_ids(
+    hyps: Sequence[Contents],
+    refs: Sequence[Contents],
+    present: Sequence[Mask],
+    scored: Mask,
+    sentences: Sentences,
+    log: Log,
+) -> UnpairedIds:
+    in_refs = present[0]
+    for file, own in zip(refs[1:], present[1:], strict=False):
+        warn_of_alike_ids(file.source, sentences, own, in_refs, "another annotator's", log)
+        in_refs = in_refs | own
+    for file, own in zip(hyps, present[len(refs) :], strict=True):
+        warn_of_alike_ids(file.source, sentences, own, in_refs, "the reference's", log)
+    # A file that a folder lacks has its own warning, and so has a sentence that is left out.
+    hyp = next((file for file in hyps if not file.is_absent), None)
+    if hyp is None:
+        return UnpairedIds()
+    in_hyps, ref = np.logical_or.reduce(present[len(refs) :]), refs[0]
+    if in_hyps.any() and in_refs.any() and not (in_hyps & in_refs).any():
+        shown = " against ".join(quote(sentences.name(int(x.argmax()))) for x in (in_hyps, in_refs))
+        log.warn(hyp.source, f"has no sentence id in common with {ref.source}", None, shown)
+    return UnpairedIds(
+        SideIds.of(hyp.folder or hyp.source, sentences, in_hyps, in_refs),
+        SideIds.of(ref.folder or ref.source, sentences, in_refs & scored, in_hyps),
+        _is_placed([*refs, *hyps]),
+    )
 
 
 def _layers(files: Sequence[Contents]) -> set[str]:
     return {name for file in files for name in file.layers}
 
 
-def _unite_sentences(files: Sequence[Contents], log: Log) -> tuple[Sentences, list[Ints]]:
-    first = files[0].sentences
-    if all(file.sentences.ids == first.ids for file in files[1:]):
+def reference_sentences(refs: Sequence[Contents], log: Log) -> tuple[Sentences, list[Ints]]:
+    """The sentences that any annotator has, and by file their numbers among those."""
+    return _unite(refs, [file.sentences for file in refs], log)
+
+
+def _unite(
+    files: Sequence[Contents], sentences: Sequence[Sentences], log: Log
+) -> tuple[Sentences, list[Ints]]:
+    """The first file's sentences keep their numbers."""
+    first = sentences[0]
+    if all(own.ids == first.ids for own in sentences[1:]):
         return first, [np.arange(len(first))] * len(files)
     coder = Coder()
-    ids = [file.sentences.ids for file in files]
+    ids = [own.ids for own in sentences]
     if plain := _plain_spellings("sentence", files, ids, log):
         ids = [[plain.get(name, name) for name in own] for own in ids]
     numbers = [coder.codes(own) for own in ids]
@@ -143,15 +248,15 @@ def _attribute_spellings(
     return plain
 
 
-def _shared_columns(files: Sequence[Contents], options: Options, log: Log) -> set[str]:
-    """The optional columns that take part in matching."""
+def _shared_columns(files: Sequence[Contents], options: Options, log: Log) -> tuple[set[str], bool]:
+    """The optional columns that take part in matching, and whether there was a choice to make."""
     own: dict[Contents, set[str]] = {}
     for file in files:
-        # A file with no item, such as one that a folder lacks, says nothing about columns.
-        for layer in filter(len, file.layers.values()):
-            own.setdefault(file, set(layer.attributes))
-            if layer.has_positions:
-                own[file] |= _POSITIONS
+        # An input with no item says nothing about columns.
+        layers = filter(len, file.layers.values())
+        names = next((frozenset(x.attributes) for x in layers), file.folder_attributes)
+        if names is not None:
+            own[file] = set(names) | (_POSITIONS if file.placed_layers() else set())
     ignored = set(options.ignore)
     if ignored & _POSITIONS:
         ignored |= _POSITIONS
@@ -162,9 +267,11 @@ def _shared_columns(files: Sequence[Contents], options: Options, log: Log) -> se
         )
     shared = set.intersection(*own.values()) - ignored if own else set()
     for file, columns in own.items():
-        if lonely := columns - shared - ignored:
+        if (lonely := columns - shared - ignored) and not file.is_absent:
             log.warn(file.source, f"column {listing(sorted(lonely))} is not in every file; ignored")
-    return shared
+    if ignored & _POSITIONS and own and not _is_placed(files):
+        log.warn(files[0].source, "--ignore names positions, but no row has any")
+    return shared, any(x - _POSITIONS or x != shared for x in own.values())
 
 
 def _move(layer: Layer, sentence_numbers: Ints, stride: int, placed: bool) -> Layer:

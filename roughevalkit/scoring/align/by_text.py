@@ -69,8 +69,18 @@ def align_by_text(
         return FileLayer(file, layer, weights[number], unseen)
 
     sizes, extents = (len(hyps), len(refs)), words.extents if words else None
+    has_say = [~(own.lacking & (n < len(refs) or skip)) for n, own in enumerate(placements)]
     return Aligned(
-        reference.sentences, text, names, *sizes, file_layer, ~in_no_hyp, lacked, extents
+        reference.sentences,
+        text,
+        names,
+        *sizes,
+        file_layer,
+        ~in_no_hyp,
+        lacked,
+        extents,
+        scored=~left_out,
+        has_say=has_say,
     )
 
 

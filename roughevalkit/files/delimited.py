@@ -6,7 +6,7 @@ import contextlib
 import csv
 import io
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import TYPE_CHECKING, Any
@@ -117,13 +117,16 @@ def find_header(data: bytes, is_header: HeaderTest) -> Header | None:
     return None
 
 
-def first_row(data: bytes, header: Header) -> dict[str, str]:
-    """The line below the header by column, without reading the rest. Empty if it is no full row."""
-    line = next(islice(io.BytesIO(data), header.line, None), b"").decode()
-    with contextlib.suppress(csv.Error, ValueError):
-        rows = csv.reader([line], delimiter=header.delimiter, skipinitialspace=True, strict=True)
-        return dict(zip(header.names, map(str.strip, next(rows, [])), strict=True))
-    return {}
+def rows_by_line(data: bytes, header: Header) -> Iterator[dict[str, str]]:
+    """The cells of each line below the header, by column. Empty for a line that is no full row."""
+    for line in islice(io.BytesIO(data), header.line, None):
+        rows = csv.reader(
+            [line.decode()], delimiter=header.delimiter, skipinitialspace=True, strict=True
+        )
+        try:
+            yield dict(zip(header.names, map(str.strip, next(rows, [])), strict=True))
+        except (csv.Error, ValueError):
+            yield {}
 
 
 def read_table(source: str, data: bytes, header: Header, log: Log) -> Table:

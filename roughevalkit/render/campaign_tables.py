@@ -136,7 +136,7 @@ def widest(campaign: Campaign, name: str) -> Table:
     return Table(["sentence", "width", "best", "worst"], rows, {1}, title)
 
 
-def _annotators_coverage(campaign: Campaign) -> list[float | None]:
+def annotators_coverage(campaign: Campaign) -> list[float | None]:
     """By reference, the share of the leading system's scored sentences on which it has a say."""
     shares: dict[Path, float] = {}
     for own in next(iter(campaign.systems.values())).inputs:
@@ -150,7 +150,7 @@ def _annotators_coverage(campaign: Campaign) -> list[float | None]:
 
 def inputs(campaign: Campaign, digits: int = 64) -> Table:
     files: list[tuple[str, str, str | None, float | None]]
-    annotators = zip(campaign.references, _annotators_coverage(campaign), strict=True)
+    annotators = zip(campaign.references, annotators_coverage(campaign), strict=True)
     files = [("(reference)", file.source, file.sha256, share) for file, share in annotators]
     files += [(name, x.source, x.sha256, x.coverage) for name, x in campaign.details.items()]
     rows = [

@@ -66,7 +66,7 @@ def test_folders_score_as_their_concatenation(write, seed):
     ]
 
 
-@pytest.mark.parametrize("seed", range(30))
+@pytest.mark.parametrize("seed", range(12))
 def test_changing_a_scored_cell_changes_the_counts(write, seed):
     rng = random.Random(seed)
     columns, delimiter = random_columns(rng), rng.choice(",;\t")

@@ -70,3 +70,13 @@ def test_relations_compete_and_chunks_are_left_alone(corpora, names):
 def test_an_unknown_attribute_is_refused():
     with pytest.raises(OptionError, match=r"offer .*'start'"):
         score(table((1, "A", 0, 1)), table((1, "A", 0, 1)), compete="strat")
+
+
+def test_chunks_that_a_map_merges_add_their_weights(write):
+    def document(*kinds):
+        groups = "".join(f'<Groupe type="{k}" id="{k}" from="f1" to="f1"/>' for k in kinds)
+        return f'<DOCUMENT><E id="E1"><F id="f1">chats</F>{groups}</E></DOCUMENT>'
+
+    hyp, ref = write("hyp.xml", document("GN", "GP", "GA")), write("ref.xml", document("GN"))
+    result = score(hyp, ref, compete="start", label_map={"GP": "GN"})
+    assert result.layers["chunk"].f.expected == pytest.approx(2 / 3)

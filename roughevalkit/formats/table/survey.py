@@ -5,14 +5,18 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from itertools import islice
 
-from roughevalkit.files.delimited import Header, Table, first_row, read_table
+from roughevalkit.annotations.codes import nfc
+from roughevalkit.files.delimited import Header, Table, read_table, rows_by_line
 from roughevalkit.files.numbers import MarksSeen
 from roughevalkit.problems import Log
 
 REQUIRED = {"sentence", "label"}
 NUMERIC = ("start", "end", "weight")
 RESERVED = REQUIRED | {"layer", "choice", "alternative", *NUMERIC}
+_FEW_ROWS = 500
+"""Up to here, going through the lines is quicker than setting up the reading of a table."""
 
 # By delimiter, what a cell must hold to bear on the decimal mark. Between commas it is quoted.
 _DECIMAL_COMMA = re.compile(rb",(?:\d|(?<=\d,))")
@@ -43,13 +47,16 @@ class Survey:
 
 def survey(source: str, data: bytes, header: Header) -> Survey:
     """Most tables show all there is to know in their first row, and are not read twice."""
-    names, row = frozenset(filter(None, header.names)), first_row(data, header)
+    names = frozenset(filter(None, header.names))
+    by_layer = names >= {"layer", "start"}
+    rows = list(islice(rows_by_line(data, header), _FEW_ROWS if by_layer else 1))
     # A repeated header is no item.
-    has_item = row.get("label", "").lower() not in ("", "label")
-    shows_positions = "start" not in names or (row.get("start") and "layer" not in names)
+    are_items = rows and all(row.get("label", "").lower() not in ("", "label") for row in rows)
+    placed = frozenset(nfc(row.get("layer") or "item") for row in rows if row.get("start"))
+    shows_positions = len(rows) < _FEW_ROWS if by_layer else placed or "start" not in names
     telling = _TELLS_THE_MARK.get(header.delimiter, _DECIMAL_COMMA)
-    if has_item and shows_positions and (names.isdisjoint(NUMERIC) or not telling.search(data)):
-        return Survey(names - RESERVED, frozenset(["item"] if "start" in names else []))
+    if are_items and shows_positions and (names.isdisjoint(NUMERIC) or not telling.search(data)):
+        return Survey(names - RESERVED, placed)
     return _of_all_rows(read_table(source, data, header, Log()))
 
 

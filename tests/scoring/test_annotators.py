@@ -8,6 +8,7 @@ import pytest
 
 from roughevalkit import Result, campaign, explain, score
 from roughevalkit.render.campaign_tables import inputs
+from roughevalkit.render.html import campaign_html
 from roughevalkit.render.inputs_read import inputs_note
 
 
@@ -48,6 +49,7 @@ def test_a_campaign_counts_the_sentences_of_every_annotator():
     found = campaign(systems, rated(a="x"), alt_ref=systems["full"], resamples=10)
     assert [own.coverage for own in found.details.values()] == [1, 0.5]
     assert [float(row[-1].rstrip("%")) for row in inputs(found).rows] == [50, 100, 100, 50]
+    assert "50.0% of the scored sentences" in campaign_html(found)
 
 
 @pytest.mark.parametrize("main_lacks", [False, True])

@@ -36,6 +36,7 @@ def campaign_html(campaign: Campaign) -> str:
         plane=pictures.plane(triangles),
         panels=pictures.panels(triangles),
         breakdowns=breakdowns,
+        annotators_coverage=campaign_tables.annotators_coverage(campaign),
         labels_note=LABELS_DO_NOT_ADD_UP * campaign_words.has_open_reference(campaign),
     )
 

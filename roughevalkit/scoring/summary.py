@@ -54,7 +54,11 @@ def summarise(
 
 def layer_warnings(whole: Totals, layers: Mapping[str, Scores], wanted: Sequence[str]) -> list[str]:
     """Those that may bear on the `wanted` layers, or all if none is named."""
-    return [*whole.log.warnings(wanted), *_one_sided_labels(layers, wanted)]
+    return [
+        *whole.log.warnings(wanted),
+        *whole.unpaired.warnings(),
+        *_one_sided_labels(layers, wanted),
+    ]
 
 
 def unused_map_warnings(entries: Collection[str]) -> list[str]:

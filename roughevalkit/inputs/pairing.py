@@ -125,7 +125,7 @@ def _pairs(hyps: Sequence[Input], refs: Sequence[Input], options: Options, log: 
         return [Pair(_name(refs[0]), hyps, refs)]
 
     listed, strays = list(map(files_in, folders)), Log()
-    wanted, matched = _match_annotators(listed[: len(refs)])
+    wanted, matched = _match_annotators(listed[: len(refs)], strays)
     matched += [_match(wanted, files, folders[0], strays) for files in listed[len(refs) :]]
     log.count_by_folder(_compared_together(wanted, folders, listed, matched))
     log.absorb(strays)
@@ -154,7 +154,7 @@ def pair_references(refs: Sequence[Input], options: Options) -> list[Pair]:
 
 
 def _match_annotators(
-    listed: Sequence[dict[str, Path]],
+    listed: Sequence[dict[str, Path]], log: Log
 ) -> tuple[dict[str, Path], list[dict[str, Path]]]:
     """The files that any annotator has, and each annotator's own under those names."""
     wanted: dict[str, Path] = {}
@@ -163,6 +163,10 @@ def _match_annotators(
         found = _match(wanted, files, Path(), Log())
         paired = set(found.values())
         more = {name: path for name, path in files.items() if path not in paired}
+        # A file of another kind than those that pair, such as a README, is no annotation.
+        kinds = {path.suffix for path in (*wanted.values(), *paired)}
+        for name in [name for name, path in more.items() if kinds and path.suffix not in kinds]:
+            log.warn(str(more.pop(name)), "is unlike the other annotators' files, and is left out")
         wanted |= more
         matched.append(found | more)
     return wanted, matched

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, cast
 
@@ -27,7 +26,7 @@ class Conllu(Format):
     guesses_layout = True
 
     def recognises(self, head: bytes) -> bool:
-        return bool(re.search(rb"(?m)^1(-\d+)?(\t[^\t\n]*){9}", head)) or header.is_plus(head)
+        return header.is_plus(head) or header.has_numbered_words(head)
 
     def read(self, source: str, data: bytes, options: ReadOptions, log: Log) -> Contents:
         # Alone, a file is judged by its own lines.

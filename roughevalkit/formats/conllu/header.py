@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass
+from itertools import islice
 
 from roughevalkit.errors import InputError
 from roughevalkit.problems import quote
@@ -51,6 +52,14 @@ def is_plus(head: bytes) -> bool:
     names = {name for _, columns in _headers(head) for name in columns}
     row = _ROW.search(head)
     return "FORM" in names and not names.isdisjoint(ANNOTATIONS) and (not row or b"\t" in row[0])
+
+
+def has_numbered_words(head: bytes) -> bool:
+    """Ten columns of tags may have a token `1`, but most of their lines start with no number."""
+    if not re.search(rb"(?m)^1(-\d+)?(\t[^\t\n]*){9}", head):
+        return False
+    rows = [row[0] for row in islice(_ROW.finditer(head), 50) if row[0].count(b"\t") >= 9]
+    return 2 * sum(row[:1].isdigit() for row in rows) >= len(rows)
 
 
 def fits_a_header(data: bytes, declared: frozenset[Columns]) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -91,6 +92,7 @@ def table_contents(table: Table, options: ReadOptions) -> Contents:
             table.lines[is_nothing][has_item[alternative[is_nothing]]],
         )
 
+    _warn_of_span_tags(table)
     renamed = label.map(options.rename)
     everything = Layer(
         sentence=sentence,
@@ -115,6 +117,17 @@ def table_contents(table: Table, options: ReadOptions) -> Contents:
     has_commas = any(table.marks_seen(name).comma for name in NUMERIC)
     layout = {"decimal_mark": "comma"} if has_commas else {}
     return Contents(table.source, "table", sentences, layers, None, table.log, layout=layout)
+
+
+def _warn_of_span_tags(table: Table) -> None:
+    """A row per token would be scored token by token, O included, which flatters a tagger."""
+    labels = table.column("label")
+    if "O" in labels.values and any(re.match("[BI][-_].", label) for label in labels.values):
+        table.log.warn(
+            table.source,
+            "labels look like span tags, but each row is one item here, even if labelled O; give a "
+            "row per span, or write the tokens and their tags as columns",
+        )
 
 
 def _warn_of_blank_weights(

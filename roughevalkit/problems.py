@@ -5,10 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
-from roughevalkit.arrays import Ints
 from roughevalkit.errors import InputError, place
+
+if TYPE_CHECKING:
+    from roughevalkit.arrays import Ints
 
 Severity = Literal["error", "warning"]
 

@@ -62,9 +62,11 @@ def _warn_of_cut_lists(
     file: FileLayer, own: ItemChoices, region: Ints, layer: str, log: Log
 ) -> None:
     """Once a list is cut, `best` may join parts of its entries into an analysis that it lacks."""
+    if not own.choices:
+        return
     as_read = file.contents.layers[layer]
     names = as_read.alternatives.choice_names
-    if not own.choices or names is None or LIST_CHOICE not in names.values:
+    if names is None or LIST_CHOICE not in names.values:
         return
     choice, regions = own.choice[own.alternative], region[own.item]
     is_cut = smallest(choice, regions, own.choices) < largest(choice, regions, own.choices)

@@ -8,6 +8,8 @@ from pathlib import Path
 
 import roughevalkit
 from roughevalkit import InputError, OptionError
+from roughevalkit.formats.rankings import read_rankings
+from roughevalkit.problems import Log
 from roughevalkit.render.campaign import campaign_report
 from roughevalkit.scoring.result import rows_of
 
@@ -108,12 +110,21 @@ def check_result(result):
             assert 0 <= scores.decision.matched <= scores.decision.decided, scores.decision
 
 
+def is_ranking(path):
+    try:
+        return bool(read_rankings(path, None, Log()))
+    except InputError:
+        return False
+
+
 def try_reading(path, **options):
     with sound_or_refused(path):
         is_refused = any(p.severity == "error" for p in roughevalkit.validate(path, **options))
         try:
             items = roughevalkit.read(path, **options).items()
-        except InputError:
+        except InputError as fault:
+            # `validate` checks ranking files too, which `read` does not take.
+            is_refused |= "no known format" in str(fault) and is_ranking(path)
             assert is_refused, "validate passes a file that cannot be read"
             raise
         assert not is_refused, "a file is read although validate finds an error"

@@ -105,8 +105,9 @@ def test_a_layer_may_be_in_some_tables_only(run, write, tmp_path):
 
 
 def test_a_layer_that_one_file_lacks_is_not_scored_on_the_rest(write, tmp_path):
-    for name, head in (("a", "0"), ("b", "_")):
-        write(f"hyp/{name}.conllu", f"1\tGo\tgo\tVERB\t_\t_\t{head}\troot\t_\t_\n\n")
+    write("hyp/a.conllu", "1\tGo\tgo\tVERB\t_\t_\t0\troot\t_\t_\n\n")
+    write("hyp/b.conllu", "# global.columns = ID FORM UPOS\n1\tGo\tVERB\n\n")
+    for name in "ab":
         write(f"ref/{name}.conllu", "1\tGo\tgo\tVERB\t_\t_\t0\troot\t_\t_\n\n")
     with pytest.raises(OptionError, match="'las' to score, as some file lacks it") as caught:
         score(tmp_path / "hyp", tmp_path / "ref", layers="las")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -49,6 +49,12 @@ def read_both(
             int(grid.lines[0]),
         )
     file = _File(source, grid, [-2, -1], survey, options, log)
+    if file.layout.ends_in_scores:
+        message = "the last column holds scores; remove it, since the last two are to be tags"
+        raise InputError(message, source, int(grid.lines[0]))
+    if len(others := file.layout.other_spans) > 1:
+        message = "the last two columns are scored as reference and hypothesis, but not"
+        log.warn(source, f"{message} the span tags in the columns {_listed(others)}")
     hyp = file.contents([grid.width], "hypothesis")
     ref = file.contents([grid.width - 1], "reference")
     if {*hyp.layers, *hyp.as_plain_tags}.isdisjoint({*ref.layers, *ref.as_plain_tags}):
@@ -113,23 +119,35 @@ class _File:
                     source,
                     first,
                 )
+        if layout.ends_in_tags_with_scores:
+            message = "each tag is followed by a probability, as in O/0.98; write the tags alone"
+            raise InputError(message, source, first)
+        if last and layout.ends_in_scores and layout.other_spans:
+            raise InputError(
+                f"the last column holds scores, and the columns {_listed(layout.other_spans)} span "
+                "tags; name the hypothesis's with --column, or remove the scores",
+                source,
+                first,
+            )
         typed = [n for n, own in layout.other_spans.items() if own.has_types and n != layout.token]
         if last and len(layout.scored) > 1:
             number = min(layout.scored)
             message = f"the last column has no span tags, so column {number} is scored as span too"
             self._log.warn(source, f"{message}; --column {number} scores it alone")
         elif last and typed and not last.has_types and not self._options.notation:
-            spans = f"the spans are in column {', '.join(map(str, typed))}"
+            spans = f"the spans are in column {_listed(typed)}"
             self._log.warn(
                 source, f"the last column is scored, but {spans}; name one with --column"
             )
 
-    def unscored(self) -> Unscored | None:
+    def unscored(self) -> Unscored:
         grid, layout = self._grid, self.layout
-        others = range((layout.token or 0) + 1, grid.width + 1)
+        others = range((layout.token or 0) + 1, grid.width + 1 - layout.ends_in_scores)
         found = {*others, *layout.other_spans} - {*layout.scored, layout.token}
         columns = {n: grid.column(grid.counted_safely(n)) for n in sorted(found)}
-        return Unscored(columns, self._written, grid.lines) if columns else None
+        scored = [grid.column(grid.counted_safely(n)) for n in layout.scored]
+        spans = frozenset(columns.keys() & layout.other_spans.keys()) if columns else frozenset()
+        return Unscored(columns, spans, scored, self._written, grid.lines)
 
     def contents(self, numbers: Sequence[int], side: str = "") -> Tagged:
         grid, lists = self._grid, self._lists
@@ -168,6 +186,10 @@ class _File:
     def _folded(self, layer: Layer) -> Layer:
         spans = self._lists.moved(layer.spans[0], layer.sentence)
         return self._lists.fold(replace(layer, spans=(spans,)))
+
+
+def _listed(columns: Iterable[int]) -> str:
+    return ", ".join(map(str, columns))
 
 
 def _layers(layout: Layout) -> list[tuple[str, bool]]:

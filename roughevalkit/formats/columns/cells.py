@@ -14,10 +14,11 @@ _LETTER = "(?P<letter>[BIESLUM])"
 SPELLINGS = {
     "hyphen": rf"O|{_LETTER}(?:-(?P<type>.*))?",
     "prefix": rf"O|{_LETTER}(?:[-_](?P<type>.*))?",
-    "suffix": rf"O|(?:(?P<type>.+)[-_])?{_LETTER}",
+    "suffix": rf"O|-|(?:(?P<type>.+)[-_])?{_LETTER}",
     "io": r"O|(?P<letter>)(?P<type>.+)",
 }
-"""`hyphen` is the usual case of `prefix`, which is believed on less evidence than `B_PER` is."""
+"""`hyphen` is the usual case of `prefix`, which is believed on less evidence than `B_PER` is.
+Corpora that write `PER_B` often write `-` for O."""
 BRACKETS = re.compile(r"(?P<opened>(?:\([^\s()*]+)*)(?:\*|(?<=[^)])(?=\)))(?P<closed>\)*)")
 """`(PER*` opens a span, `*)` closes one, `(PER)` does both, and `*` neither."""
 

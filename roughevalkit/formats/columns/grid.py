@@ -21,6 +21,8 @@ from roughevalkit.formats.columns.sign import (
 )
 from roughevalkit.problems import Log, quote
 
+_WIDE = 6
+"""With fewer fields than this, a sentence of short lines has more likely lost its tags."""
 _SENTENCE_ID = re.compile(r"#\s*sent_id\s*=", re.IGNORECASE)
 
 
@@ -51,8 +53,19 @@ class Grid:
         self._lacks_token = np.zeros(len(rows), dtype=bool)
         if (self._sizes != self._sizes[0]).any():
             self._cut_at_tabs()
-        self.width = _usual(self._sizes)
-        self._check_widths()
+        self.is_ragged = self._widens_by_sentence()
+        self.width = int(self._sizes.min()) if self.is_ragged else _usual(self._sizes)
+        if not self.is_ragged:
+            self._check_widths()
+
+    def _widens_by_sentence(self) -> bool:
+        """In CoNLL-2005 to CoNLL-2012, each predicate of a sentence adds a column to its lines."""
+        if (
+            self._sizes.min() < _WIDE
+            or not (steps := np.flatnonzero(np.diff(self._sizes)) + 1).size
+        ):
+            return False
+        return bool(np.isin(steps, self.first_tokens).all())
 
     def _set_rows(self, rows: Ints) -> None:
         if not len(rows):
@@ -193,7 +206,8 @@ class Grid:
 
     def counted_safely(self, number: int) -> int:
         """A column from 1 as `column` should count it: from the end, past a token of two words."""
-        return number if number == 1 and self.width > 1 else number - self.width - 1
+        from_start = number < self.width and (number == 1 or self.is_ragged)
+        return number if from_start else number - self.width - 1
 
     def column(self, number: int) -> Codes:
         """From 1, or from the end if negative."""
@@ -214,7 +228,7 @@ class Grid:
     def tokens(self, number: int, with_extra_fields: bool) -> Codes:
         """The column `number`. A line's extra fields may be taken as more words of its token."""
         extra = self._sizes - self.width
-        if not (with_extra_fields and extra.any()):
+        if self.is_ragged or not (with_extra_fields and extra.any()):
             return self.column(number if extra.any() else self.counted_safely(number))
         first, line_start = self._first + number - 1, self._file.start[self._rows]
         is_blank = self._lacks_token & (number == 1)

@@ -34,7 +34,7 @@ def tag_layers(column: Column, notation: Notation, options: ReadOptions) -> tupl
         if notation.name == "raw":
             tags = tags.keep(~tags.label.equals("o" if options.ignore_case else "O")).as_read()
         elif not options.notation:
-            warn_of_doubtful_tags(column, notation.may_be_io)
+            warn_of_doubtful_tags(column, notation.outside)
         return {"tag": tags}, {}
     if notation.scheme:
         cells = [span_cell(cell, notation.name, options) for cell in column.cells]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, reduce
@@ -13,6 +14,9 @@ from roughevalkit.options import ReadOptions
 
 _NEARLY_ALL = 0.9
 """An index may skip a number, or give a range for a token of several words."""
+_NUMBERS = re.compile(r"[0-9]+(?:[-._:][0-9]+)?")
+_SCORE = re.compile(r"-?[0-9]*\.[0-9]+(?:e-?[0-9]+)?|[01]")
+_TAG_WITH_SCORE = re.compile(r".+/[01]\.[0-9]+")
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,24 +75,42 @@ class Layout:
             return None
         if notation_of(self._pooled(-1), self._unforced).layer == "span":
             return None
-        # A column of nothing but O counts only if no other has a span.
-        found = [n for n, own in self.other_spans.items() if own.has_types] or [*self.other_spans]
+        # A column of nothing but O counts only if no other has a span. But before a confidence, it
+        # may be the work of a system that marks nothing, beside a copy of the reference.
+        typed = [n for n, own in self.other_spans.items() if own.has_types]
+        found = typed if typed and not self.ends_in_scores else [*self.other_spans]
         return found[0] if len(found) == 1 else None
+
+    @cached_property
+    def ends_in_scores(self) -> bool:
+        """Whether the last column holds a tagger's confidence."""
+        last = self._columns[-1]
+        return last.share(_SCORE) >= _NEARLY_ALL and any("." in cell for cell in last.cells)
+
+    @property
+    def ends_in_tags_with_scores(self) -> bool:
+        return self._columns[-1].share(_TAG_WITH_SCORE) >= _NEARLY_ALL
 
     @cached_property
     def token(self) -> int | None:
         """The first column that neither numbers the lines nor holds tags."""
         lines = self.survey.by_width[self.width]
+        tags = {self._second_layer} if self._second_layer else set(self._asked)
         inner, first = lines.tokens - lines.sentences, 1
         for column, own in enumerate(self._columns, 1):
-            if own.counting >= _NEARLY_ALL * lines.tokens:
+            has_more = not tags.issuperset(range(column + 1, self.width + 1))
+            # Numbers alone beside the tags are ids, which tell lines apart as tokens do, unless
+            # each sentence counts anew.
+            is_index = own.counting >= _NEARLY_ALL * lines.tokens and (
+                has_more or own.restarting == lines.sentences > 1
+            )
+            is_offset = column + 1 < min(tags) and own.share(_NUMBERS) == 1
+            # A cell that stays the same names the document or the sentence.
+            is_name = has_more and own.repeating == inner >= lines.sentences
+            if is_index or is_offset or is_name:
                 first = column + 1
             elif own.repeating < inner or not inner:
                 break
-            elif column < self.width - 1 and inner >= lines.sentences:
-                # It names the document or the sentence.
-                first = column + 1
-        tags = {self._second_layer} if self._second_layer else set(self._asked)
         for column in range(first, self.width + 1):
             # After tags that come first, more tags may stand before the token.
             if column not in tags and (column == first or column not in self.other_spans):
@@ -103,7 +125,7 @@ class Layout:
             return self._asked
         second = {column: notation_of(self._columns[column - 1], options, options.notation)}
         # --strict and --notation ask for spans.
-        if self.token == self.width or options.strict or options.notation:
+        if self.token == self.width or self.ends_in_scores or options.strict or options.notation:
             return second
         return self._asked | second
 

@@ -23,8 +23,8 @@ class Notation:
     scheme: Scheme | None = None
     has_types: bool = False
     """False for spans whose tags are only bare signs, such as O, which may be plain tags too."""
-    may_be_io: bool = False
-    """For plain tags: whether O is so common among them that they may be the types of spans."""
+    outside: str | None = None
+    """For plain tags: one such as O that is so common that the others may be the types of spans."""
 
     @property
     def layer(self) -> str:
@@ -48,9 +48,7 @@ def notation_of(column: ColumnSurvey, options: ReadOptions, name: str | None = N
     # Under `io`, a file with tags such as B-PER keeps them, so that it can face one without.
     if name is None or (name == "io" and seen != "plain" and _has_types(column, seen, options)):
         if seen == "plain" and not options.strict:
-            outside = column.cells["O"]
-            is_common = outside >= min(_FEW * column.cells.total(), max(column.cells.values()))
-            return Notation("plain", may_be_io=is_common)
+            return Notation("plain", outside=_outside(column.cells))
         name = "prefix" if seen == "plain" else seen
     if name in ("plain", "raw"):
         return Notation(name)
@@ -65,6 +63,13 @@ def notation_of(column: ColumnSurvey, options: ReadOptions, name: str | None = N
         pairs[cells[before].tags, cells[after].tags] += uses
     letters = {letter for cell in cells.values() for letter in cell.letters}
     return Notation(name, likeliest_scheme(pairs, letters), has_types)
+
+
+def _outside(uses: Counter[Written]) -> str | None:
+    if uses["O"] >= min(_FEW * uses.total(), max(uses.values())):
+        return "O"
+    # These are tags in their own right too, so they must be most of the column.
+    return next((tag for tag in "0o_-" if uses.total() > uses[tag] > uses.total() / 2), None)
 
 
 def _has_types(column: ColumnSurvey, name: str, options: ReadOptions) -> bool:
@@ -97,7 +102,7 @@ def _are_span_tags(
     letters = {letter for cell, _ in cells for letter in cell.letters}
     are_few = sum(others) <= _FEW * total
     if not typed:
-        return not others or (letters >= {"B", "I"} and are_few)
+        return is_usual and (not others or (letters >= {"B", "I"} and are_few))
     has_pair = any(tag.role == "I" and Tag("B", tag.type) in typed for tag in typed)
     if is_usual:
         return has_pair or 2 * sum(others) <= total + sum(n for cell, n in cells if cell.has_type)

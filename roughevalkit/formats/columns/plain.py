@@ -49,16 +49,18 @@ def _tags(cell: Written, separator: str | None) -> tuple[str, ...]:
     return tuple(sorted({part.strip() for part in parts}))
 
 
-def warn_of_doubtful_tags(column: Column, may_be_io: bool) -> None:
+def warn_of_doubtful_tags(column: Column, outside: str | None) -> None:
     """Scores by token flatter an entity tagger, so a column that may mean spans is pointed out."""
     texts = [cell if isinstance(cell, str) else "".join(cell[:1]) for cell in column.cells]
-    if may_be_io:
+    if outside:
         message = (
-            "the tags have no prefix as in B-PER, so each token is an item, even if tagged O; give "
-            "--notation io if runs of a type are spans, --notation raw if O is no item, or "
+            "the tags have no prefix as in B-PER, so each token is an item, even if tagged "
+            f"{outside}; "
+            + "rename it to O, or ids to their tags, with --map; " * (outside != "O")
+            + "give --notation io if runs of a type are spans, --notation raw if O is no item, or "
             "--notation plain"
         )
-        column.report("warning", message, column.tokens_with([t != "O" for t in texts])[:1])
+        column.report("warning", message, column.tokens_with([t != outside for t in texts])[:1])
     else:
         column.report(
             "warning",

@@ -31,6 +31,8 @@ class ColumnSurvey:
     """Adjacent cells, with () at the edge of a sentence. Only if all could be span tags."""
     counting: int = 0
     """The cells that hold a number which starts a sentence, or is 1 above the one before."""
+    restarting: int = 0
+    """The sentences that start with the number 0 or 1."""
     repeating: int = 0
     """The cells that equal the one before in their sentence."""
 
@@ -52,11 +54,17 @@ class ColumnSurvey:
         found = zip(first.tolist(), count(pair, 0).tolist(), strict=True)
         return cls(common, Counter({(named[spaced[n]], named[spaced[n + 1]]): k for n, k in found}))
 
+    def share(self, pattern: re.Pattern[str]) -> float:
+        """The share of the cells that fit a pattern."""
+        fitting = (n for cell, n in self.cells.items() if pattern.fullmatch(str(cell)))
+        return sum(fitting) / self.cells.total()
+
     def __add__(self, other: ColumnSurvey) -> ColumnSurvey:
         return ColumnSurvey(
             Counter(dict((self.cells + other.cells).most_common(_CELLS_KEPT))),
             self.pairs + other.pairs,
             self.counting + other.counting,
+            self.restarting + other.restarting,
             self.repeating + other.repeating,
         )
 
@@ -105,9 +113,12 @@ class Survey:
 def _as_numbering(cells: Codes, opens: Ints, seen: ColumnSurvey) -> ColumnSurvey:
     starts = marked(len(cells), opens)
     repeating = int((~starts[1:] & (cells.codes[1:] == cells.codes[:-1])).sum())
-    numeric = sum(n for cell, n in seen.cells.items() if _INDEX.fullmatch(str(cell)))
-    if 2 * numeric < seen.cells.total():
+    if seen.share(_INDEX) < 0.5:
         return ColumnSurvey(repeating=repeating)
     number = cells.numbers(lambda cell: int(m[1]) if (m := _INDEX.fullmatch(cell)) else -2)
     counts_up = (number >= 0) & (starts | (np.diff(number, prepend=0) == 1))
-    return ColumnSurvey(counting=int(counts_up.sum()), repeating=repeating)
+    return ColumnSurvey(
+        counting=int(counts_up.sum()),
+        restarting=int(np.isin(number[opens], (0, 1)).sum()),
+        repeating=repeating,
+    )

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+import re
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import NamedTuple
@@ -18,6 +19,9 @@ class Unscored(NamedTuple):
     """The columns that are neither the token nor scored, with a row per token as written."""
 
     columns: Mapping[int, Codes]
+    with_spans: frozenset[int]
+    """Those of them that hold span tags."""
+    scored: Sequence[Codes]
     text: Text
     lines: Ints
 
@@ -47,9 +51,24 @@ def warn_of_unscored_differences(files: list[Contents], log: Log) -> None:
     found = [(x, x.unscored) for x in files if isinstance(x, Tagged) and not x.is_absent]
     (reference, wanted), *others = found
     for file, own in others:
-        if not (own and wanted and own.columns.keys() == wanted.columns.keys()):
+        if not (own and wanted and (own.columns or wanted.columns)):
             continue
         tokens, there = _same_tokens(own.text, wanted.text)
+        if own.columns.keys() != wanted.columns.keys():
+            # With no counterpart to compare, a column is suspect if it looks like the scored ones.
+            # A system's copy of a column of the reference is not.
+            given = [column.take(there) for column in (*wanted.columns.values(), *wanted.scored)]
+            if not own.with_spans and not any(_has_labels_of(x, wanted.scored) for x in own.scored):
+                # What is scored looks like no tag of the reference, so this may be no copy.
+                given = given[: len(wanted.columns)]
+            for number, column in own.columns.items():
+                is_suspect = number in own.with_spans or _has_labels_of(column, wanted.scored)
+                if is_suspect and not any(_are_equal(column.take(tokens), x) for x in given):
+                    _warn_of_column(file, number, log)
+            for number, column in wanted.columns.items():
+                if _has_labels_of(column, own.scored):
+                    _warn_of_column(reference, number, log)
+            continue
         for number, column in own.columns.items():
             mine, theirs = Codes.shared([column.take(tokens), wanted.columns[number].take(there)])
             rows = np.flatnonzero(mine.codes != theirs.codes)
@@ -61,6 +80,26 @@ def warn_of_unscored_differences(files: list[Contents], log: Log) -> None:
                 own.lines[tokens[rows]],
                 partial(_difference, mine.take(rows), theirs.take(rows)),
             )
+
+
+def _has_labels_of(column: Codes, others: Sequence[Codes]) -> bool:
+    """Whether most of the tags or span types in a column, O aside, are in the others too."""
+
+    def labels(own: Codes) -> set[str]:
+        return {re.sub("^[BIESLUM][-_]", "", cell) for cell in own.values} - {"O", "*", "_", "-"}
+
+    own = labels(column)
+    return 2 * len(own & {label for other in others for label in labels(other)}) > len(own)
+
+
+def _are_equal(own: Codes, other: Codes) -> bool:
+    own, other = Codes.shared([own, other])
+    return np.array_equal(own.codes, other.codes)
+
+
+def _warn_of_column(file: Contents, number: int, log: Log) -> None:
+    message = f"column {number} holds tags like those that are scored, but is not scored"
+    log.warn(file.source, f"{message}; name the column to score with --column")
 
 
 def _difference(mine: Codes, theirs: Codes, row: int) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -14,7 +15,9 @@ from roughevalkit.files.lines import Lines, stretches
 from roughevalkit.formats.conllu.header import USUAL, Columns, Section
 from roughevalkit.problems import Log
 
-_UNREAD = ("DEPS", "MISC")
+_ENTITY = r"(?:(?i:name|ner?|entity)=)?(O|[BIESLU]-[^|\s]+)"
+_ENTITY_IN_MISC = re.compile(rf"(?m)\t(?:[^\t\n]*\|)?{_ENTITY}(?:\|[^\t\n]*)?$".encode())
+_SAMPLE_BYTES = 1 << 14
 
 
 def comment_lines(lines: Lines, sections: Sequence[Section]) -> Mask:
@@ -35,8 +38,10 @@ def read_fields(
 ) -> dict[str, Codes]:
     """By the name of a column, in lower case. Where a section lacks one, it holds `_`."""
     cuts = np.searchsorted(lines.start[rows], [section.start for section in sections[1:]])
+    # MISC is read only to point out entity tags there that differ from the reference's.
+    unread = ("DEPS",) if _ENTITY_IN_MISC.search(lines.data, 0, _SAMPLE_BYTES) else ("DEPS", "MISC")
     parts = [
-        (own, _cells(source, lines, own, section.columns, log))
+        (own, _cells(source, lines, own, section.columns, unread, log))
         for section, own in zip(sections, np.split(rows, cuts), strict=True)
     ]
     log.stop_on_error()
@@ -51,14 +56,22 @@ def read_fields(
 
     fields = {}
     for name in dict.fromkeys([*USUAL, *(name for x in sections for name in x.columns)]):
-        if name not in _UNREAD:
+        if name not in unread:
             found = [column(name, *part) for part in parts]
             fields[name.lower()] = Codes.concat(found) if found[1:] else found[0]
+    if "misc" in fields:
+        fields["misc"] = fields["misc"].map(_entity_tag)
     return fields
 
 
-def _cells(source: str, lines: Lines, rows: Ints, columns: Columns, log: Log) -> dict[str, Codes]:
-    strings: dict[str, list[Any]] = {name: [] for name in columns if name not in _UNREAD}
+def _entity_tag(misc: str) -> str:
+    return next((m[1] for part in misc.split("|") if (m := re.fullmatch(_ENTITY, part))), "O")
+
+
+def _cells(
+    source: str, lines: Lines, rows: Ints, columns: Columns, unread: Columns, log: Log
+) -> dict[str, Codes]:
+    strings: dict[str, list[Any]] = {name: [] for name in columns if name not in unread}
     wanted = len(columns) - 1
     for stretch in stretches(len(rows)):
         row = rows[stretch]

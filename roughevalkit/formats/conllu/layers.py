@@ -89,6 +89,11 @@ class _Builder:
         self._tags = offers(rows, "upos")
         self._upos = self._tags.values["upos"].map(options.rename)
         self._feats = rows.cells["feats"].map(lambda written: keys.features(written, options))
+        if self._feats.equals("_").all() and rows.cells["feats"].equals("_").mean() < 0.75:
+            message = (
+                "no feature is a universal one, and like the official scorer we compare no other"
+            )
+            rows.log.warn(rows.source, message, layers=["ufeats", "alltags", "mlas"])
         lemmas = rows.cells["lemma"]
         self._lemmas = lemmas.map(str.casefold) if options.ignore_case else lemmas
 
@@ -223,7 +228,7 @@ def _words(rows: Rows, lists: Lists) -> tuple[Words, Ints]:
         unscored={
             name.upper(): column.take(kept)
             for name, column in rows.cells.items()
-            if name.upper() not in USUAL
+            if name.upper() not in USUAL[:-1]
         },
     )
     return words, np.append(number, -1)

@@ -104,7 +104,8 @@ def _shared_layers(files: Sequence[Contents], log: Log) -> tuple[list[str], list
         odd = next((f for f in files if f.layers.keys().isdisjoint(files[0].layers)), files[-1])
         raise InputError(
             f"has the layer {listing(odd.layers)}, but {files[0].source} has "
-            f"{listing(files[0].layers)}; give files with the same kind of tags",
+            f"{listing(files[0].layers)}; give files with the same kind of tags, or see "
+            "--column and --notation",
             odd.source,
         )
     for file in files:

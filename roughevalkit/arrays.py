@@ -171,6 +171,9 @@ class Index:
         sizes = self.sizes[wanted]
         return owners(sizes), self.order[ranges(self.starts[wanted], sizes)]
 
+    def rows_of(self, group: int) -> Ints:
+        return self.order[self.starts[group] : self.starts[group + 1]]
+
     def deal(self, wanted: Ints) -> Ints:
         """A row of each wanted group, and no row twice. Each group must have enough of them."""
         return ints(self.order[self.starts[wanted] + rank_in_group(wanted)])

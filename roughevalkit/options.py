@@ -20,6 +20,7 @@ CHOICES = {
     "arguments": ("within", "as-written", "chunk"),
     "alt_unit": ("region", "sentence"),
     "missing": ("count", "skip"),
+    "sets": ("rivals", "all"),
     "absent": ("unseen", "nothing"),
     "notation": ("prefix", "suffix", "brackets", "io", "raw", "plain"),
 }
@@ -52,6 +53,11 @@ class ReadOptions:
     strict: str | None = None
     separator: str | None = None
     notation: str | None = None
+    wide: bool = False
+    na: str | None = None
+    rename: tuple[str, ...] = ()
+    annotators: str | None = None
+    sets: str | None = None
 
     def __post_init__(self) -> None:
         self._check_column_options()
@@ -103,7 +109,7 @@ class ReadOptions:
         label = unicodedata.normalize("NFC", str(given)).strip()
         return label.casefold() if self.ignore_case else label
 
-    def rename(self, label: str) -> str:
+    def renamed(self, label: str) -> str:
         if self.ignore_case:
             label = label.casefold()
         return self.label_map.get(label, label)

@@ -40,7 +40,7 @@ class Slashes(Format):
         words, tags = zip(*(cell.split("/") for line in lines for cell in line))
         sizes, numbers = [len(line) for line in lines], np.arange(len(lines))
         text, sentence = Text.of(Codes.of(words), np.cumsum([0, *sizes])), numbers.repeat(sizes)
-        label, certain = Codes.of(tags).map(options.rename), np.full(len(tags), -1)
+        label, certain = Codes.of(tags).map(options.renamed), np.full(len(tags), -1)
         layers = {"tag": Layer(sentence, label, (text.token_spans,), sentence + 2, certain)}
         sentences = Sentences([""] * len(lines), numbers + 2)
         return Contents(source, "slashes", sentences, layers, text, log)

@@ -10,8 +10,19 @@ from roughevalkit.annotations.codes import Codes
 from roughevalkit.annotations.layer import Layer
 from roughevalkit.annotations.spans import Spans
 from roughevalkit.annotations.text import Sentences, Text
-from roughevalkit.arrays import filled
+from roughevalkit.arrays import Index, Ints, Mask, filled, marked
 from roughevalkit.problems import Log
+
+
+@dataclass(frozen=True, eq=False)
+class Raters:
+    """Who gave each item of a file, and who saw each sentence. No choice is shared by two."""
+
+    names: Sequence[str]
+    of_items: Mapping[str, Ints]
+    """By layer and row, the annotator."""
+    seen: tuple[Ints, Ints]
+    """The distinct pairs of an annotator and a sentence that they saw."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +53,32 @@ class Contents:
     folder_placed: frozenset[str] = frozenset()
     """With no text: the layers in which some item in the file's folder has a position."""
 
+    raters: Raters | None = None
+    """Where the file holds the work of several annotators, or names its one."""
+    annotator: str | None = None
+    """In one annotator's part of such a file, their name."""
+    seen: Mask | None = None
+    """By sentence, whether this annotator saw it. None where the file does not say."""
+
+    def by_annotator(self) -> list[Self]:
+        """A part for each annotator. All keep the file's sentences and text."""
+        raters = self.raters
+        if raters is None:
+            return [self]
+        size = len(raters.names)
+        rows = {name: Index(raters.of_items[name], size) for name in self.layers}
+        saw = Index(raters.seen[0], size)
+        return [
+            replace(
+                self,
+                layers={n: x.part(rows[n].rows_of(number)) for n, x in self.layers.items()},
+                raters=None,
+                annotator=name,
+                seen=marked(len(self.sentences), raters.seen[1][saw.rows_of(number)]),
+            )
+            for number, name in enumerate(raters.names)
+        ] or [replace(self, raters=None, seen=marked(len(self.sentences), raters.seen[1]))]
+
     def placed_layers(self) -> frozenset[str]:
         """The layers in which some item has a position, here or elsewhere in the folder."""
         return self.folder_placed | {name for name, x in self.layers.items() if x.has_positions}
@@ -56,6 +93,9 @@ class Contents:
             text=self.text and Text.of(Codes.of([]), filled(1, 0)),
             log=Log(),
             unseen=None,
+            raters=None,
+            annotator=None,
+            seen=None,
             inventory={},
             is_absent=True,
             folder_attributes=None,
@@ -68,6 +108,10 @@ class Contents:
             return spans
         tokens, before = self.text.in_tokens(spans), self.text.first_tokens[layer.sentence]
         return Spans(tokens.start - before, tokens.end - before)
+
+    def characters(self, layer: Layer, spans: Spans) -> Spans:
+        """Where spans of a layer lie in the text."""
+        return spans
 
     def phrases(self, layer: Layer, spans: Spans) -> list[str]:
         """The words of each span of a layer, as the file writes them."""

@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
 from roughevalkit.annotations.codes import Codes
 from roughevalkit.annotations.spans import UNPLACED, Spans
-from roughevalkit.arrays import Floats, Ints, Mask, filled, joined, rank_in_group
+from roughevalkit.arrays import Floats, Ints, Mask, filled, joined, marked, rank_in_group
 
 CERTAIN = -1
 """The alternative of an item that is in no choice."""
@@ -84,6 +84,8 @@ class LayerRules:
     """Whether the items are arcs, whose first span is the dependent and whose second the head."""
     by_word: bool = False
     """Whether each span is the number of one word, which the format aligns, and not characters."""
+    rates: Literal["document", "word"] | None = None
+    """What an annotator gives one rating to, if anything. Agreement beyond chance needs that."""
     wildcard: tuple[str, str] | None = None
     """An attribute, or "label", and the value by which a reference accepts anything there."""
 
@@ -151,6 +153,20 @@ class Layer:
 
     def keep(self, mask: Mask) -> Layer:
         return self if mask.all() else self.take(mask)
+
+    def part(self, rows: Ints) -> Layer:
+        """Some rows as a layer of their own, with only the choices that they are in."""
+        part, known = self.take(rows).as_read(), self.alternatives
+        if not len(known):
+            return part
+        used = marked(known.choices, known.choice[part.alternative[part.alternative != CERTAIN]])
+        kept = np.flatnonzero(used[known.choice])
+        names = (own and own.take(kept) for own in (known.choice_names, known.names))
+        own = Alternatives((np.cumsum(used) - 1)[known.choice[kept]], known.weight[kept], *names)
+        number = np.where(
+            part.alternative == CERTAIN, CERTAIN, np.searchsorted(kept, part.alternative)
+        )
+        return replace(part, alternative=number, alternatives=own)
 
     def emptied(self) -> Layer:
         return replace(self.take(filled(0, 0)), alternatives=Alternatives.none())

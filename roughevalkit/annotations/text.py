@@ -10,7 +10,7 @@ import numpy as np
 
 from roughevalkit.annotations.codes import Codes, nfc
 from roughevalkit.annotations.spans import Spans
-from roughevalkit.arrays import Ints, offsets
+from roughevalkit.arrays import Ints, Mask, offsets
 from roughevalkit.problems import Log, quote
 
 
@@ -49,6 +49,8 @@ class Text:
     squeezed: Codes
     first_tokens: Ints
     """The first token of each sentence, and then the number of tokens."""
+    spaced: Mask | None = None
+    """By token, whether white space comes before it, if the file shows that."""
 
     @classmethod
     def of(cls, tokens: Codes, first_tokens: Ints) -> Text:

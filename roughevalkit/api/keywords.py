@@ -18,6 +18,11 @@ class ReadingKeywords(TypedDict, total=False):
     """The name of a scheme, or seqeval's class for it."""
     separator: str | None
     notation: Literal["prefix", "suffix", "brackets", "io", "raw", "plain"]
+    wide: bool
+    na: str | None
+    rename: Mapping[str, str] | str | Sequence[str]
+    annotators: str | None
+    sets: Literal["rivals", "all"]
 
 
 class ScoringKeywords(ReadingKeywords, total=False):

@@ -159,7 +159,7 @@ def _contents(source: str, sets: list[_Weighted], options: ReadOptions) -> Conte
     weight = np.fromiter(chain.from_iterable(map(dict.values, sets)), np.float64, len(example))
     layer = Layer(
         sentence=example,
-        label=Codes.of(chain.from_iterable(sets)).map(options.rename),
+        label=Codes.of(chain.from_iterable(sets)).map(options.renamed),
         spans=(Spans(filled(len(example), UNPLACED), filled(len(example), UNPLACED + 1)),),
         line=example + 1,
         alternative=alternative,

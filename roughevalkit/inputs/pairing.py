@@ -83,11 +83,12 @@ def _load_each(
 
 
 def _together(parts: Sequence[Side]) -> Side:
-    if len(parts) == 1:
+    """A file with several annotators counts as a file for each."""
+    if len(parts) == 1 and parts[0].is_resolved:
         return parts[0]
     if any(len(part.files) > 1 for part in parts):
         raise OptionError("the resolution of several files takes no alternative files beside it")
-    return Side([part.files[0] for part in parts])
+    return Side([own for part in parts for own in part.files[0].by_annotator()])
 
 
 def several(inputs: Input | Sequence[Input] | None) -> list[Input]:

@@ -53,7 +53,7 @@ def parse(
         contents = table_contents(frame_table(frame_name, original, log), options)
     heeded = format_named(contents.format).own_options
     for owner, option in ((x.names[0], name) for x in FORMATS for name in x.own_options):
-        if option not in heeded and getattr(options, option) is not None:
+        if option not in heeded and getattr(options, option):
             message = f"--{option} is for {owner}, and is ignored in the {contents.format} format"
             log.warn(contents.source, message)
     return _as_read(contents, options, folder)

@@ -49,7 +49,9 @@ def build(
     names = {name: Codes.of(texts) for name, texts in labels(readings, options).items()}
     layers = {
         name: replace(
-            items, label=own.take(items.label.codes), rules=LayerRules(has_label_rows=name == "pos")
+            items,
+            label=own.take(items.label.codes),
+            rules=LayerRules(has_label_rows=name == "pos", rates="word"),
         )
         for name, own in names.items()
     }

@@ -42,7 +42,7 @@ def _renamed(tag: str, options: ReadOptions) -> str:
     folded = tag.casefold() if options.ignore_case else tag
     if folded not in options.label_map and (new := options.label_map.get(f"<{folded}>")):
         return new.removeprefix("<").removesuffix(">") or new
-    return options.rename(tag)
+    return options.renamed(tag)
 
 
 def _lemmas(reading: Reading) -> list[str]:

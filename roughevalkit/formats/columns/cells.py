@@ -57,9 +57,9 @@ def _match(tag: str, spelling: str, options: ReadOptions) -> re.Match[str] | Non
     if spelling == "io" or not options.label_map:
         return written
     # An entry such as `PER,person` is for the type, and is applied once the spans are known.
-    renamed = pattern.fullmatch(options.rename(tag))
+    renamed = pattern.fullmatch(options.renamed(tag))
     return renamed if written and written["type"] else renamed or written
 
 
 def bracket_cell(cell: Written, options: ReadOptions) -> re.Match[str] | None:
-    return BRACKETS.fullmatch(options.rename(cell)) if isinstance(cell, str) else None
+    return BRACKETS.fullmatch(options.renamed(cell)) if isinstance(cell, str) else None

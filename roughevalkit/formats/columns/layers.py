@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from roughevalkit.annotations import Layer
+from roughevalkit.annotations import Layer, LayerRules
 from roughevalkit.formats.columns.brackets import bracket_layer
 from roughevalkit.formats.columns.cells import SpanCell, span_cell
 from roughevalkit.formats.columns.column import Column
@@ -33,9 +33,10 @@ def tag_layers(column: Column, notation: Notation, options: ReadOptions) -> tupl
         tags = plain_layer(column, options)
         if notation.name == "raw":
             tags = tags.keep(~tags.label.equals("o" if options.ignore_case else "O")).as_read()
-        elif not options.notation:
+            return {"tag": tags}, {}
+        if not options.notation:
             warn_of_doubtful_tags(column, notation.outside)
-        return {"tag": tags}, {}
+        return {"tag": replace(tags, rules=LayerRules(rates="word"))}, {}
     if notation.scheme:
         cells = [span_cell(cell, notation.name, options) for cell in column.cells]
         _check_span_tags(column, cells, options.strict)

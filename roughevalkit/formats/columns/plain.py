@@ -31,7 +31,7 @@ def plain_layer(column: Column, options: ReadOptions) -> Layer:
     per_cell = ints([len(tags) for tags in offered])
     sizes = per_cell[column.codes]
     token = owners(sizes)
-    labels = Codes.of(tag for tags in offered for tag in tags).map(options.rename)
+    labels = Codes.of(tag for tags in offered for tag in tags).map(options.renamed)
     label = labels.take(ranges(offsets(per_cell)[column.codes], sizes))
     is_open = sizes[token] > 1
     choice = owners(sizes[sizes > 1])
@@ -56,7 +56,8 @@ def warn_of_doubtful_tags(column: Column, outside: str | None) -> None:
         message = (
             "the tags have no prefix as in B-PER, so each token is an item, even if tagged "
             f"{outside}; "
-            + "rename it to O, or ids to their tags, with --map; " * (outside != "O")
+            + "rename it to O, or ids to their tags, with --map; "
+            * (outside != "O")
             + "give --notation io if runs of a type are spans, --notation raw if O is no item, or "
             "--notation plain"
         )

@@ -32,7 +32,7 @@ def characters(form: str) -> str:
 
 def features(written: str, options: ReadOptions) -> str:
     known = _FOLDED_FEATURES if options.ignore_case else UNIVERSAL_FEATURES
-    renamed = map(options.rename, written.split("|"))
+    renamed = map(options.renamed, written.split("|"))
     return "|".join(sorted(one for one in renamed if one.partition("=")[0] in known)) or "_"
 
 
@@ -41,4 +41,4 @@ def relation(written: str, options: ReadOptions) -> str:
     whole = written.casefold() if options.ignore_case else written
     if whole not in options.label_map:
         whole = whole.partition(":")[0]
-    return options.rename(whole).partition(":")[0]
+    return options.renamed(whole).partition(":")[0]

@@ -33,7 +33,7 @@ from roughevalkit.options import ReadOptions
 from roughevalkit.problems import Log, listing, quote
 
 _SEGMENTS = LayerRules(has_label_rows=False)
-_TAGS = LayerRules(by_word=True)
+_TAGS = LayerRules(by_word=True, rates="word")
 _OPEN_TAGS = replace(_TAGS, has_label_rows=False)
 _ARCS = replace(_TAGS, has_dependent=True)
 _UNKNOWN_LEMMA = "_"
@@ -87,7 +87,7 @@ class _Builder:
         self._words, self._number = _words(rows, lists)
         self._spans = Spans(self._number[:-1], self._number[:-1] + 1)
         self._tags = offers(rows, "upos")
-        self._upos = self._tags.values["upos"].map(options.rename)
+        self._upos = self._tags.values["upos"].map(options.renamed)
         self._feats = rows.cells["feats"].map(lambda written: keys.features(written, options))
         if self._feats.equals("_").all() and rows.cells["feats"].equals("_").mean() < 0.75:
             message = (
@@ -123,9 +123,9 @@ class _Builder:
 
     def _tag_layers(self) -> Iterator[tuple[str, Layer]]:
         tags = self._tags
-        xpos = self._rows.cells["xpos"].map(self._options.rename)
+        xpos = self._rows.cells["xpos"].map(self._options.renamed)
         details = {"xpos": xpos.take(tags.word), "feats": self._feats.take(tags.word)}
-        yield "words", self._layer(_blank(len(self._rows)), _OPEN_TAGS)
+        yield "words", self._layer(_blank(len(self._rows)), replace(_OPEN_TAGS, rates=None))
         yield "upos", self._layer(self._upos, _TAGS, tags)
         yield "xpos", self._layer(xpos, _TAGS)
         yield "ufeats", self._layer(self._feats, _OPEN_TAGS)
@@ -154,7 +154,7 @@ class _Builder:
         content = np.flatnonzero(
             relation.where(keys.CONTENT_RELATIONS.__contains__) & (head != NO_HEAD)
         )
-        clas = every.take(content)
+        clas = replace(every.take(content), rules=replace(_ARCS, rates=None))
         yield "clas", clas
         if len(arcs.alternatives) or len(self._tags.alternatives):
             message = "mlas is left out, since it ties together the alternatives of several words"
@@ -165,7 +165,7 @@ class _Builder:
             lists = {FUNCTION_WORDS: self._function_words(content, head, relation)}
             yield "mlas", replace(clas, attributes=tags, format_columns=lists)
         lemmas = self._lemmas.take(arcs.word).take(content)
-        rules = replace(_ARCS, wildcard=("lemma", _UNKNOWN_LEMMA))
+        rules = replace(clas.rules, wildcard=("lemma", _UNKNOWN_LEMMA))
         yield "blex", replace(clas, attributes={"lemma": lemmas}, rules=rules)
 
     def _function_words(self, content: Ints, head: Ints, relation: Codes) -> Ints:

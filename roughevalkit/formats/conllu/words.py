@@ -84,6 +84,12 @@ class Treebank(Contents):
             return super().positions(layer, spans)
         return Spans(self.words.position[spans.start], self.words.position[spans.start] + 1)
 
+    def characters(self, layer: Layer, spans: Spans) -> Spans:
+        if not layer.rules.by_word:
+            return spans
+        words = Spans(self.words.start[spans.start], self.words.end[spans.end - 1])
+        return words.where(spans.start >= 0, spans)
+
     def phrases(self, layer: Layer, spans: Spans) -> list[str]:
         if not layer.rules.by_word:
             return super().phrases(layer, spans)

@@ -93,7 +93,7 @@ def table_contents(table: Table, options: ReadOptions) -> Contents:
         )
 
     _warn_of_span_tags(table)
-    renamed = label.map(options.rename)
+    renamed = label.map(options.renamed)
     everything = Layer(
         sentence=sentence,
         label=renamed,

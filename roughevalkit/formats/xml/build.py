@@ -97,7 +97,7 @@ def _labels(
     written = walk.types.column(table[:, 0])
     # A map may name a type as the file writes it, or with the hyphen that it is read with.
     label = written.map(
-        lambda text: type_name(options.label_map.get(text) or options.rename(nfc(type_name(text))))
+        lambda text: type_name(options.label_map.get(text) or options.renamed(nfc(type_name(text))))
     )
     lines = walk.lines[table[:, 1]]
     has_words = table[:, 2] <= table[:, 3] if name == "chunk" else True
@@ -105,7 +105,7 @@ def _labels(
     walk.log.each(
         "error", walk.source, f"{name} has no type; give it one", lines[untyped & has_words]
     )
-    familiar = {*known, *map(options.rename, known)}
+    familiar = {*known, *map(options.renamed, known)}
     strange = np.flatnonzero(label.where(lambda text: text not in familiar) & ~untyped)
     message = f"{name} type is not one of the scheme's; it is scored like the others"
     walk.log.each(

@@ -1,0 +1,1 @@
+"""What the exports of annotation tools share: documents with annotations at character offsets."""

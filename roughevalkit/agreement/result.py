@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
 
+from roughevalkit.agreement import export
 from roughevalkit.agreement.figures import Dispute, LayerAgreement
 from roughevalkit.agreement.settings import AgreementSettings
 from roughevalkit.display import Displayed
 from roughevalkit.scoring.inputs_read import InputRead
 
-SCHEMA = 1
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -39,3 +42,13 @@ class AgreementResult(Displayed):
 
     def count_disputes(self, layer: str) -> int:
         return self._disputes(layer, 0)[1]
+
+    def to_dict(self, by: str | Iterable[str] = ()) -> dict[str, Any]:
+        """What `--format json` prints. The documents are listed only if `by` names `document`."""
+        return export.as_data(self, by)
+
+    def to_frame(self, by: str | None = None) -> pd.DataFrame:
+        """One row per layer, or per layer and `label`, `annotator`, `document` or `pair`."""
+        import pandas as pd
+
+        return pd.DataFrame(export.as_columns(self, by))

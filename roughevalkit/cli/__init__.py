@@ -5,6 +5,7 @@ from roughevalkit.cli.interrupts import ending_on_ctrl_c
 with ending_on_ctrl_c():
     import click
 
+    from roughevalkit.cli.agree import agree
     from roughevalkit.cli.campaign import campaign
     from roughevalkit.cli.explain import explain
     from roughevalkit.cli.failures import CleanGroup
@@ -17,7 +18,7 @@ with ending_on_ctrl_c():
 @click.group(
     "roughevalkit",
     cls=CleanGroup,
-    commands=[score, explain, validate, rank, campaign],
+    commands=[score, explain, validate, rank, campaign, agree],
     context_settings={
         "help_option_names": ["-h", "--help"],
         "max_content_width": 80,

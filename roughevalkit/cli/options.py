@@ -103,9 +103,15 @@ def reading_options_for(formats: Sequence[str]) -> Decorator:
 
 reading_options = reading_options_for(format_names())
 
+_unlabelled = click.option(
+    "--unlabelled", is_flag=True, help="Compare spans alone, without labels."
+)
+_ignore = _repeatable("--ignore", metavar="COLUMN", text="Drop a table's column.")
+_absent = _choice("absent", "What a sentence with no row means in an annotator's table.")
+
 comparing_options = _together(
     _choice("match", "How closely two spans must agree."),
-    click.option("--unlabelled", is_flag=True, help="Compare spans alone, without labels."),
+    _unlabelled,
     _choice("arguments", "How a relation's word matches a chunk."),
     _choice("ref_alternatives", "Each reference alternative is right, or one unknown one is."),
     _choice("missing", "Count what HYP lacks of the text as missed, or skip it."),
@@ -128,9 +134,9 @@ comparing_options = _together(
         metavar="ATTR[,ATTR]",
         help="Items of HYP that agree on these attributes become one choice.",
     ),
-    _repeatable("--ignore", metavar="COLUMN", text="Drop a table's column."),
+    _ignore,
     _more_files("--alt-ref", "reference"),
-    _choice("absent", "What a sentence with no row means in an annotator's table."),
+    _absent,
     _choice("alt_unit", "What one choice between files covers."),
     click.option(
         "--alt-weights",
@@ -143,6 +149,21 @@ comparing_options = _together(
 """The fields of `Options`, the reading options among them, with `alt_ref`."""
 
 scoring_options = _together(_more_files("--alt-hyp", "hypothesis"), comparing_options)
+
+agreeing_options = _together(
+    click.option(
+        "--match",
+        # Under `include`, the result would depend on which annotator comes first.
+        type=click.Choice([rule for rule in CHOICES["match"] if rule != "include"]),
+        default=_DEFAULTS.match,
+        help="How closely two spans must agree, for F.",
+    ),
+    _unlabelled,
+    _ignore,
+    _absent,
+    reading_options,
+)
+"""The fields of `Options` that favour no annotator."""
 
 worker_options = _together(
     click.option("--jobs", type=int, metavar="N", help="Share the work among N processes."),
@@ -183,11 +204,11 @@ def _check_paths(ctx: click.Context) -> None:
         from roughevalkit.drawing import figure_format
 
         figure_format(plot)
-        _protect_inputs("--plot", plot, ctx)
+        protect_inputs("--plot", plot, ctx)
         if output and os.path.realpath(output) == os.path.realpath(plot):
             raise OptionError(f"--plot and -o both name {plot}; give each its own file")
     if output is not None and output != "-":
-        _protect_inputs("-o", output, ctx)
+        protect_inputs("-o", output, ctx)
 
 
 def output_options_for(formats: Sequence[str]) -> Decorator:
@@ -239,7 +260,7 @@ def _refuse_annotation_name(output: str, formats: Sequence[str]) -> None:
         )
 
 
-def _protect_inputs(flag: str, output: str, ctx: click.Context) -> None:
+def protect_inputs(flag: str, output: str, ctx: click.Context) -> None:
     read = (file for name in _inputs(ctx) for file in _files_read(name))
     if os.path.isfile(output) and any(_same_file(file, output) for file in read):
         raise OptionError(f"{flag} {output} would overwrite an input; name another file")

@@ -6,6 +6,7 @@ import json
 import math
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 from typing import Any
 
 from roughevalkit.files.formulas import FORMULA_START
@@ -24,6 +25,12 @@ def to_csv(records: Sequence[Mapping[str, Any]], columns: Iterable[str] = ()) ->
     names = list(dict.fromkeys(name for record in records for name in record) or columns)
     rows = (_line([record.get(name) for name in names]) for record in records)
     return _line(names) + "".join(rows) if names else ""
+
+
+def columns_to_csv(columns: Mapping[str, Sequence[object]]) -> str:
+    """For millions of cells in several columns. A value that a column repeats is escaped once."""
+    cells = (map(lru_cache(typed=True)(_cell), column) for column in columns.values())
+    return _line(list(columns)) + "".join(",".join(row) + "\n" for row in zip(*cells, strict=True))
 
 
 def _line(values: Sequence[object]) -> str:

@@ -5,12 +5,13 @@ from __future__ import annotations
 import os
 from functools import singledispatch
 
+from roughevalkit.agreement.result import AgreementResult
 from roughevalkit.campaigns.campaign import Campaign
 from roughevalkit.errors import OptionError
 from roughevalkit.explanations.explanation import Explanation
 from roughevalkit.files.output import write_file
 from roughevalkit.ranking.results import RankConsensus, RankScore
-from roughevalkit.render import campaign, explanation, ranking, scores
+from roughevalkit.render import agreement, campaign, explanation, ranking, scores
 from roughevalkit.render.formats import FORMATS, Report, format_of
 from roughevalkit.render.notebook import to_notebook
 from roughevalkit.scoring.result import Result
@@ -23,6 +24,7 @@ def report_of(found: object) -> Report:
 
 report_of.register(Result, scores.score_report)
 report_of.register(Campaign, campaign.campaign_report)
+report_of.register(AgreementResult, agreement.agreement_report)
 report_of.register(Explanation, explanation.short_report)
 report_of.register(RankScore, ranking.rank_score_report)
 report_of.register(RankConsensus, ranking.consensus_report)
@@ -35,8 +37,8 @@ def display(found: object, in_notebook: bool) -> str:
     return report.text("terminal").removesuffix("\n")
 
 
-def write_report(campaign: Campaign, path: str | os.PathLike[str]) -> None:
-    """Save a campaign as `.html`, `.json`, `.csv`, `.md` or `.tex`, by the file's name."""
+def write_report(campaign: Campaign | AgreementResult, path: str | os.PathLike[str]) -> None:
+    """Save a campaign or an agreement as `.html`, `.json`, `.csv`, `.md` or `.tex`, by the name."""
     report, chosen = report_of(campaign), format_of(os.fspath(path))
     if chosen is None or chosen not in report.formats:
         known = " ".join(end for name in report.formats for end in FORMATS[name].extensions)

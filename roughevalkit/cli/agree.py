@@ -1,0 +1,103 @@
+"""`roughevalkit agree`."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+from typing import Any
+
+import click
+
+from roughevalkit.agreement import BREAKDOWNS, LEVELS
+from roughevalkit.cli.options import (
+    INPUT,
+    agreeing_options,
+    layers_option,
+    output_options_for,
+    protect_inputs,
+)
+from roughevalkit.cli.output import emit, show_warnings
+from roughevalkit.errors import OptionError
+from roughevalkit.render.formats import COMMON_FORMATS
+
+
+@click.command(short_help="Measure how far annotators agree.")
+@click.argument("paths", metavar="[NAME=]PATH...", type=INPUT, nargs=-1, required=True)
+@click.option(
+    "--by",
+    type=click.Choice(BREAKDOWNS),
+    multiple=True,
+    help="Add a row for each of these, the lowest agreement first. Repeatable.",
+)
+@layers_option
+@click.option(
+    "--level", type=click.Choice(LEVELS), default="nominal", help="How alpha compares two ratings."
+)
+@click.option("--confidence", default=0.95, metavar="SHARE", help="What an interval should cover.")
+@click.option(
+    "--resamples",
+    default=1000,
+    metavar="N",
+    help="How often to resample the documents. With 0 there are no intervals.",
+)
+@click.option("--seed", default=0, metavar="N", help="The seed of the resampling.")
+@click.option("--disputes", metavar="FILE.csv", help="List each disagreement, for adjudication.")
+@output_options_for([*COMMON_FORMATS, "html"])
+@agreeing_options
+def agree(
+    paths: tuple[str, ...],
+    by: tuple[str, ...],
+    disputes: str | None,
+    output_format: str,
+    output: str | None,
+    **options: Any,
+) -> None:
+    """Measure how far annotators agree, which of them differs, and on what.
+
+    Give one export or table that names its annotators, a brat project with a
+    folder for each, or one file or folder per annotator. Such an annotator is
+    named by the file's stem, or by NAME.
+
+    \b
+    Examples:
+      roughevalkit agree export.json -o report.html --disputes disputes.csv
+      roughevalkit agree ratings.csv --wide --level ordinal
+      roughevalkit agree first=a.conllu second=b.conllu --by label
+    """
+    import roughevalkit
+    from roughevalkit.render.agreement import agreement_report
+    from roughevalkit.render.agreement_disputes import disputes_csv
+
+    if disputes is not None:
+        _check_disputes_path(disputes, output)
+    result = roughevalkit.agree(_annotators(paths), **options)
+    show_warnings(result.warnings)
+    text = agreement_report(result, by).text(output_format)
+    if disputes is not None:
+        emit(disputes_csv(result), disputes)
+    emit(text, output)
+
+
+def _annotators(paths: tuple[str, ...]) -> Any:
+    """A list if no name is given, so that an export can name its own annotators."""
+    from roughevalkit.campaigns.given import by_name, stem
+
+    given: list[tuple[str | None, str]] = []
+    for own in paths:
+        name, sign, path = own.partition("=")
+        given.append((name, path) if sign and not os.path.exists(own) else (None, own))
+    if all(name is None for name, _ in given):
+        return list(paths)
+    return by_name([(stem(path) if name is None else name, path) for name, path in given])
+
+
+def _check_disputes_path(path: str, output: str | None) -> None:
+    from roughevalkit.render.agreement_disputes import holds_decisions
+
+    protect_inputs("--disputes", path, click.get_current_context())
+    if not path.lower().endswith(".csv"):
+        raise OptionError(f"--disputes writes CSV; give a name that ends in .csv, not {path!r}")
+    if output and os.path.realpath(output) == os.path.realpath(path):
+        raise OptionError(f"--disputes and -o both name {path}; give each its own file")
+    if os.path.isfile(path) and holds_decisions(Path(path)):
+        raise OptionError(f"--disputes {path} would overwrite its decisions; name another file")

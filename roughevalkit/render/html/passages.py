@@ -1,0 +1,49 @@
+"""A dispute as lines of text, one for each alternative, with its marks in place."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+from roughevalkit.agreement.figures import Dispute, Mark, Reading
+
+_WHITE_SPACE = re.compile(r"\s")
+
+
+class Piece(NamedTuple):
+    """A stretch of the passage within which no mark starts or ends."""
+
+    text: str
+    disputed: bool
+    depth: int
+    """How many marks cover it."""
+    opens: int
+    """How many start with it."""
+    closes: list[str]
+    """The labels of those that end with it, the innermost first."""
+
+
+def placed(reading: Reading) -> list[Mark]:
+    return [mark for mark in reading.marks if 0 <= mark.start < mark.end]
+
+
+def has_marks(dispute: Dispute) -> bool:
+    return any(map(placed, dispute.readings))
+
+
+def pieces(dispute: Dispute, reading: Reading | None = None) -> Iterator[Piece]:
+    # A line break would be shown as an escape. A space in its place keeps the offsets.
+    text = _WHITE_SPACE.sub(" ", dispute.passage)
+    marks = sorted(placed(reading), key=lambda mark: -mark.start) if reading else []
+    edges = {edge for mark in marks for edge in (mark.start, mark.end)}
+    edges |= {0, len(text), max(dispute.start, 0), max(dispute.end, 0)}
+    for start, end in pairwise(sorted(edges)):
+        yield Piece(
+            text[start:end],
+            disputed=dispute.start <= start < dispute.end,
+            depth=sum(mark.start <= start < mark.end for mark in marks),
+            opens=sum(mark.start == start for mark in marks),
+            closes=[mark.label for mark in marks if mark.end == end],
+        )

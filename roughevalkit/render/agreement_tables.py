@@ -168,7 +168,7 @@ def by_annotator(result: AgreementResult, name: str, most: int | None = None) ->
 
 def by_pair(result: AgreementResult, name: str, most: int | None = None) -> Table:
     layer = result.layers[name]
-    pairs = layer.pairs[np.argsort(layer.pairs.worst, kind="stable")[:most]]
+    pairs = layer.pairs.at(np.argsort(layer.pairs.worst, kind="stable")[:most])
     columns = [
         ("first", [own.annotators[0] for own in pairs]),
         ("second", [own.annotators[1] for own in pairs]),

@@ -1,39 +1,13 @@
 """The report in the system's Chromium."""
 
-import json
-import os
-import shutil
-
 import pytest
+from render_browser import PAPER, PHONE, assert_loads_alone, each, visit
 from render_campaigns import crowd, tagged
 
 import roughevalkit
 from roughevalkit.render.html import campaign_html
 
-FLAGS = (
-    "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking "
-    "--disable-component-update --disable-sync"
-).split()
 SYSTEM, LABEL = "</svg><script>a_b&c</script>", '"><img src=x>&amp;'
-PHONE, PAPER = 375, 695  # A4 within the page's margins, in CSS pixels
-
-
-@pytest.fixture(scope="module")
-def browser(tmp_path_factory):
-    webdriver = pytest.importorskip("selenium.webdriver")
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    driver = shutil.which("chromedriver")
-    if not (chromium and driver):
-        pytest.skip("chromium and chromedriver are not both on the PATH")
-    options = webdriver.ChromeOptions()
-    options.binary_location = chromium
-    is_root = hasattr(os, "geteuid") and os.geteuid() == 0
-    profile = f"--user-data-dir={tmp_path_factory.mktemp('profile')}"
-    for flag in [*FLAGS, profile, *["--no-sandbox"] * is_root]:
-        options.add_argument(flag)
-    options.set_capability("goog:loggingPrefs", {"browser": "ALL", "performance": "ALL"})
-    with webdriver.Chrome(options, webdriver.ChromeService(driver)) as running:
-        yield running
 
 
 @pytest.fixture(scope="module")
@@ -56,30 +30,9 @@ def pages(tmp_path_factory):
     return {name: (folder / f"{name}.html").as_uri() for name in campaigns}
 
 
-def visit(browser, url, width=1100, media="screen"):
-    metrics = {"width": width, "height": 800, "deviceScaleFactor": 1, "mobile": width == PHONE}
-    browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", metrics)
-    browser.execute_cdp_cmd("Emulation.setEmulatedMedia", {"media": media})
-    browser.get(url)
-
-
-def each(browser, selector, expression):
-    script = f"return [...document.querySelectorAll(arguments[0])].map(e => {expression})"
-    return browser.execute_script(script, selector)
-
-
 @pytest.mark.parametrize("name", ["markup", "crowd"])
 def test_loads_with_no_error_and_no_request(browser, pages, name):
-    browser.get("about:blank")
-    for log in ("browser", "performance"):
-        browser.get_log(log)
-    visit(browser, pages[name])
-    events = [json.loads(entry["message"])["message"] for entry in browser.get_log("performance")]
-    asked = [
-        x["params"]["request"]["url"] for x in events if x["method"] == "Network.requestWillBeSent"
-    ]
-    assert [url for url in asked if url != "data:,"] == [pages[name]]
-    assert browser.get_log("browser") == []
+    assert_loads_alone(browser, pages[name])
 
 
 def test_markup_in_the_inputs_stays_text(browser, pages):

@@ -8,6 +8,8 @@ from roughevalkit.version import __version__
 
 if TYPE_CHECKING:
     from roughevalkit import ranking, rough
+    from roughevalkit.agreement.result import AgreementResult
+    from roughevalkit.api.agreement import agree
     from roughevalkit.api.campaigns import campaign
     from roughevalkit.api.memory import score_sets, score_tags
     from roughevalkit.api.ranking import rank_consensus, rank_score
@@ -32,6 +34,7 @@ if TYPE_CHECKING:
     from roughevalkit.scoring.result import AlphaTp, Counts, Decision, Range, Result, Scores
 
 __all__ = [
+    "AgreementResult",
     "AlphaTp",
     "Annotations",
     "Campaign",
@@ -55,6 +58,7 @@ __all__ = [
     "SystemDetails",
     "WideChoice",
     "__version__",
+    "agree",
     "campaign",
     "campaign_figures",
     "explain",
@@ -74,6 +78,8 @@ __all__ = [
 # Names load on first use, so that `--help` does not wait for numpy.
 _HOMES = {
     "inputs.annotations": "Annotations",
+    "agreement.result": "AgreementResult",
+    "api.agreement": "agree",
     "api.campaigns": "campaign",
     "api.memory": "score_sets score_tags",
     "api.ranking": "rank_consensus rank_score",

@@ -25,6 +25,7 @@ CHOICES = {
     "notation": ("prefix", "suffix", "brackets", "io", "raw", "plain"),
 }
 SCHEME_NAMES = ("IOB1", "IOB2", "IOE1", "IOE2", "IOBES", "BILOU", "BMES")
+_ALWAYS_SIGNED = ("match", "ref_alternatives", "arguments", "alpha")
 _SCHEME_SYNONYMS = {"BIO": "IOB2", "IOE": "IOE2", "BIOES": "IOBES", "BIOUL": "BILOU"}
 
 
@@ -177,9 +178,8 @@ class Options(ReadOptions):
             "each file of the side that has alternative files, the main file first"
         )
 
-    def signature(self, hyps: int = 1, refs: int = 1) -> str:
+    def signature(self, hyps: int = 1, refs: int = 1, always: Iterable[str] = _ALWAYS_SIGNED) -> str:
         """The version and the settings, to publish beside the numbers."""
-        always = ("match", "ref_alternatives", "arguments", "alpha")
         settings = {name: getattr(self, name) for name in always} | self._changed_from(Options())
         if self.label_map:
             listed = json.dumps(sorted(self.label_map.items())).encode()

@@ -161,8 +161,9 @@ class Layer:
             return part
         used = marked(known.choices, known.choice[part.alternative[part.alternative != CERTAIN]])
         kept = np.flatnonzero(used[known.choice])
-        names = (own and own.take(kept) for own in (known.choice_names, known.names))
-        own = Alternatives((np.cumsum(used) - 1)[known.choice[kept]], known.weight[kept], *names)
+        names = [own and own.take(kept) for own in (known.choice_names, known.names)]
+        choice = (np.cumsum(used) - 1)[known.choice[kept]]
+        own = Alternatives(choice, known.weight[kept], names[0], names[1])
         number = np.where(
             part.alternative == CERTAIN, CERTAIN, np.searchsorted(kept, part.alternative)
         )

@@ -10,7 +10,7 @@ from typing import Unpack
 from roughevalkit.api.keywords import ScoringKeywords
 from roughevalkit.errors import OptionError, check_choice
 from roughevalkit.explanations.explanation import Explanation, explain_files
-from roughevalkit.inputs.loading import Input, make_options, signature
+from roughevalkit.inputs.loading import Input, layer_names, make_options, signature
 from roughevalkit.inputs.pairing import Pair, pair_up, several
 from roughevalkit.inputs.survey import survey
 from roughevalkit.options import Options
@@ -53,7 +53,7 @@ def score(
     for breakdown in breakdowns:
         check_choice("by", breakdown, BREAKDOWNS)
     hyps, refs = [hyp, *several(alt_hyp)], [ref, *several(alt_ref)]
-    workers, wanted, log = Workers(executor, jobs), _layer_names(layers), Log()
+    workers, wanted, log = Workers(executor, jobs), layer_names(layers), Log()
     pairs = survey(pair_up(hyps, refs, settings, log), settings, workers)
     work = partial(_totals, options=settings, arguments="arguments" in breakdowns, wanted=wanted)
     tell = progress or (lambda *_: None)
@@ -93,7 +93,7 @@ def explain(
     log = Log()
     pairs = survey(pair_up(hyps, refs, settings, log), settings)
     files = (Pipeline(pair.name, *pair.load(settings), settings) for pair in pairs)
-    names = _layer_names(layers)
+    names = layer_names(layers)
     return explain_files(files, settings, names, measure, signature(settings, hyps, refs), log)
 
 
@@ -102,9 +102,3 @@ def _totals(pair: Pair, options: Options, arguments: bool, wanted: Sequence[str]
     return collect(pipeline, wanted=wanted, arguments=arguments)
 
 
-def _layer_names(layers: str | Sequence[str]) -> list[str]:
-    given = layers if isinstance(layers, Iterable) and not isinstance(layers, str) else [layers]
-    names = [] if layers is None else list(given)
-    if not all(isinstance(name, str) for name in names):
-        raise OptionError(f"layers is {layers!r}; give a layer's name, or a list of names")
-    return list(dict.fromkeys(names))

@@ -32,7 +32,7 @@ class Wording:
             positions = np.flatnonzero(file == number)
             own = describe(contents, self._block.name, row[positions])
             part = own[["label", "start", "end"]].assign(
-                words=_words(own, has_text=contents.text is not None),
+                words=words_of(own, has_text=contents.text is not None),
                 source=contents.source,
                 line=contents.layers[self._block.name].line[row[positions]],
             )
@@ -78,7 +78,7 @@ class Wording:
         return ["; ".join(parts) or NOTHING for parts in said]
 
 
-def _words(items: pd.DataFrame, has_text: bool) -> list[str]:
+def words_of(items: pd.DataFrame, has_text: bool) -> list[str]:
     """The words, or a table's positions, and then whatever else must agree for a match."""
     if has_text:
         words = items["words"].tolist()

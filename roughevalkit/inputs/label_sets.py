@@ -41,7 +41,7 @@ def set_contents(
     if not sides[1].filled:
         raise InputError("has only gaps; give the label of at least one example", "ref")
     # With a copy, trying the label map on a rater's name does not count as a use of it.
-    rename = replace(options).rename
+    rename = replace(options).renamed
     found = []
     for own, other in (sides, sides[::-1]):
         log = Log()

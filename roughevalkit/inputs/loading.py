@@ -125,3 +125,11 @@ def make_options(kind: type[Settings], given: Mapping[str, Any]) -> Settings:
         raise
     except (TypeError, ValueError, AttributeError) as fault:
         raise OptionError(f"an option has a value of the wrong type: {fault}") from None
+
+
+def layer_names(layers: str | Sequence[str]) -> list[str]:
+    given = layers if isinstance(layers, Iterable) and not isinstance(layers, str) else [layers]
+    names = [] if layers is None else list(given)
+    if not all(isinstance(name, str) for name in names):
+        raise OptionError(f"layers is {layers!r}; give a layer's name, or a list of names")
+    return list(dict.fromkeys(names))

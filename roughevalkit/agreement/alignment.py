@@ -1,0 +1,145 @@
+"""Brings the annotators' files onto one text, whatever the order in which they were given."""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import cast
+
+import numpy as np
+
+from roughevalkit.annotations import Codes, Contents, Layer, Sentences, Spans, Text
+from roughevalkit.annotations.placement import Placement
+from roughevalkit.arrays import Mask
+from roughevalkit.errors import InputError, OptionError
+from roughevalkit.formats.record import Format
+from roughevalkit.options import Options
+from roughevalkit.problems import Log, quote
+from roughevalkit.scoring.align.by_id import align_by_id
+from roughevalkit.scoring.align.by_text import moved_layer
+from roughevalkit.scoring.align.placement import place
+from roughevalkit.scoring.pipeline import common_format
+
+
+@dataclass(frozen=True, eq=False)
+class Meeting:
+    """Some sentences, with every file that has any of them in their positions."""
+
+    files: Sequence[Contents]
+    """The first lends its text."""
+    sentences: Sentences
+    saw: Sequence[Mask]
+    """By file and sentence. Unused for a file with `raters`, which says that itself."""
+    layer: Callable[[int, str], Layer]
+    word_extents: Spans | None = None
+    """By the number of an aligned word, the first file's words where it stands."""
+
+
+def meetings(files: Sequence[Contents], options: Options, log: Log) -> Iterator[Meeting]:
+    for file in files:
+        log.absorb(file.log)
+    files = sorted(files, key=_by_content)
+    rules = common_format(files)
+    files = rules.reconcile(files, log) if len(files) > 1 else files
+    if files[0].text is None:
+        yield _by_id(files, options, log)
+    elif options.ignore:
+        raise OptionError(f"--ignore drops attributes, and {files[0].format} files have none")
+    else:
+        yield from _by_text(files, rules, log)
+
+
+def _by_content(file: Contents) -> tuple[int, bytes, str]:
+    """The longest text first. Ties go by the words, so not even a name decides between them."""
+    if file.text is None:
+        return 0, b"", file.annotator or ""
+    words = repr((file.text.tokens.texts(), file.text.first_tokens.tolist(), file.inventory))
+    digest = hashlib.sha256(words.encode(errors="replace")).digest()
+    return -int(file.text.token_bounds[-1]), digest, file.annotator or ""
+
+
+def _by_id(files: Sequence[Contents], options: Options, log: Log) -> Meeting:
+    # Annotators are aligned as several references are. The hypothesis is only a formality.
+    every = {name: layer for file in files for name, layer in file.layers.items()}
+    formality = replace(files[0], layers=every) if len(files) == 1 else replace(
+        files[0].blank(), layers={name: layer.emptied() for name, layer in every.items()}
+    )
+    aligned = align_by_id([formality], files, options, log)
+    saw = aligned.has_say[: len(files)]
+    return Meeting(files, aligned.sentences, saw, lambda n, name: aligned.file_layer(n, name).layer)
+
+
+def _by_text(files: Sequence[Contents], rules: Format, log: Log) -> Iterator[Meeting]:
+    """Each file in turn lends the sentences that no earlier one has, so that none is lost."""
+    has_lent: list[Text] = []
+    for number, lender in enumerate(files):
+        text = cast("Text", lender.text)
+        if not any(text is known or text.string == known.string for known in has_lent):
+            has_lent.append(text)
+            # What is odd about the first alignment would only be said again in the others.
+            others = [*files[:number], *files[number + 1 :]]
+            yield _on_text_of(lender, others, number, rules, Log() if number else log)
+
+
+def _on_text_of(
+    lender: Contents, others: Sequence[Contents], earlier: int, rules: Format, log: Log
+) -> Meeting:
+    """The first `earlier` of the others have lent their sentences already."""
+
+    def placed(file: Contents, own: Text, model: Contents, text: Text) -> Placement:
+        try:
+            return place(file, own, model, text, rules.pairs_by_position and _are_alike(own, text), astray, Log())
+        except InputError:
+            # Two annotators may have been given different parts of a corpus.
+            nothing = np.ones(len(model.sentences), dtype=bool)
+            return Placement(Spans.nowhere(0), Spans.nowhere(0), nothing, astray)
+
+    astray = 2 * max(int(cast("Text", x.text).token_bounds[-1]) for x in (lender, *others)) + 1
+    files = rules.restore_texts([lender, *others], placed, log) if others else [lender]
+    text = cast("Text", files[0].text)
+    placements = [placed(file, cast("Text", file.text), files[0], text) for file in files]
+    is_new = np.ones(len(lender.sentences), dtype=bool)
+    for placement in placements[1 : earlier + 1]:
+        is_new &= placement.lacking
+    saw = []
+    for file, placement in zip(files, placements, strict=True):
+        own = ~placement.lacking & is_new
+        if file.seen is not None:
+            unseen = placement.move(cast("Text", file.text).sentence_spans.take(~file.seen))[0]
+            own &= file.seen if placement.is_identity and len(file.seen) == len(own) else ~text.sentence_spans.touch(unseen)
+        saw.append(own)
+        _warn_of_other_text(file, placement, files[0], log)
+    words = rules.number_words(files, placements, 0, log)
+
+    def layer(number: int, name: str) -> Layer:
+        own = files[number].layers[name]
+        if words and own.rules.by_word:
+            return words.move(number, own)
+        return moved_layer(own, placements[number], text) if number else own
+
+    return Meeting(files, files[0].sentences, saw, layer, words.extents if words else None)
+
+
+def _are_alike(own: Text, text: Text) -> bool:
+    """Sentences of equal lengths are paired by position only if most of their tokens agree."""
+    if len(own.tokens) != len(text.tokens):
+        return False
+    mine, theirs = Codes.shared([own.squeezed, text.squeezed])
+    return bool(2 * (mine.codes == theirs.codes).sum() >= len(mine))
+
+
+def _warn_of_other_text(file: Contents, placement: Placement, lender: Contents, log: Log) -> None:
+    own, text = cast("Text", file.text), cast("Text", lender.text)
+    if placement.is_identity:
+        return
+    ends = (x.tolist() for spans in (placement.own, placement.there) for x in (spans.start, spans.end))
+    found = [(a, own.string[a:b], text.string[c:d]) for a, b, c, d in zip(*ends, strict=True)]
+    found = [row for row in found if row[1] != row[2]]
+    log.each(
+        "warning",
+        file.source,
+        f"text differs from that of {lender.source}; aligned all the same",
+        file.sentences.lines[own.sentence_at(np.array([row[0] for row in found], dtype=np.int64))],
+        lambda n: " for ".join(quote(side) if side else "nothing" for side in found[n][1:]),
+    )

@@ -1,0 +1,116 @@
+"""From what a caller gives to the annotators' files, grouped by the documents that they share."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from roughevalkit.annotations import Contents
+from roughevalkit.errors import InputError, OptionError
+from roughevalkit.inputs.annotations import Annotations
+from roughevalkit.inputs.loading import load, with_shared_labels
+from roughevalkit.inputs.pairing import check_stdin_once, files_in, is_folder, pair_references, stem
+from roughevalkit.inputs.rating_arrays import rating_contents
+from roughevalkit.inputs.survey import survey
+from roughevalkit.options import Options
+from roughevalkit.problems import Log
+
+
+@dataclass(frozen=True, eq=False)
+class Batch:
+    """Files that are aligned with each other. Each has its `annotator`, or else its `raters`."""
+
+    name: str
+    """That of the file within the annotators' folders. Blank if they are no folders."""
+    files: Sequence[Contents]
+
+    def names(self) -> set[str]:
+        own = (x.raters.names if x.raters else [x.annotator or ""] for x in self.files)
+        return {name for names in own for name in names}
+
+
+def load_batches(given: Any, options: Options, log: Log) -> list[Batch]:
+    """Inputs are taken in the order of their names, so the caller's order changes nothing."""
+    if options.annotators is None:
+        options = replace(options, annotators="")
+    if not isinstance(given, Mapping) and not _are_files(given) and not _are_files([given]):
+        return [Batch("", [rating_contents(given, options, log)])]
+    named = dict(sorted(_named(given, log).items()))
+    inputs = list(named.values())
+    check_stdin_once(inputs)
+    options = with_shared_labels(options, inputs)
+    batches = []
+    for pair in survey(pair_references(inputs, options, log), options):
+        files = []
+        for name, own, folder in zip(named, pair.refs, pair.folders or [None] * len(named), strict=True):
+            if own is not None:
+                side = load(own, options, f"{name}'s DataFrame", folder)
+                if len(side.files) > 1:
+                    raise OptionError("the resolution of several files is no annotator's file")
+                files += _as_annotators(side.files[0], name, isinstance(given, Mapping), len(named))
+        batches.append(Batch(pair.name if pair.folders else "", files))
+    return batches
+
+
+def _are_files(given: Any) -> bool:
+    """A list of DataFrames is a table for each annotator, but a list of lists is one table."""
+    kinds = (str, os.PathLike, Annotations)
+    return (
+        isinstance(given, list | tuple)
+        and bool(given)
+        and all(isinstance(x, kinds) or (len(given) > 1 and hasattr(x, "columns")) for x in given)
+    )
+
+
+def _named(given: Any, log: Log) -> dict[str, Any]:
+    if isinstance(given, Mapping):
+        if not all(isinstance(name, str) and name for name in given):
+            raise OptionError("give a text as each annotator's name")
+        return dict(given)
+    inputs = list(given) if _are_files(given) else [given]
+    if len(inputs) == 1 and is_folder(inputs[0]):
+        inputs = list(_members(Path(inputs[0]), log))
+    sources = [x.source if isinstance(x, Annotations) else x for x in inputs]
+    names = [stem(x) if isinstance(x, str | os.PathLike) else str(n) for n, x in enumerate(sources, 1)]
+    if len(set(names)) < len(names):
+        # As with anna/test.conll and ben/test.conll.
+        names = [str(x) if isinstance(x, str | os.PathLike) else n for n, x in zip(names, sources, strict=True)]
+    if len(set(names)) < len(names):
+        raise OptionError("an annotator's file is given twice; to compare it with itself, name each")
+    return dict(zip(names, inputs, strict=True))
+
+
+def _members(project: Path, log: Log) -> Iterator[Path]:
+    """A project has a folder for each annotator, or else a file."""
+    files = files_in(project)
+    folders = sorted({name.partition("/")[0] for name in files if "/" in name})
+    if not folders:
+        yield from files.values()
+    for path in (path for name, path in files.items() if folders and "/" not in name):
+        log.warn(str(project), "file is in no annotator's folder, and is left out", None, path.name)
+    yield from (project / name for name in folders)
+
+
+def _as_annotators(file: Contents, name: str, is_chosen: bool, inputs: int) -> list[Contents]:
+    """The names in a file win, unless it has just one and the caller has chosen another."""
+    if file.raters is None or not file.raters.names:
+        return [replace(file.by_annotator()[0], annotator=name)]
+    if len(file.raters.names) == 1 and is_chosen:
+        return [replace(file.by_annotator()[0], annotator=name)]
+    # Alone, a file stays whole, which is far quicker for a crowd.
+    return [file] if inputs == 1 else file.by_annotator()
+
+
+def annotators_of(batches: Sequence[Batch]) -> list[str]:
+    names = sorted({name for batch in batches for name in batch.names()})
+    if len(names) < 2:
+        first = batches[0].files[0]
+        raise InputError(
+            "holds the work of one annotator, and agreement takes two; give a file or a folder for "
+            "each, or name a table's column of annotators with --annotators, or use --wide",
+            first.folder or first.source,
+        )
+    return names

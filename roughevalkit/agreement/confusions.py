@@ -1,0 +1,74 @@
+"""Which label one annotator gives where another gives something else."""
+
+from __future__ import annotations
+
+from collections import Counter
+
+import numpy as np
+
+from roughevalkit.agreement.panel import Panel
+from roughevalkit.arrays import Index, Ints, add_up, count, filled, joined, number_rows
+
+_OTHERS = ("(nothing)", "(other span)", "(other head)", "(other details)")
+_NOTHING, _SPAN, _HEAD, _DETAILS = range(4)
+
+
+def confusions(panel: Panel) -> Counter[tuple[str, str]]:
+    """Among the decided items, counted once for each pair of annotators."""
+    items, (place, places) = panel.items, panel.place
+    label, names = items.label.codes, [name or "(no label)" for name in items.label.values]
+    sure = np.flatnonzero(panel.is_decided)
+    givers = count(panel.entry_item[sure], len(items))
+
+    # Two items at one place.
+    left, right = _pairs_within(place, len(places))
+    both = _givers_of_both(panel, sure, left, right)
+    kind = filled(len(left), _DETAILS)
+    if items.rules.has_dependent:
+        head = number_rows(*items.spans[1].columns())[0]
+        kind[head[left] != head[right]] = _HEAD
+    is_alike = label[left] == label[right]
+    first = [np.minimum(label[left], label[right])]
+    second = [np.where(is_alike, len(names) + kind, np.maximum(label[left], label[right]))]
+    times = [(givers[left] - both) * (givers[right] - both)]
+
+    # An item where others have none: they mark other words around it, or nothing there.
+    region, regions = panel.extent.regions()
+    here = _annotators_by(panel, place, len(places))
+    nearby = here if regions == len(places) else _annotators_by(panel, region, regions)
+    for kind_of, others in ((_SPAN, nearby - here), (_NOTHING, panel.viewers[items.sentence] - nearby)):
+        rows = np.flatnonzero(others > 0)
+        first.append(label[rows])
+        second.append(filled(len(rows), len(names) + kind_of))
+        times.append(givers[rows] * others[rows])
+
+    one, other, names = joined(first), joined(second), [*names, *_OTHERS]
+    pair, example = number_rows(one, other)
+    totals = zip(example.tolist(), add_up(pair, joined(times), len(example)).tolist(), strict=True)
+    found = Counter[tuple[str, str]]()
+    for n, total in totals:
+        a, b = names[one[n]], names[other[n]]
+        found[(a, b) if b in _OTHERS else (min(a, b), max(a, b))] += total
+    return +found
+
+
+def _pairs_within(group: Ints, groups: int) -> tuple[Ints, Ints]:
+    left, right = Index(group, groups).join(group)
+    return left[left < right], right[left < right]
+
+
+def _givers_of_both(panel: Panel, sure: Ints, left: Ints, right: Ints) -> Ints | int:
+    """An annotator who gives two labels to one place does not confuse them."""
+    item = panel.entry_item[sure]
+    ballot, first = number_rows(panel.place[0][item], panel.entry_seat[sure])
+    if len(first) == len(ballot):
+        return 0
+    one, other = _pairs_within(ballot, len(first))
+    pair, known = number_rows(joined([left, item[one]]), joined([right, item[other]]))
+    return count(pair[len(left) :], len(known))[pair[: len(left)]]
+
+
+def _annotators_by(panel: Panel, group: Ints, groups: int) -> Ints:
+    """By item, the number of annotators who have any item of its group."""
+    own = group[panel.entry_item]
+    return count(own[number_rows(own, panel.seat_annotator[panel.entry_seat])[1]], groups)[group]

@@ -1,0 +1,55 @@
+"""`agree`."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal, Unpack
+
+from roughevalkit.agreement.annotators import load_batches
+from roughevalkit.agreement.measure import measure_agreement
+from roughevalkit.agreement.result import AgreementResult
+from roughevalkit.agreement.settings import AgreementSettings
+from roughevalkit.api.keywords import ReadingKeywords
+from roughevalkit.errors import OptionError
+from roughevalkit.inputs.loading import layer_names, make_options, options_for
+from roughevalkit.options import Options, ReadOptions
+from roughevalkit.problems import Log
+
+
+def agree(
+    annotations: Any,
+    /,
+    *,
+    layers: str | Sequence[str] = (),
+    match: Literal["exact", "fuzzy", "overlap", "barycenter"] = "exact",
+    unlabelled: bool = False,
+    absent: Literal["unseen", "nothing"] | None = None,
+    ignore: str | Sequence[str] = (),
+    level: Literal["nominal", "ordinal", "interval", "ratio", "masi", "jaccard"] = "nominal",
+    confidence: float = 0.95,
+    resamples: int = 1000,
+    seed: int = 0,
+    **options: Unpack[ReadingKeywords],
+) -> AgreementResult:
+    """Measure how far annotators agree. No figure depends on their order.
+
+    Give a mapping from each annotator's name to a file, a folder or a DataFrame; a list of paths;
+    or one input that names them: an export, a rating table, a project's folder, a DataFrame, or an
+    array with a row per item, a column per annotator, and NaN where there is no rating.
+    The other options are the reading options of `score`.
+    """
+    settings = AgreementSettings(level=level, confidence=confidence, resamples=resamples, seed=seed)
+    if str(match) == "include":
+        raise OptionError("match is 'include', which favours one annotator; use overlap or fuzzy")
+    reading = make_options(ReadOptions, options)
+    comparing = {"match": match, "unlabelled": unlabelled, "absent": absent, "ignore": ignore}
+    # Widening a relation's words to chunks needs a reference, and no annotator is one.
+    chosen = make_options(Options, {**vars(reading), **comparing, "arguments": "as-written"})
+    log = Log()
+    batches = load_batches(annotations, chosen, log)
+    given = annotations.values() if isinstance(annotations, Mapping) else annotations
+    shown = chosen
+    for one in given if isinstance(annotations, Mapping | list | tuple) else [given]:
+        shown = options_for(one, shown)
+    signature = f"{shown.signature(always=['match'])}|{settings.signature()}"
+    return measure_agreement(batches, layer_names(layers), chosen, settings, signature, log)

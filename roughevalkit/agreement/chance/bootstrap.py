@@ -1,0 +1,95 @@
+"""Percentile intervals from resampling whole sentences."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from roughevalkit.agreement.figures import Interval
+from roughevalkit.agreement.settings import AgreementSettings
+from roughevalkit.arrays import Floats, Ints, count, dense
+
+MOST_GROUPS = 2000
+# No working array of a bootstrap holds many more numbers than this.
+_CELLS = 1_000_000
+
+Statistic = Callable[[Floats], Floats]
+"""From samples x groups, how often each group was drawn, to each sample's figure or row of
+figures. NaN where a sample leaves a figure undefined."""
+
+
+class Bootstrap:
+    """Units in the groups that are drawn whole. A group is a sentence, or several if they are many.
+
+    Sentences dealt at random into equal groups make groups that are as independent and as alike
+    as the sentences were, so resampling them estimates the same sampling error.
+    """
+
+    def __init__(self, sentence: Ints, settings: AgreementSettings) -> None:
+        self.settings = settings
+        self.group, first = dense(sentence)
+        """By unit."""
+        self.groups = min(len(first), MOST_GROUPS)
+        if len(first) > MOST_GROUPS:
+            order = np.random.default_rng([settings.seed, 1]).permutation(len(first))
+            self.group = (order % MOST_GROUPS)[self.group]
+
+    def sums(self, by_unit: Any) -> Floats:
+        return np.bincount(self.group, by_unit, self.groups).astype(float, copy=False)
+
+    def table(self, unit: Ints, column: Ints, amount: Any, columns: int) -> Any:
+        """Sums by group and column, as a matrix that is sparse unless it is small."""
+        shape = self.groups, columns
+        if self.groups * columns <= _CELLS:
+            key = self.group[unit] * columns + column
+            return np.bincount(key, amount, self.groups * columns).reshape(shape)
+        # Imported late, since that takes longer than most of the work here.
+        from scipy.sparse import csc_array
+
+        return csc_array((amount, (self.group[unit], column)), shape, dtype=float)
+
+    def whole(self, statistic: Statistic) -> Floats:
+        """The figures of the data itself, which holds each group once."""
+        return statistic(np.ones((1, self.groups))).ravel()
+
+    def intervals(
+        self, statistic: Statistic, width: int = 1, figures: int = 1
+    ) -> list[Interval | None]:
+        """`width` is how many numbers the statistic works on for one sample."""
+        resamples, groups = self.settings.resamples, self.groups
+        if not resamples or groups < 2:
+            return [None] * figures
+        random = np.random.default_rng(self.settings.seed)
+        step = max(1, _CELLS // max(width, groups))
+        found = []
+        for start in range(0, resamples, step):
+            samples = min(step, resamples - start)
+            drawn = random.integers(groups, size=(samples, groups))
+            drawn += groups * np.arange(samples)[:, None]
+            times = count(drawn.ravel(), drawn.size).reshape(drawn.shape)
+            found.append(statistic(times.astype(float)).reshape(samples, figures))
+        return [self._percentiles(column) for column in np.concatenate(found).T]
+
+    def _percentiles(self, found: Floats) -> Interval | None:
+        defined = found[~np.isnan(found)]
+        if 2 * len(defined) < len(found):
+            return None
+        tail = (1 - self.settings.confidence) / 2
+        low, high = np.quantile(defined, [tail, 1 - tail]).tolist()
+        return low, high
+
+
+def divide(above: Any, below: Any) -> Floats:
+    """NaN where the denominator is not positive."""
+    quotient: Floats = np.divide(above, below, out=np.full(below.shape, np.nan), where=below > 0)
+    return quotient
+
+
+def ratio_interval(above: Floats, below: Floats, settings: AgreementSettings) -> Interval | None:
+    """The interval of sum(above) / sum(below). Both are given by sentence."""
+    counted = np.flatnonzero((above != 0) | (below != 0))
+    bootstrap = Bootstrap(counted, settings)
+    top, bottom = bootstrap.sums(above[counted]), bootstrap.sums(below[counted])
+    return bootstrap.intervals(lambda drawn: divide(drawn @ top, drawn @ bottom))[0]

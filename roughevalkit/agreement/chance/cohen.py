@@ -1,0 +1,72 @@
+"""Cohen's kappa of many pairs of annotators at once."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from roughevalkit.agreement.chance.bootstrap import divide
+from roughevalkit.agreement.ratings import Ratings
+from roughevalkit.arrays import Floats, Ints, add_up, batches, count, offsets, ranges, sort_rows
+
+# Few enough comparisons of two ratings for their arrays to stay in the processor's cache.
+_COMPARISONS_AT_ONCE = 50_000
+
+
+def pair_kappas(ratings: Ratings, first: Ints, second: Ints) -> Floats:
+    """Each pair's kappa on its shared units. The pairs are sorted, with first < second.
+
+    NaN where it is undefined, or where one of the two has an open rating on a shared unit.
+    """
+    kappas = np.full(len(first), np.nan)
+    if not len(first) or not len(ratings.unit):
+        return kappas
+    annotators = int(max(ratings.annotator.max(), second.max())) + 1
+    value, open_value = ratings.value, len(ratings.values)
+    if ratings.is_open:
+        offers = count(ratings.rating, 0)
+        value = np.where(offers > 1, open_value, value[offsets(offers)[:-1]])
+
+    # In this order, a rating is compared with those that follow it in its unit.
+    order = sort_rows(ratings.unit, ratings.annotator)
+    unit, annotator, value = ratings.unit[order], ratings.annotator[order], value[order]
+    following = np.cumsum(count(unit, 0))[unit] - np.arange(1, len(unit) + 1)
+    # Numpy sorts small types in linear time.
+    by_annotator = np.argsort(annotator.astype(np.min_scalar_type(annotators)), kind="stable")
+    starts = offsets(count(annotator, annotators))
+
+    for batch in batches(add_up(annotator, following, annotators), _COMPARISONS_AT_ONCE):
+        wanted = slice(*np.searchsorted(first, [batch.start, batch.stop]))
+        own = by_annotator[starts[batch.start] : starts[batch.stop]]
+        others = following[own]
+        other = ranges(own + 1, others)
+        if not len(other):
+            continue
+        key = np.repeat((annotator[own] - batch.start) * annotators, others) + annotator[other]
+        keys, pair = _slots(key)
+        found = _kappas(pair, len(keys), np.repeat(value[own], others), value[other], open_value)
+        asked = (first[wanted] - batch.start) * annotators + second[wanted]
+        place = np.minimum(np.searchsorted(keys, asked), len(keys) - 1)
+        kappas[wanted] = np.where(keys[place] == asked, found[place], np.nan)
+    return kappas
+
+
+def _kappas(pair: Ints, pairs: int, left: Ints, right: Ints, open_value: int) -> Floats:
+    """From one row for each pair and shared unit, with the two values given there."""
+    units = count(pair, pairs)
+    equal = count(pair[left == right], pairs)
+    width = open_value + 1
+    keys, cell = _slots((pair * width + np.stack([left, right])).ravel())
+    lefts, rights = (count(side, len(keys)) for side in cell.reshape(2, -1))
+    owner, value = np.divmod(keys, width)
+    by_chance = add_up(owner, lefts * rights, pairs)
+    kappas = divide(units * equal - by_chance, units**2 - by_chance)
+    kappas[owner[(value == open_value) & (lefts + rights > 0)]] = np.nan
+    return kappas
+
+
+def _slots(key: Ints) -> tuple[Ints, Ints]:
+    """Sorted keys that include the given ones, and the place of each given one among them."""
+    size = int(key.max()) + 1
+    if size <= 4 * len(key):
+        return np.arange(size), key
+    return np.unique(key, return_inverse=True)

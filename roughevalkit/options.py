@@ -6,7 +6,7 @@ import hashlib
 import json
 import math
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, fields
 from numbers import Integral
 from typing import Any, cast
@@ -26,6 +26,9 @@ CHOICES = {
 }
 SCHEME_NAMES = ("IOB1", "IOB2", "IOE1", "IOE2", "IOBES", "BILOU", "BMES")
 _SCHEME_SYNONYMS = {"BIO": "IOB2", "IOE": "IOE2", "BIOES": "IOBES", "BIOUL": "BILOU"}
+
+COLUMN_ENTRY = "\t"
+"""Starts an unused entry that names a column. No label starts with white space."""
 
 
 class LabelMap(dict[str, str]):
@@ -61,6 +64,7 @@ class ReadOptions:
 
     def __post_init__(self) -> None:
         self._check_column_options()
+        self._check_table_options()
         for name, allowed in CHOICES.items():
             if getattr(self, name, None) is not None:
                 check_choice(name, getattr(self, name), allowed)
@@ -102,6 +106,34 @@ class ReadOptions:
         if self.separator is not None and self.separator.split() != [self.separator]:
             raise OptionError(f"separator is {self.separator!r}; give a sign such as |, no space")
 
+    def _check_table_options(self) -> None:
+        object.__setattr__(self, "rename", _renamings(self.rename))
+        na: object = self.na
+        if na is not None:
+            if isinstance(na, bool) or not isinstance(na, str | Integral):
+                raise OptionError(f"na is {na!r}; give the one text that stands for no rating")
+            object.__setattr__(self, "na", _trimmed(na))
+        if self.annotators is not None:
+            if not isinstance(self.annotators, str):
+                raise OptionError(f"annotators is {self.annotators!r}; give a column's name")
+            object.__setattr__(self, "annotators", _trimmed(self.annotators).lower())
+        if self.annotators in ("sentence", "label"):
+            raise OptionError(f"annotators is {self.annotators!r}; name the annotators' column")
+
+    def asks_for_table(self) -> bool:
+        """Whether an option is set that only a table has."""
+        return bool(self.wide or self.rename or self.annotators or self.na)
+
+    def new_names(self) -> dict[str, str]:
+        """By a column's name in lower case, the name that `rename` gives it."""
+        return {old: new for old, _, new in (entry.rpartition("=") for entry in self.rename)}
+
+    def note_columns(self, written: Collection[str], names: Collection[str]) -> None:
+        """Remember a table's columns, before and after renaming, for `unused_entries`."""
+        used = cast(LabelMap, self.label_map).used
+        used.update(_column_entry("rename", name) for name in written)
+        used.update(_column_entry("annotators", name) for name in names)
+
     def _label(self, given: object) -> str:
         """A label of the map, spelled as the readers spell it."""
         if not isinstance(given, str | Integral) or not str(given).strip():
@@ -115,8 +147,12 @@ class ReadOptions:
         return self.label_map.get(label, label)
 
     def unused_entries(self) -> frozenset[str]:
-        """The labels of the map that nothing has looked up. A copy of the options starts anew."""
-        return frozenset(self.label_map.keys() - cast(LabelMap, self.label_map).used)
+        """The labels of the map that nothing has looked up, and the columns that options name and
+        no table had. A copy of the options starts anew."""
+        entries = {*self.label_map, *(_column_entry("rename", old) for old in self.new_names())}
+        if self.annotators:
+            entries.add(_column_entry("annotators", self.annotators))
+        return frozenset(entries - cast(LabelMap, self.label_map).used)
 
     def reading(self) -> dict[str, Any]:
         """The reading options that differ from their defaults."""
@@ -184,13 +220,37 @@ class Options(ReadOptions):
         if self.label_map:
             listed = json.dumps(sorted(self.label_map.items())).encode()
             settings["label_map"] = hashlib.sha256(listed).hexdigest()[:12]
-        if self.separator:
+        if not self.annotators:
+            settings.pop("annotators", None)
+        for name in settings.keys() & {"separator", "na", "rename", "annotators"}:
             # A bar would read as the end of the setting.
-            settings["separator"] = self.separator.replace("%", "%25").replace("|", "%7C")
+            settings[name] = _show(settings[name]).replace("%", "%25").replace("|", "%7C")
         if max(hyps, refs) > 1:
             settings["files"] = (hyps, refs)
         shown = (f"{name.replace('_', '-')}:{_show(value)}" for name, value in settings.items())
         return "|".join([f"roughevalkit:{__version__}", *shown])
+
+
+def _column_entry(option: str, column: str) -> str:
+    return f"{COLUMN_ENTRY}{option} {column}"
+
+
+def _trimmed(value: object) -> str:
+    return unicodedata.normalize("NFC", str(value)).strip()
+
+
+def _renamings(given: Any) -> tuple[str, ...]:
+    """Sorted entries `old=new`. The new name keeps its capitals, as it may be an annotator's."""
+    if isinstance(given, Mapping):
+        given = [f"{old}={new}" for old, new in given.items()]
+    new_names: dict[str, str] = {}
+    for entry in [given] if isinstance(given, str) else given:
+        old, _, new = map(_trimmed, entry.rpartition("="))
+        if not old or not new:
+            raise OptionError(f"rename holds {entry!r}; give OLD=NEW, as in answer=label")
+        if new_names.setdefault(old.lower(), new) != new:
+            raise OptionError(f"rename gives the column {old!r} two names; keep one")
+    return tuple(sorted(f"{old}={new}" for old, new in new_names.items()))
 
 
 def _names(value: Any) -> tuple[str, ...]:

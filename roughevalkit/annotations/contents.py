@@ -47,11 +47,13 @@ class Contents:
     folder: str | None = None
     """The input that the file is a part of, if that is a folder."""
     unused_entries: frozenset[str] = frozenset()
-    """The labels in the label map that the file does not have."""
+    """What the options name and the file lacks; see `ReadOptions.unused_entries`."""
     folder_attributes: frozenset[str] | None = None
     """With no text: the attributes of the items in the file's folder, if it has any item."""
     folder_placed: frozenset[str] = frozenset()
     """With no text: the layers in which some item in the file's folder has a position."""
+    set_aside: frozenset[str] = frozenset()
+    """The columns of a table that were left out when it was read."""
 
     raters: Raters | None = None
     """Where the file holds the work of several annotators, or names its one."""

@@ -97,7 +97,16 @@ def reading_options_for(formats: Sequence[str]) -> Decorator:
             help=f"Drop ill-formed spans: {', '.join(SCHEME_NAMES)}.",
         ),
         _choice("notation", "How the tags of a columns file mark spans, if it is not recognised."),
-        click.option("--separator", metavar="SIGN", help="What stands between alternative tags."),
+        click.option(
+            "--separator", metavar="SIGN", help="What stands between a cell's tags or labels."
+        ),
+        click.option(
+            "--wide", is_flag=True, help="A table has a row per item and a column per annotator."
+        ),
+        click.option("--annotators", metavar="COLUMN", help="The column that names the annotator."),
+        click.option("--na", metavar="TEXT", help="The text that stands for no rating in a table."),
+        _repeatable("--rename", metavar="OLD=NEW", text="Rename a table's column."),
+        _choice("sets", "Of an item's several labels, one holds (rivals), or all do."),
     )
 
 

@@ -6,8 +6,8 @@ import contextlib
 import csv
 import io
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
@@ -38,8 +38,19 @@ _Record = tuple[int, list[str]]
 @dataclass(frozen=True)
 class Header:
     line: int
+    """0 for a DataFrame."""
     delimiter: str
     names: list[str]
+    titles: list[str]
+    """The names with their capitals."""
+    written: list[str]
+    """The names before any renaming."""
+
+    @classmethod
+    def of(cls, cells: Iterable[object], line: int = 0, delimiter: str = ",") -> Header:
+        titles = [_title(str(cell)) for cell in cells]
+        names = [title.lower() for title in titles]
+        return cls(line, delimiter, names, titles, names)
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,9 +63,18 @@ class Table:
     delimiter: str = ","
     marks: Mapping[str, MarksSeen] = field(default_factory=dict)
     """By column, what the other files of the table's folder show of its decimal mark."""
+    titles: Mapping[str, str] = field(default_factory=dict)
+    """By column, its name with its capitals."""
 
     def __len__(self) -> int:
         return len(self.lines)
+
+    def take(self, rows: Ints) -> Table:
+        return self.remade({name: own.take(rows) for name, own in self.columns.items()}, rows)
+
+    def remade(self, columns: dict[str, Codes], rows: Ints) -> Table:
+        """Other columns, whose cells come from these rows."""
+        return replace(self, columns=columns, lines=self.lines[rows])
 
     def column(self, name: str) -> Codes:
         return self.columns[name] if name in self.columns else Codes.constant("", len(self))
@@ -111,9 +131,9 @@ def find_header(data: bytes, is_header: HeaderTest) -> Header | None:
                 cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
             except csv.Error:
                 continue
-            names = list(map(_column_name, cells))
-            if is_header(set(names)):
-                return Header(number, delimiter, names)
+            header = Header.of(cells, number, delimiter)
+            if is_header(set(header.names)):
+                return header
     return None
 
 
@@ -138,11 +158,10 @@ def read_table(source: str, data: bytes, header: Header, log: Log) -> Table:
             log.warn(source, "line above the header is skipped", number, quote(title))
     body = stream.tell()
     columns, lines = _read_regular(data, body, header) or _read_any(source, data, body, header, log)
-    unnamed = Table(source, {}, lines, log, header.delimiter)
-    return _tidy(unnamed, header.names, columns, header.line)
+    return tidy_table(source, header, columns, lines, log)
 
 
-def frame_table(source: str, frame: pd.DataFrame, log: Log) -> Table:
+def frame_table(source: str, frame: pd.DataFrame, log: Log, header: Header | None = None) -> Table:
     """A DataFrame's rows are numbered from 1 in place of lines."""
     import pandas as pd
 
@@ -157,8 +176,8 @@ def frame_table(source: str, frame: pd.DataFrame, log: Log) -> Table:
             ) from None
         texts = [*map(_cell_text, values.tolist()), ""]
         columns.append(Codes(Codes.of(texts).codes[codes], list(dict.fromkeys(texts))))
-    names = [_column_name(str(name)) for name in frame.columns]
-    return _tidy(Table(source, {}, np.arange(1, len(frame) + 1), log), names, columns, None)
+    header = header or Header.of(frame.columns)
+    return tidy_table(source, header, columns, np.arange(1, len(frame) + 1), log)
 
 
 def _cell_text(value: Any) -> str:
@@ -168,9 +187,9 @@ def _cell_text(value: Any) -> str:
     return str(value)
 
 
-def _column_name(cell: str) -> str:
-    name = nfc(cell).strip().lower()
-    return "" if re.fullmatch(r"unnamed: \d+", name) else name
+def _title(cell: str) -> str:
+    title = nfc(cell).strip()
+    return "" if re.fullmatch(r"(?i)unnamed: \d+", title) else title
 
 
 def unquote(cell: str) -> str:
@@ -281,9 +300,9 @@ def _quoted_records(source: str, text: str, header: Header) -> list[_Record]:
     return records
 
 
-def _tidy(table: Table, names: Sequence[str], columns: list[Codes], line: int | None) -> Table:
+def tidy_table(source: str, header: Header, columns: list[Codes], lines: Ints, log: Log) -> Table:
     """Name the columns, trim the cells, and drop the empty rows and the unnamed columns."""
-    source, log = table.source, table.log
+    names, line = header.names, header.line or None
     named: dict[str, Codes] = {}
     for position, (name, column) in enumerate(zip(names, columns, strict=True), 1):
         if name in named:
@@ -295,16 +314,21 @@ def _tidy(table: Table, names: Sequence[str], columns: list[Codes], line: int | 
             continue
         if trimmed is not column:
             padded = column.where(lambda cell: cell.strip() not in ("", cell))
-            log.each("warning", source, f"spaces around a {name} are dropped", table.lines[padded])
+            log.each("warning", source, f"spaces around a {name} are dropped", lines[padded])
         named[name] = trimmed if "".join(trimmed.values).isascii() else trimmed.map(nfc)
-    blank = _rows_where(named, len(table), lambda _, column: column.equals(""))
+    blank = _rows_where(named, len(lines), lambda _, column: column.equals(""))
     # Files joined with `cat` carry their headers along.
-    headers = _rows_where(named, len(table), _repeats_name)
-    log.each("warning", source, "repeated header is skipped", table.lines[headers])
+    written = dict(zip(names, header.written, strict=True))
+    headers = _rows_where(
+        named, len(lines), lambda name, column: column.where(lambda x: x.lower() == written[name])
+    )
+    headers &= ~blank
+    log.each("warning", source, "repeated header is skipped", lines[headers])
     dropped = blank | headers
     kept = np.flatnonzero(~dropped) if dropped.any() else slice(None)
     tidy = {name: column.take(kept) for name, column in named.items()}
-    return Table(source, tidy, table.lines[kept], log, table.delimiter)
+    titles = dict(zip(names, header.titles, strict=True))
+    return Table(source, tidy, lines[kept], log, header.delimiter, titles=titles)
 
 
 def _rows_where(columns: dict[str, Codes], size: int, test: Callable[[str, Codes], Mask]) -> Mask:
@@ -315,7 +339,3 @@ def _rows_where(columns: dict[str, Codes], size: int, test: Callable[[str, Codes
         if rows.any():
             rows &= test(name, column)
     return rows
-
-
-def _repeats_name(name: str, column: Codes) -> Mask:
-    return column.where(lambda cell: cell.lower() == name)

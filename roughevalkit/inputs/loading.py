@@ -54,7 +54,10 @@ def load(
 ) -> Side:
     options = options_for(given, options)
     if isinstance(given, Annotations) and given._reading == options.reading():
-        return given._side
+        # `ignore` is no reading option, but decides which columns of a rating table are read.
+        is_split = given.format == "table" and given._main.raters is not None
+        if not (is_split and isinstance(options, Options) and options.ignore):
+            return given._side
     return (
         given
         if isinstance(given, Side)
@@ -81,7 +84,8 @@ def check(
     log, contents = Log(keep_all=True), None
     try:
         contents = parse(original(given), options_for(given, options), log, "DataFrame", folder)
-        warn_of_repeats(contents, log)
+        for part in contents.by_annotator():
+            warn_of_repeats(part, log)
     except LoggedError:
         pass
     except InputError as fault:

@@ -47,15 +47,10 @@ def parse(
             contents = known.read_part(original.name, data, options, log, survey)
         log.stop_on_error()
     else:
-        from roughevalkit.files.delimited import frame_table
-        from roughevalkit.formats.table.build import table_contents
+        from roughevalkit.formats.table.build import read_frame
 
-        contents = table_contents(frame_table(frame_name, original, log), options)
-    heeded = format_named(contents.format).own_options
-    for owner, option in ((x.names[0], name) for x in FORMATS for name in x.own_options):
-        if option not in heeded and getattr(options, option):
-            message = f"--{option} is for {owner}, and is ignored in the {contents.format} format"
-            log.warn(contents.source, message)
+        contents = read_frame(frame_name, original, options, log)
+    warn_of_idle_options(contents, options, log)
     return _as_read(contents, options, folder)
 
 
@@ -68,6 +63,15 @@ def parse_both(
     hyp, ref = known.read_both(source.name, data, options, log, survey)
     log.stop_on_error()
     return _as_read(hyp, options, folder), _as_read(ref, options, folder)
+
+
+def warn_of_idle_options(contents: Contents, options: ReadOptions, log: Log) -> None:
+    heeded = format_named(contents.format).own_options
+    for option in dict.fromkeys(name for x in FORMATS for name in x.own_options):
+        if option not in heeded and getattr(options, option):
+            owners = " or ".join(x.names[0] for x in FORMATS if option in x.own_options)
+            message = f"--{option} is for {owners}, and is ignored in the {contents.format} format"
+            log.warn(contents.source, message)
 
 
 def _as_read(contents: Contents, options: ReadOptions, folder: Folder | None) -> Contents:
@@ -86,12 +90,15 @@ def text_of(source: Source, options: ReadOptions, log: Log) -> bytes:
 def format_of(data: bytes, options: ReadOptions, folder: Folder | None) -> Format | None:
     if options.input_format:
         return format_named(options.input_format)
-    if found := recognise(data):
+    found, columns = recognise(data), format_named("columns")
+    # Almost any text with tabs or spaces may pass for columns.
+    if options.asks_for_table() and found in (None, columns):
+        return format_named("table")
+    if found:
         return found
     if folder and folder.format:
         return format_named(folder.format)
-    # An option that only one format has, such as --column, names that format.
-    return next((x for x in FORMATS if any(getattr(options, name) for name in x.own_options)), None)
+    return columns if any(getattr(options, name) for name in columns.own_options) else None
 
 
 def _format_of(
@@ -108,8 +115,8 @@ def _format_of(
     start = text[:1000].split(b"\n")[0].decode(errors="replace")
     raise InputError(
         f"starts with {quote(start)}, which is in no known format (a table needs the columns "
-        f"`sentence` and `label`); name the format with --input-format ({names}), or the "
-        "column that holds the tags with --column",
+        f"`sentence` and `label`, or --rename or --wide); name the format with "
+        f"--input-format ({names}), or the column that holds the tags with --column",
         source,
         data.count(b"\n", 0, len(data) - len(text)) + 1,
     )

@@ -60,6 +60,8 @@ class Validator:
             return False
         if self._ranking_format:
             return True
+        if self.options.asks_for_table():
+            return False
         if is_frame:
             names = {str(name).strip().lower() for name in given.columns}
             return bool(table_kinds(names)) and not {"sentence", "label"} <= names

@@ -26,6 +26,7 @@ class Table(Format):
     extensions = (".csv", ".tsv")
     # A table may hold the items of any other format.
     default_layers = ("las", "relation", "span", "reading", "upos")
+    own_options = ("wide", "na", "rename", "annotators", "sets", "separator")
     guesses_layout = True
 
     def recognises(self, head: bytes) -> bool:
@@ -37,10 +38,12 @@ class Table(Format):
         return read(source, data, options, log)
 
     def survey(self, source: str, data: bytes, options: ReadOptions) -> Survey:
-        from roughevalkit.formats.table.build import header_of
-        from roughevalkit.formats.table.survey import survey
+        from roughevalkit.formats.table.headers import header_of, is_wide
+        from roughevalkit.formats.table.survey import Survey, survey
+        from roughevalkit.problems import Log
 
-        return survey(source, data, header_of(source, data))
+        header = header_of(source, data, options, Log())
+        return Survey() if is_wide(header.names, options) else survey(source, data, header)
 
     def read_part(
         self, source: str, data: bytes, options: ReadOptions, log: Log, survey: Survey

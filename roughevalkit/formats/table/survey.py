@@ -10,11 +10,9 @@ from itertools import islice
 from roughevalkit.annotations.codes import nfc
 from roughevalkit.files.delimited import Header, Table, read_table, rows_by_line
 from roughevalkit.files.numbers import MarksSeen
+from roughevalkit.formats.table.headers import NUMERIC, RESERVED
 from roughevalkit.problems import Log
 
-REQUIRED = {"sentence", "label"}
-NUMERIC = ("start", "end", "weight")
-RESERVED = REQUIRED | {"layer", "choice", "alternative", *NUMERIC}
 _FEW_ROWS = 500
 """Up to here, going through the lines is quicker than setting up the reading of a table."""
 
@@ -51,7 +49,8 @@ def survey(source: str, data: bytes, header: Header) -> Survey:
     by_layer = names >= {"layer", "start"}
     rows = list(islice(rows_by_line(data, header), _FEW_ROWS if by_layer else 1))
     # A repeated header is no item.
-    are_items = rows and all(row.get("label", "").lower() not in ("", "label") for row in rows)
+    title = header.written[header.names.index("label")]
+    are_items = rows and all(row.get("label", "").lower() not in ("", title) for row in rows)
     placed = frozenset(nfc(row.get("layer") or "item") for row in rows if row.get("start"))
     shows_positions = len(rows) < _FEW_ROWS if by_layer else placed or "start" not in names
     telling = _TELLS_THE_MARK.get(header.delimiter, _DECIMAL_COMMA)

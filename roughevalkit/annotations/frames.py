@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from roughevalkit.annotations.contents import Contents
-from roughevalkit.annotations.layer import CERTAIN, STAND_IN
+from roughevalkit.annotations.layer import CERTAIN, GAPS, STAND_IN
 from roughevalkit.annotations.listings import item_choices
 from roughevalkit.annotations.spans import Spans
 from roughevalkit.arrays import Ints, Mask, filled, joined, marked, number_rows, smallest
@@ -19,6 +19,7 @@ from roughevalkit.problems import Log
 _ROLES = ("dependent", "head", "coordinator")
 _FIRST = ["sentence", "layer", "label", "start", "end"]
 _LAST = ["choice", "alternative", "weight", "line"]
+_HIDDEN = (STAND_IN, *GAPS)
 _OWN = ("line", "class")
 """Names that a table's own columns may have too."""
 
@@ -49,8 +50,11 @@ def describe(contents: Contents, name: str, rows: Ints) -> pd.DataFrame:
             pairs = zip(*positions(spans), strict=True)
             columns[role] = [None if start is pd.NA else f"{start}:{end}" for start, end in pairs]
     for attribute, column in {**layer.attributes, **layer.label_details}.items():
-        if attribute != STAND_IN:
+        if attribute not in _HIDDEN:
             columns[f"{attribute} (column)" if attribute in _OWN else attribute] = column.texts()
+    if contents.raters:
+        names = np.array(contents.raters.names, dtype=object)
+        columns.setdefault("annotator", names[contents.raters.of_items[name][rows]])
     columns["line"] = layer.line
     return pd.DataFrame(columns)
 

@@ -20,6 +20,8 @@ LIST_CHOICE = "n-best"
 """The name of a choice among whole analyses of a sentence."""
 STAND_IN = "(stand-in)"
 """An attribute of relations, not blank where the first span stands in for an empty dependent."""
+GAPS = ("(gaps)", "(gaps of the head)")
+"""By role, an attribute that names what a span in several fragments leaves out."""
 
 
 @dataclass(frozen=True, eq=False)

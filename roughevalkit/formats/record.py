@@ -37,6 +37,8 @@ class Format(ABC):
     """For `--input-format`. The contents that `read` gives have one of them."""
     family: str
     """Files of one family can be scored against each other."""
+    other_families: tuple[str, ...] = ()
+    """Those whose files can be scored against this format's too, by its rules."""
     extensions: tuple[str, ...] = ()
     """Endings that are passed over when the files of two folders are paired by name."""
     own_options: tuple[str, ...] = ()

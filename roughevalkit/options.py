@@ -214,7 +214,9 @@ class Options(ReadOptions):
             "each file of the side that has alternative files, the main file first"
         )
 
-    def signature(self, hyps: int = 1, refs: int = 1, always: Iterable[str] = _ALWAYS_SIGNED) -> str:
+    def signature(
+        self, hyps: int = 1, refs: int = 1, always: Iterable[str] = _ALWAYS_SIGNED
+    ) -> str:
         """The version and the settings, to publish beside the numbers."""
         settings = {name: getattr(self, name) for name in always} | self._changed_from(Options())
         if self.label_map:

@@ -14,7 +14,9 @@ def against_others(panel: Panel) -> Floats:
     """By annotator: the mean matches, their own items, and the vote's."""
     if panel.is_certain and panel.matches_by_identity:
         place, first = panel.place
-        is_single = len(number_rows(place[panel.entry_item], panel.entry_seat)[1]) == len(panel.entry_item)
+        is_single = len(number_rows(place[panel.entry_item], panel.entry_seat)[1]) == len(
+            panel.entry_item
+        )
         if is_single and panel.extent.take(first).regions()[1] == len(first):
             return _by_counting(panel)
     counts = np.zeros((panel.annotators, 3))
@@ -55,7 +57,9 @@ def _by_counting(panel: Panel) -> Floats:
     is_item = np.arange(len(votes)) < len(place)
     nothing_leads = np.where(is_item, blank[at] == top, still_leads)
     share = 1 / np.maximum(tied, 1)
-    by_answer = np.stack([still_leads * is_item * share, is_item, 1 - nothing_leads * share], axis=1)
+    by_answer = np.stack(
+        [still_leads * is_item * share, is_item, 1 - nothing_leads * share], axis=1
+    )
     by_answer[viewers[at] < 2] = 0
 
     # Everyone who saw a sentence is first taken to say nothing at each of its places.

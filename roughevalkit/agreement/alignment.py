@@ -14,12 +14,12 @@ from roughevalkit.annotations.placement import Placement
 from roughevalkit.arrays import Mask
 from roughevalkit.errors import InputError, OptionError
 from roughevalkit.formats.record import Format
+from roughevalkit.formats.registry import format_named
 from roughevalkit.options import Options
 from roughevalkit.problems import Log, quote
 from roughevalkit.scoring.align.by_id import align_by_id
-from roughevalkit.scoring.align.by_text import moved_layer
+from roughevalkit.scoring.align.by_text import _move as moved_layer
 from roughevalkit.scoring.align.placement import place
-from roughevalkit.scoring.pipeline import common_format
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +40,7 @@ def meetings(files: Sequence[Contents], options: Options, log: Log) -> Iterator[
     for file in files:
         log.absorb(file.log)
     files = sorted(files, key=_by_content)
-    rules = common_format(files)
+    rules = format_named(files[0].format)
     files = rules.reconcile(files, log) if len(files) > 1 else files
     if files[0].text is None:
         yield _by_id(files, options, log)
@@ -62,8 +62,12 @@ def _by_content(file: Contents) -> tuple[int, bytes, str]:
 def _by_id(files: Sequence[Contents], options: Options, log: Log) -> Meeting:
     # Annotators are aligned as several references are. The hypothesis is only a formality.
     every = {name: layer for file in files for name, layer in file.layers.items()}
-    formality = replace(files[0], layers=every) if len(files) == 1 else replace(
-        files[0].blank(), layers={name: layer.emptied() for name, layer in every.items()}
+    formality = (
+        replace(files[0], layers=every)
+        if len(files) == 1
+        else replace(
+            files[0].blank(), layers={name: layer.emptied() for name, layer in every.items()}
+        )
     )
     aligned = align_by_id([formality], files, options, log)
     saw = aligned.has_say[: len(files)]
@@ -89,7 +93,15 @@ def _on_text_of(
 
     def placed(file: Contents, own: Text, model: Contents, text: Text) -> Placement:
         try:
-            return place(file, own, model, text, rules.pairs_by_position and _are_alike(own, text), astray, Log())
+            return place(
+                file,
+                own,
+                model,
+                text,
+                rules.pairs_by_position and _are_alike(own, text),
+                astray,
+                Log(),
+            )
         except InputError:
             # Two annotators may have been given different parts of a corpus.
             nothing = np.ones(len(model.sentences), dtype=bool)
@@ -107,7 +119,11 @@ def _on_text_of(
         own = ~placement.lacking & is_new
         if file.seen is not None:
             unseen = placement.move(cast("Text", file.text).sentence_spans.take(~file.seen))[0]
-            own &= file.seen if placement.is_identity and len(file.seen) == len(own) else ~text.sentence_spans.touch(unseen)
+            own &= (
+                file.seen
+                if placement.is_identity and len(file.seen) == len(own)
+                else ~text.sentence_spans.touch(unseen)
+            )
         saw.append(own)
         _warn_of_other_text(file, placement, files[0], log)
     words = rules.number_words(files, placements, 0, log)
@@ -133,7 +149,9 @@ def _warn_of_other_text(file: Contents, placement: Placement, lender: Contents, 
     own, text = cast("Text", file.text), cast("Text", lender.text)
     if placement.is_identity:
         return
-    ends = (x.tolist() for spans in (placement.own, placement.there) for x in (spans.start, spans.end))
+    ends = (
+        x.tolist() for spans in (placement.own, placement.there) for x in (spans.start, spans.end)
+    )
     found = [(a, own.string[a:b], text.string[c:d]) for a, b, c, d in zip(*ends, strict=True)]
     found = [row for row in found if row[1] != row[2]]
     log.each(

@@ -12,8 +12,8 @@ from roughevalkit.annotations import Contents
 from roughevalkit.errors import InputError, OptionError
 from roughevalkit.inputs.annotations import Annotations
 from roughevalkit.inputs.loading import load, with_shared_labels
-from roughevalkit.inputs.pairing import check_stdin_once, files_in, is_folder, pair_references, stem
-from roughevalkit.inputs.rating_arrays import rating_contents
+from roughevalkit.inputs.names import stem
+from roughevalkit.inputs.pairing import check_stdin_once, files_in, is_folder, pair_references
 from roughevalkit.inputs.survey import survey
 from roughevalkit.options import Options
 from roughevalkit.problems import Log
@@ -37,6 +37,8 @@ def load_batches(given: Any, options: Options, log: Log) -> list[Batch]:
     if options.annotators is None:
         options = replace(options, annotators="")
     if not isinstance(given, Mapping) and not _are_files(given) and not _are_files([given]):
+        from roughevalkit.inputs.rating_arrays import rating_contents
+
         return [Batch("", [rating_contents(given, options, log)])]
     named = dict(sorted(_named(given, log).items()))
     inputs = list(named.values())
@@ -45,7 +47,9 @@ def load_batches(given: Any, options: Options, log: Log) -> list[Batch]:
     batches = []
     for pair in survey(pair_references(inputs, options, log), options):
         files = []
-        for name, own, folder in zip(named, pair.refs, pair.folders or [None] * len(named), strict=True):
+        for name, own, folder in zip(
+            named, pair.refs, pair.folders or [None] * len(named), strict=True
+        ):
             if own is not None:
                 side = load(own, options, f"{name}'s DataFrame", folder)
                 if len(side.files) > 1:
@@ -74,12 +78,19 @@ def _named(given: Any, log: Log) -> dict[str, Any]:
     if len(inputs) == 1 and is_folder(inputs[0]):
         inputs = list(_members(Path(inputs[0]), log))
     sources = [x.source if isinstance(x, Annotations) else x for x in inputs]
-    names = [stem(x) if isinstance(x, str | os.PathLike) else str(n) for n, x in enumerate(sources, 1)]
+    names = [
+        stem(x) if isinstance(x, str | os.PathLike) else str(n) for n, x in enumerate(sources, 1)
+    ]
     if len(set(names)) < len(names):
         # As with anna/test.conll and ben/test.conll.
-        names = [str(x) if isinstance(x, str | os.PathLike) else n for n, x in zip(names, sources, strict=True)]
+        names = [
+            str(x) if isinstance(x, str | os.PathLike) else n
+            for n, x in zip(names, sources, strict=True)
+        ]
     if len(set(names)) < len(names):
-        raise OptionError("an annotator's file is given twice; to compare it with itself, name each")
+        raise OptionError(
+            "an annotator's file is given twice; to compare it with itself, name each"
+        )
     return dict(zip(names, inputs, strict=True))
 
 

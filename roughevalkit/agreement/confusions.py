@@ -36,7 +36,10 @@ def confusions(panel: Panel) -> Counter[tuple[str, str]]:
     region, regions = panel.extent.regions()
     here = _annotators_by(panel, place, len(places))
     nearby = here if regions == len(places) else _annotators_by(panel, region, regions)
-    for kind_of, others in ((_SPAN, nearby - here), (_NOTHING, panel.viewers[items.sentence] - nearby)):
+    for kind_of, others in (
+        (_SPAN, nearby - here),
+        (_NOTHING, panel.viewers[items.sentence] - nearby),
+    ):
         rows = np.flatnonzero(others > 0)
         first.append(label[rows])
         second.append(filled(len(rows), len(names) + kind_of))

@@ -14,7 +14,18 @@ from roughevalkit.agreement.panel import Panel
 from roughevalkit.agreement.passages import Passage
 from roughevalkit.agreement.votes import Votes
 from roughevalkit.annotations import Spans
-from roughevalkit.arrays import Index, Ints, add_up_steadily, filled, ints, largest, number_rows, number_sequences, owners, smallest
+from roughevalkit.arrays import (
+    Index,
+    Ints,
+    add_up_steadily,
+    filled,
+    ints,
+    largest,
+    number_rows,
+    number_sequences,
+    owners,
+    smallest,
+)
 from roughevalkit.errors import OptionError
 from roughevalkit.problems import listing
 
@@ -38,7 +49,10 @@ class Disputes:
         part = owners(ints([len(own.disputed) for own in parts]))
         region = np.concatenate([own.disputed for own in parts])
         chosen = np.argsort(np.concatenate([own.lead for own in parts]), kind="stable")[:most]
-        worded = {n: parts[n].worded(region[chosen[part[chosen] == n]]) for n in set(part[chosen].tolist())}
+        worded = {
+            n: parts[n].worded(region[chosen[part[chosen] == n]])
+            for n in set(part[chosen].tolist())
+        }
         return [next(worded[n]) for n in part[chosen].tolist()], len(region)
 
 
@@ -64,7 +78,10 @@ class _Regions:
         """By dispute, the share of its heaviest reading."""
         self._sentence = smallest(votes.region, panel.items.sentence[said], regions)
         extent = self._characters.take(said)
-        self._extent = Spans(smallest(votes.region, extent.start, regions), largest(votes.region, extent.end, regions))
+        self._extent = Spans(
+            smallest(votes.region, extent.start, regions),
+            largest(votes.region, extent.end, regions),
+        )
 
     @cached_property
     def _characters(self) -> Spans:
@@ -80,7 +97,9 @@ class _Regions:
         _, rows = self._items.join(self._way[self._readings.join(regions)[1]])
         words = self._words(np.unique(self._item[rows]))
         for region in regions.tolist():
-            sentence, start, end = (int(x[region]) for x in (self._sentence, self._extent.start, self._extent.end))
+            sentence, start, end = (
+                int(x[region]) for x in (self._sentence, self._extent.start, self._extent.end)
+            )
             name, passage = sentences.name(sentence), None
             if panel.text is not None:
                 passage = Passage(panel.text, start, end)
@@ -99,14 +118,27 @@ class _Regions:
     def _id(self, sentence: int, start: int, end: int, readings: Sequence[Reading]) -> str:
         """Made of where the dispute is, so that it outlives changes elsewhere."""
         panel, sentences = self._panel, self._panel.meeting.sentences
-        where: object = sorted(reading.text for reading in readings) if panel.rates != "document" else ""
+        where: object = (
+            sorted(reading.text for reading in readings) if panel.rates != "document" else ""
+        )
         if panel.text is not None:
             opens, closes = panel.text.sentence_bounds[sentence : sentence + 2].tolist()
             # The words of one token have the same characters, and so differ by their readings.
             is_shared = panel.items.rules.by_word
-            where = start - opens, end - opens, panel.text.string[opens : min(closes, opens + 80)], is_shared and where
+            where = (
+                start - opens,
+                end - opens,
+                panel.text.string[opens : min(closes, opens + 80)],
+                is_shared and where,
+            )
         name = sentences.ids[sentence]
-        key = panel.name, panel.batch, name, sentence if not name or name in self._repeated_names else "", where
+        key = (
+            panel.name,
+            panel.batch,
+            name,
+            sentence if not name or name in self._repeated_names else "",
+            where,
+        )
         # A letter first, so that no spreadsheet takes it for a number.
         return "d" + hashlib.sha256(repr(key).encode(errors="replace")).hexdigest()[:11]
 
@@ -130,7 +162,7 @@ class _Regions:
         from roughevalkit.annotations.frames import describe
         from roughevalkit.explanations.wording import words_of
 
-        panel, found = self._panel, {}
+        panel, found = self._panel, dict[int, str]()
         file, row = panel.sources(items)
         for number in np.unique(file).tolist():
             contents = panel.meeting.files[number]

@@ -32,7 +32,13 @@ def neighbouring_seats(panel: Panel) -> Iterator[tuple[Ints, Ints]]:
 
 
 def compare(
-    panel: Panel, hyp: Copies, ref: Copies, ref_choices: ItemChoices, group: Ints, groups: int, keep_top: bool = False
+    panel: Panel,
+    hyp: Copies,
+    ref: Copies,
+    ref_choices: ItemChoices,
+    group: Ints,
+    groups: int,
+    keep_top: bool = False,
 ) -> Outcomes:
     """Items match only within their copy. `group` goes by position in `hyp`, and then in `ref`.
 

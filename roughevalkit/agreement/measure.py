@@ -24,7 +24,12 @@ from roughevalkit.scoring.summary import unused_map_warnings
 
 
 def measure_agreement(
-    batches: Sequence[Batch], wanted: Sequence[str], options: Options, settings: AgreementSettings, signature: str, log: Log
+    batches: Sequence[Batch],
+    wanted: Sequence[str],
+    options: Options,
+    settings: AgreementSettings,
+    signature: str,
+    log: Log,
 ) -> AgreementResult:
     names = annotators_of(batches)
     numbers = {name: number for number, name in enumerate(names)}
@@ -40,7 +45,10 @@ def measure_agreement(
             _check_seen_once(meeting, annotator, sentence, names)
             viewers = count(sentence, 0)
             seen += count(annotator, len(names))
-            documents, shared = documents + int((viewers > 0).sum()), shared + int((viewers > 1).sum())
+            documents, shared = (
+                documents + int((viewers > 0).sum()),
+                shared + int((viewers > 1).sum()),
+            )
             for name in _layers_of(meeting, own_log):
                 offered[name] = None
                 if name in wanted or not wanted:
@@ -56,10 +64,15 @@ def measure_agreement(
             source,
         )
     if unknown := [name for name in wanted if name not in panels]:
-        raise OptionError(f"no layer {listing(unknown)} to compare; there are {listing(offered, 20) or 'none'}")
+        raise OptionError(
+            f"no layer {listing(unknown)} to compare; there are {listing(offered, 20) or 'none'}"
+        )
     _warn_of_unused_settings(panels, settings, source, log)
     layers = {name: layer_agreement(own, names, settings) for name, own in panels.items()}
-    inputs = ([InputRead.of("annotator", replace(x, annotator=None), {}, None) for x in batch.files] for batch in batches)
+    inputs = (
+        [InputRead.of("annotator", replace(x, annotator=None), {}, None) for x in batch.files]
+        for batch in batches
+    )
     unused = frozenset.intersection(*(file.unused_entries for file in files))
     return AgreementResult(
         signature=signature,
@@ -83,7 +96,9 @@ def _layers_of(meeting: Meeting, log: Log) -> list[str]:
     return every
 
 
-def _check_seen_once(meeting: Meeting, annotator: Ints, sentence: Ints, names: Sequence[str]) -> None:
+def _check_seen_once(
+    meeting: Meeting, annotator: Ints, sentence: Ints, names: Sequence[str]
+) -> None:
     """Several exports may name one annotator, but not for one document."""
     if len(meeting.files) > 1:
         again = np.flatnonzero(~marked(len(sentence), number_rows(sentence, annotator)[1]))

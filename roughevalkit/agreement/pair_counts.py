@@ -10,7 +10,17 @@ import numpy as np
 from roughevalkit.agreement.matching import compare, neighbouring_seats
 from roughevalkit.agreement.panel import Panel
 from roughevalkit.agreement.votes import Copies
-from roughevalkit.arrays import Floats, Ints, add_up_steadily, count, filled, ints, joined, number_rows
+from roughevalkit.arrays import (
+    Floats,
+    Ints,
+    add_up,
+    add_up_steadily,
+    count,
+    filled,
+    ints,
+    joined,
+    number_rows,
+)
 from roughevalkit.scoring.engine.components import HYP, REF, TP, Components, outcome_columns
 from roughevalkit.scoring.engine.outcomes import Outcomes
 
@@ -52,12 +62,14 @@ def pair_counts(panel: Panel) -> PairCounts:
         pair,
         units,
         Outcomes.of(counts, Components.concat([]), np.zeros((len(pair), 1), dtype=np.int64)),
-        np.bincount(sentence, givers * (givers - 1.0), sentences),
-        np.bincount(sentence, givers, sentences) * (panel.viewers - 1.0),
+        add_up(sentence, givers * (givers - 1), sentences).astype(np.float64),
+        (add_up(sentence, givers, sentences) * (panel.viewers - 1)).astype(np.float64),
     )
 
 
-def _together(annotators: int, things: int, own: tuple[Ints, Ints], other: tuple[Ints, Ints]) -> Any:
+def _together(
+    annotators: int, things: int, own: tuple[Ints, Ints], other: tuple[Ints, Ints]
+) -> Any:
     """From two lists of an annotator and a thing: how often each two annotators share a thing."""
     from scipy.sparse import csr_array
 
@@ -82,7 +94,9 @@ def _by_engine(panel: Panel, pairs: Ints) -> tuple[Outcomes, Floats, Floats]:
         pair = np.searchsorted(pairs, key)
         hyp, ref = Copies.of(panel, pair, own), Copies.of(panel, pair, other)
         outcomes = compare(panel, hyp, ref, ref.choices, joined([hyp.listed, ref.listed]), len(own))
-        means += add_up_steadily(panel.seat_sentence[own], outcomes.fixed + outcomes.expected, len(means))
+        means += add_up_steadily(
+            panel.seat_sentence[own], outcomes.fixed + outcomes.expected, len(means)
+        )
         number, first = number_rows(pair)
         found.append(replace(outcomes, tallies=outcomes.tallies[:, :1]).regroup(number, len(first)))
         rows.append(pair[first])

@@ -16,7 +16,18 @@ from roughevalkit.agreement.alignment import Meeting
 from roughevalkit.annotations import CERTAIN, Alternatives, Contents, Layer, Spans
 from roughevalkit.annotations.layer import stack
 from roughevalkit.annotations.listings import item_choices
-from roughevalkit.arrays import Index, Ints, Mask, count, filled, ints, joined, marked, number_rows, owners
+from roughevalkit.arrays import (
+    Index,
+    Ints,
+    Mask,
+    count,
+    filled,
+    ints,
+    joined,
+    marked,
+    number_rows,
+    owners,
+)
 from roughevalkit.options import Options
 from roughevalkit.problems import Log
 
@@ -31,12 +42,20 @@ def seats_of(meeting: Meeting, numbers: Mapping[str, int]) -> tuple[Ints, Ints]:
 
 
 def _numbered(file: Contents, numbers: Mapping[str, int]) -> Ints:
-    return ints([numbers[name] for name in (file.raters.names if file.raters else [file.annotator or ""])])
+    return ints(
+        [numbers[name] for name in (file.raters.names if file.raters else [file.annotator or ""])]
+    )
 
 
 class Panel:
     def __init__(
-        self, batch: str, name: str, meeting: Meeting, numbers: Mapping[str, int], options: Options, log: Log
+        self,
+        batch: str,
+        name: str,
+        meeting: Meeting,
+        numbers: Mapping[str, int],
+        options: Options,
+        log: Log,
     ) -> None:
         """`numbers` gives each annotator's place among all, in the order of their names."""
         self.batch, self.name, self.meeting, self.options = batch, name, meeting, options
@@ -50,7 +69,10 @@ class Panel:
         self.seat_annotator, self.seat_sentence = self._seats(rows, annotator, numbers)
         self.viewers = count(self.seat_sentence, len(meeting.sentences))
         """By sentence, the number of annotators who saw it."""
-        seats, wanted = self._key(self.seat_annotator, self.seat_sentence), self._key(annotator, rows.sentence)
+        seats, wanted = (
+            self._key(self.seat_annotator, self.seat_sentence),
+            self._key(annotator, rows.sentence),
+        )
         seat = np.searchsorted(seats, wanted)
         kept = np.flatnonzero(np.append(seats, -1)[seat] == wanted)
         if len(kept) < len(rows):
@@ -73,7 +95,9 @@ class Panel:
         files = [self.meeting.files[number] for number in self._files]
         if raters := files[0].raters:
             return _numbered(files[0], numbers)[raters.of_items[self.name][layers[0].source_rows()]]
-        return joined([_numbered(file, numbers) for file in files])[owners(ints(list(map(len, layers))))]
+        return joined([_numbered(file, numbers) for file in files])[
+            owners(ints(list(map(len, layers))))
+        ]
 
     def _seats(self, rows: Layer, annotator: Ints, numbers: Mapping[str, int]) -> tuple[Ints, Ints]:
         """Sorted by sentence, then by annotator."""
@@ -83,10 +107,15 @@ class Panel:
             saw = [own & (n in self._files) for n, own in enumerate(meeting.saw)]
             annotator, sentence = seats_of(replace(meeting, saw=saw), numbers)
         elif (absent or ("unseen" if self._is_unplaced else "nothing")) == "unseen":
-            annotator, sentence = (annotator, rows.sentence) if self._is_unplaced else seats_of(meeting, numbers)
+            annotator, sentence = (
+                (annotator, rows.sentence) if self._is_unplaced else seats_of(meeting, numbers)
+            )
         elif meeting.files[0].raters:
             everyone, sentences = _numbered(meeting.files[0], numbers), len(meeting.sentences)
-            annotator, sentence = np.tile(everyone, sentences), owners(filled(sentences, len(everyone)))
+            annotator, sentence = (
+                np.tile(everyone, sentences),
+                owners(filled(sentences, len(everyone))),
+            )
         else:
             annotator, sentence = seats_of(meeting, numbers)
         _, first = number_rows(self._key(annotator, sentence))

@@ -19,7 +19,10 @@ class Passage:
         opens, closes = text.first_tokens[[first, last + 1]].tolist()
         low = min(max(opens, int(tokens.start[0]) - _WORDS_AROUND), closes)
         high = min(closes, int(tokens.end[0]) + _WORDS_AROUND, low + _MOST_WORDS)
-        self._bounds, self._words = bounds[low : high + 1], text.tokens.take(slice(low, high)).texts()
+        self._bounds, self._words = (
+            bounds[low : high + 1],
+            text.tokens.take(slice(low, high)).texts(),
+        )
         self.text, self._starts = "… " * (low > opens), []
         for number, word in enumerate(self._words):
             self.text += " " * bool(number and (text.spaced is None or text.spaced[low + number]))

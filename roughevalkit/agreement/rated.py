@@ -10,7 +10,17 @@ import numpy as np
 from roughevalkit.agreement.panel import Panel
 from roughevalkit.agreement.ratings import Ratings
 from roughevalkit.agreement.votes import by_ballot
-from roughevalkit.arrays import Ints, count, dense, filled, ints, joined, number_rows, number_sequences, offsets
+from roughevalkit.arrays import (
+    Ints,
+    count,
+    dense,
+    filled,
+    ints,
+    joined,
+    number_rows,
+    number_sequences,
+    offsets,
+)
 from roughevalkit.errors import InputError
 from roughevalkit.problems import quote
 
@@ -75,7 +85,9 @@ def _part(panel: Panel) -> _Part:
     members, sizes = members[distinct], count(ways.alternative[distinct], len(ways.choice))
     value, example = number_sequences(members, sizes)
     starts = offsets(sizes)
-    values = [tuple(sorted(categories[n] for n in members[starts[x] : starts[x + 1]])) for x in example]
+    values = [
+        tuple(sorted(categories[n] for n in members[starts[x] : starts[x + 1]])) for x in example
+    ]
     _, offers = number_rows(ways.choice, value)
     return _Part(*fields, ways.choice[offers], value[offers], sentence, values)
 
@@ -110,6 +122,8 @@ def not_a_number(panels: Sequence[Panel], value: tuple[str, ...], level: str) ->
             contents = panel.meeting.files[file[0]]
             found = quote(value[0]) if len(value) == 1 else f"the set {quote(', '.join(value))}"
             message = f"{found} is not {wanted}, which --level {level} needs; {remedy}"
-            return InputError(message, contents.source, int(contents.layers[panel.name].line[row[0]]))
+            return InputError(
+                message, contents.source, int(contents.layers[panel.name].line[row[0]])
+            )
     message = f"a document that was seen has no rating, where --level {level} needs {wanted}"
     return InputError(f"{message}; use --level nominal", panels[0].meeting.files[0].source)

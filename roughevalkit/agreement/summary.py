@@ -11,7 +11,17 @@ import numpy as np
 from roughevalkit.agreement import chance
 from roughevalkit.agreement.against_others import against_others
 from roughevalkit.agreement.confusions import confusions
-from roughevalkit.agreement.figures import AnnotatorAgreement, Approximation, Bounds, Coefficient, Confusion, Documents, LabelAgreement, LayerAgreement, Pairs
+from roughevalkit.agreement.figures import (
+    AnnotatorAgreement,
+    Approximation,
+    Bounds,
+    Coefficient,
+    Confusion,
+    Documents,
+    LabelAgreement,
+    LayerAgreement,
+    Pairs,
+)
 from roughevalkit.agreement.pair_counts import PairCounts, pair_counts
 from roughevalkit.agreement.panel import Panel
 from roughevalkit.agreement.rated import not_a_number, ratings_of
@@ -26,11 +36,15 @@ from roughevalkit.scoring.engine.outcomes import Outcomes
 
 MOST_CONFUSIONS = 100
 _F = measure_named("f", 0.5, None)
-_NOT_RATED = "this layer has no single rating for each document or word, which chance is modelled on"
+_NOT_RATED = (
+    "this layer has no single rating for each document or word, which chance is modelled on"
+)
 _NO_KAPPA = "both annotators use one and the same category, or one leaves a rating open"
 
 
-def layer_agreement(panels: Sequence[Panel], names: Sequence[str], settings: AgreementSettings) -> LayerAgreement:
+def layer_agreement(
+    panels: Sequence[Panel], names: Sequence[str], settings: AgreementSettings
+) -> LayerAgreement:
     kinds = {panel.rates for panel in panels if len(panel.items)}
     rates = kinds.pop() if len(kinds) == 1 else None
     for panel in panels:
@@ -47,7 +61,12 @@ def layer_agreement(panels: Sequence[Panel], names: Sequence[str], settings: Agr
 
     bounds = list(map(_approximations, panels))
     lower, upper = (
-        joined([count(x.items.sentence[own[n]], len(x.viewers)) for x, own in zip(panels, bounds, strict=True)])[shared]
+        joined(
+            [
+                count(x.items.sentence[own[n]], len(x.viewers))
+                for x, own in zip(panels, bounds, strict=True)
+            ]
+        )[shared]
         for n in (0, 1)
     )
     has_labels = panels[0].items.rules.has_label_rows
@@ -59,7 +78,9 @@ def layer_agreement(panels: Sequence[Panel], names: Sequence[str], settings: Agr
         units=int((count(ratings.unit, 0) > 1).sum()) if ratings else len(shared),
         f=overall,
         approximation=Approximation(
-            int(lower.sum()), int(upper.sum()), chance.ratio_interval(1.0 * lower, 1.0 * upper, settings)
+            int(lower.sum()),
+            int(upper.sum()),
+            chance.ratio_interval(lower.astype(np.float64), upper.astype(np.float64), settings),
         ),
         alpha=found.alpha,
         fleiss=found.fleiss,
@@ -70,7 +91,11 @@ def layer_agreement(panels: Sequence[Panel], names: Sequence[str], settings: Agr
         confusions=[Confusion(*labels, times) for labels, times in commonest],
         documents=Documents(
             [panel.batch for panel in panels for _ in range((panel.viewers > 1).sum())],
-            [x.meeting.sentences.name(n) for x in panels for n in np.flatnonzero(x.viewers > 1).tolist()],
+            [
+                x.meeting.sentences.name(n)
+                for x in panels
+                for n in np.flatnonzero(x.viewers > 1).tolist()
+            ],
             joined([panel.viewers for panel in panels])[shared],
             lower,
             upper,
@@ -80,10 +105,12 @@ def layer_agreement(panels: Sequence[Panel], names: Sequence[str], settings: Agr
 
 
 def _ratio(above: Floats, below: Floats) -> Floats:
-    return np.divide(above, below, out=np.full(len(above), np.nan), where=below > 0)
+    return np.where(below > 0, above / np.where(below > 0, below, 1), np.nan)
 
 
-def _pairs(counts: Sequence[PairCounts], names: Sequence[str], ratings: Ratings | None) -> tuple[Pairs, Bounds]:
+def _pairs(
+    counts: Sequence[PairCounts], names: Sequence[str], ratings: Ratings | None
+) -> tuple[Pairs, Bounds]:
     """Each pair's figures, and the F of all pairs together."""
     keys = joined([own.pair for own in counts])
     pair, example = number_rows(keys)
@@ -134,22 +161,32 @@ def _labels(
     panels: Sequence[Panel], bounds: Sequence[tuple[Mask, Mask]], found: chance.Coefficients
 ) -> Iterator[tuple[str, LabelAgreement]]:
     label = Codes.concat([panel.items.label for panel in panels]).sorted()
-    lower, upper = (count(label.codes[np.concatenate(own)], len(label.values)) for own in zip(*bounds, strict=True))
+    lower, upper = (
+        count(label.codes[np.concatenate(own)], len(label.values))
+        for own in zip(*bounds, strict=True)
+    )
     for name, low, high in zip(label.values, lower.tolist(), upper.tolist(), strict=True):
         if high:
             alpha = found.labels.get(name) or Bounds(None, None, reason=found.alpha.reason)
             yield name, LabelAgreement(low, high, alpha)
 
 
-def _annotators(panels: Sequence[Panel], names: Sequence[str], ratings: Ratings | None) -> dict[str, AnnotatorAgreement]:
+def _annotators(
+    panels: Sequence[Panel], names: Sequence[str], ratings: Ratings | None
+) -> dict[str, AnnotatorAgreement]:
     units, items = filled(len(names), 0), filled(len(names), 0)
     for panel in panels:
         is_shared = panel.viewers[panel.seat_sentence] > 1
         units += count(panel.seat_annotator[is_shared], len(names))
-        items += count(panel.seat_annotator[panel.entry_seat[is_shared[panel.entry_seat]]], len(names))
+        items += count(
+            panel.seat_annotator[panel.entry_seat[is_shared[panel.entry_seat]]], len(names)
+        )
     if ratings:
         units = count(ratings.annotator[count(ratings.unit, 0)[ratings.unit] > 1], len(names))
     counts = np.sum(list(map(against_others, panels)), axis=0)
     f = _ratio(2 * counts[:, TP], counts[:, HYP] + counts[:, REF]).clip(0, 1)
     rows = zip(names, units.tolist(), items.tolist(), f.tolist(), strict=True)
-    return {name: AnnotatorAgreement(seen, given, x if x == x else None) for name, seen, given, x in rows}
+    return {
+        name: AnnotatorAgreement(seen, given, x if x == x else None)
+        for name, seen, given, x in rows
+    }

@@ -10,7 +10,17 @@ from roughevalkit.agreement.panel import Panel
 from roughevalkit.annotations import Spans
 from roughevalkit.annotations.item_choices import ItemChoices
 from roughevalkit.annotations.write_out import write_out
-from roughevalkit.arrays import Index, Ints, count, joined, number_rows, offsets, owners, ranges, smallest
+from roughevalkit.arrays import (
+    Index,
+    Ints,
+    count,
+    joined,
+    number_rows,
+    offsets,
+    owners,
+    ranges,
+    smallest,
+)
 from roughevalkit.errors import InputError
 from roughevalkit.limits import MOST_ALTERNATIVES
 
@@ -38,7 +48,9 @@ class Copies:
         sizes, old_starts = old_sizes[old[first]], offsets(old_sizes)
         alternative = offsets(sizes)[choice] + own.alternative[row] - old_starts[old]
         origin = ranges(old_starts[old[first]], sizes)
-        choices = ItemChoices(decided, position, alternative, owners(sizes), own.weight[origin], origin)
+        choices = ItemChoices(
+            decided, position, alternative, owners(sizes), own.weight[origin], origin
+        )
         return cls(choices.simplified(), copy, panel.entry_item[entry], listed)
 
 
@@ -47,7 +59,9 @@ def renumbered(choices: ItemChoices, number: Ints) -> ItemChoices:
     return replace(choices, decided=number[choices.decided], item=number[choices.item]).simplified()
 
 
-def by_ballot(panel: Panel, own: ItemChoices, ballot: Ints, ballots: int, item: Ints) -> ItemChoices:
+def by_ballot(
+    panel: Panel, own: ItemChoices, ballot: Ints, ballots: int, item: Ints
+) -> ItemChoices:
     """One choice per ballot, among every way in which its annotator's own choices resolve there.
 
     `ballot` and `item` go by the items of `own`.
@@ -88,7 +102,8 @@ class Votes:
         region, regions = Spans(extent.start + shift, extent.end + shift).regions()
         home = smallest(region, panel.items.sentence[said.item], regions)
         where, _ = number_rows(
-            joined([copy, smallest(region, said.copy, regions)]), joined([panel.seat_sentence[seat], home])
+            joined([copy, smallest(region, said.copy, regions)]),
+            joined([panel.seat_sentence[seat], home]),
         )
         seen_region, viewer = Index(where[: len(seat)], len(where)).join(where[len(seat) :])
         ballot_region = joined([region, seen_region])

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
 from functools import partial
 from typing import Unpack
 
 from roughevalkit.api.keywords import ScoringKeywords
-from roughevalkit.errors import OptionError, check_choice
+from roughevalkit.errors import check_choice
 from roughevalkit.explanations.explanation import Explanation, explain_files
 from roughevalkit.inputs.loading import Input, layer_names, make_options, signature
 from roughevalkit.inputs.pairing import Pair, pair_up, several
@@ -100,5 +100,3 @@ def explain(
 def _totals(pair: Pair, options: Options, arguments: bool, wanted: Sequence[str]) -> Totals:
     pipeline = Pipeline(pair.name, *pair.load(options), options)
     return collect(pipeline, wanted=wanted, arguments=arguments)
-
-

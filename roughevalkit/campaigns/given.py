@@ -5,12 +5,12 @@ from __future__ import annotations
 import json
 import os
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 
 from roughevalkit.campaigns.campaign import Campaign
 from roughevalkit.errors import InputError, OptionError
 from roughevalkit.files.source import Source, StrPath
 from roughevalkit.inputs.loading import Input
+from roughevalkit.inputs.names import stem
 from roughevalkit.options import Options
 from roughevalkit.problems import Log, listing
 from roughevalkit.ranking import PartialOrder
@@ -29,13 +29,6 @@ def load_campaign(path: StrPath) -> Campaign:
         raise InputError(fault.message, source.name, fault.line) from None
     except ValueError:
         raise InputError("holds a number too long for a saved campaign", source.name) from None
-
-
-def stem(path: StrPath) -> str:
-    """A system's name: that of its folder, or of its file without the extension."""
-    if os.path.isdir(path):
-        return Path(os.path.abspath(path)).name
-    return "stdin" if path == "-" else Path(Path(path).name.removesuffix(".gz")).stem
 
 
 def by_name(pairs: Sequence[tuple[str, StrPath]]) -> dict[str, Input]:

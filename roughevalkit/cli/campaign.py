@@ -103,7 +103,8 @@ def _run(
     **options: Any,
 ) -> Campaign:
     import roughevalkit
-    from roughevalkit.campaigns.given import by_name, stem
+    from roughevalkit.campaigns.given import by_name
+    from roughevalkit.inputs.names import stem
 
     if ref is None or not systems:
         raise OptionError("give --ref and at least one system, or --from and a saved campaign")

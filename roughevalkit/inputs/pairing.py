@@ -149,9 +149,9 @@ def _pairs(hyps: Sequence[Input], refs: Sequence[Input], options: Options, log: 
     return pairs
 
 
-def pair_references(refs: Sequence[Input], options: Options) -> list[Pair]:
+def pair_references(refs: Sequence[Input], options: Options, log: Log | None = None) -> list[Pair]:
     """The pairs that any hypothesis will make, without its files."""
-    return _pairs([], refs, options, Log())
+    return _pairs([], refs, options, log or Log())
 
 
 def _match_annotators(

@@ -9,7 +9,7 @@ from roughevalkit.version import __version__
 if TYPE_CHECKING:
     from roughevalkit import ranking, rough
     from roughevalkit.api.campaigns import campaign
-    from roughevalkit.api.memory import score_sets, score_tags
+    from roughevalkit.api.memory import score_sets, score_spans, score_tags
     from roughevalkit.api.ranking import rank_consensus, rank_score
     from roughevalkit.api.reading import read, validate
     from roughevalkit.api.scoring import explain, score
@@ -66,6 +66,7 @@ __all__ = [
     "rough",
     "score",
     "score_sets",
+    "score_spans",
     "score_tags",
     "validate",
     "write_report",
@@ -75,7 +76,7 @@ __all__ = [
 _HOMES = {
     "inputs.annotations": "Annotations",
     "api.campaigns": "campaign",
-    "api.memory": "score_sets score_tags",
+    "api.memory": "score_sets score_spans score_tags",
     "api.ranking": "rank_consensus rank_score",
     "ranking.results": "RankConsensus RankScore",
     "api.reading": "read validate",

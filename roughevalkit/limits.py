@@ -6,6 +6,9 @@ LONGEST_LINE = 10_000_000
 DEEPEST_NESTING = 256
 """Levels of XML elements. This and the length of an XML text are libxml2's own limits."""
 
+DEEPEST_JSON = 100
+"""Levels of lists and objects in one JSON record."""
+
 MOST_ALTERNATIVES = 100_000
 """Alternatives in one choice."""
 

@@ -1,4 +1,4 @@
-"""`score_tags` and `score_sets`, for training loops that have no files."""
+"""`score_tags`, `score_spans` and `score_sets`, for training loops that have no files."""
 
 from __future__ import annotations
 
@@ -11,6 +11,7 @@ from roughevalkit.api.keywords import ScoringKeywords
 from roughevalkit.errors import InputError, OptionError
 from roughevalkit.inputs.label_sets import set_contents
 from roughevalkit.inputs.loading import make_options
+from roughevalkit.inputs.span_records import naming_the_record, span_contents
 from roughevalkit.inputs.tag_lists import tag_contents
 from roughevalkit.options import Options
 from roughevalkit.scoring.pipeline import Pipeline
@@ -31,6 +32,18 @@ def score_tags(*, hyp: Any, ref: Any, **options: Unpack[ScoringKeywords]) -> Res
     settings = _settings(options, _FOR_FILES, "score_tags")
     _check_indexes(hyp, ref)
     return _score(*tag_contents(hyp, ref, settings), settings)
+
+
+def score_spans(*, hyp: Any, ref: Any, **options: Unpack[ScoringKeywords]) -> Result:
+    """Score documents with annotations at character offsets, as a JSON file would hold them.
+
+    A document is a dict, a spaCy `Doc`, a `(text, {"entities": ...})` pair, or a list of spans:
+    those of a Hugging Face pipeline, or `(start, end, label)`. A list of spans has no text, so it
+    takes that of the document in the same position on the other side.
+    """
+    settings = _settings(options, _FOR_FILES, "score_spans")
+    with naming_the_record():
+        return _score(*span_contents(hyp, ref, settings), settings)
 
 
 def score_sets(

@@ -1,0 +1,258 @@
+"""From tasks to documents, by what all the tasks of the file or the folder show."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from roughevalkit.errors import InputError
+from roughevalkit.files.json_records import Record
+from roughevalkit.formats.documents.records import Document, Export, Label, Relation, Span
+from roughevalkit.formats.jsonl import fields, items
+from roughevalkit.formats.jsonl.fields import Place, Unreadable, key_name
+from roughevalkit.formats.jsonl.survey import Survey
+from roughevalkit.formats.label_studio.tasks import Task, Work, is_full, single_choice, task_of
+from roughevalkit.problems import Log
+
+_LAYERS = ("span", "relation", "item", "attribute")
+_NO_LABEL = "relation"
+"""For a project whose relations have no labels."""
+_NOT_ON_TEXT = ("startOffset", "x", "points", "instant", "ranges", "channel")
+"""Keys of a region of HTML, a dialogue, an image, a time series or a sound."""
+
+
+@dataclass(frozen=True)
+class _Result:
+    """What a control holds for a region or for the whole task."""
+
+    layer: str
+    """The one that it gives if no other control does."""
+    control: str
+    labels: list[str]
+    region: Span | None
+    target: str
+    """The `to_name`, which tells the texts of a task apart."""
+
+
+@dataclass
+class _Draft:
+    annotator: str | None
+    results: list[_Result] = field(default_factory=list)
+    relations: list[tuple[Relation, set[str]]] = field(default_factory=list)
+    """Each with the targets of its ends."""
+
+
+class Reading:
+    """Reads each task and takes the `survey`. `export` then makes the documents."""
+
+    def __init__(self, source: str, records: Sequence[Record], log: Log) -> None:
+        self.source, self.log, self.survey, self.tasks = source, log, Survey(), list[Task]()
+        for line, value in records:
+            place = Place(source, log, line)
+            with place.reading():
+                self.tasks.append(task_of(value, place))
+                self.survey.note("export", "full" if is_full(value) else "JSON-MIN")
+        for task in self.tasks:
+            self._survey(task)
+        log.stop_on_error()
+
+    def _survey(self, task: Task) -> None:
+        """Facts are kept apart for annotations and predictions, since only one kind is read."""
+        survey = self.survey
+        for key, text in task.data.items():
+            if fields.without_address(text) == text or " " in text:
+                survey.note("text size", key, len(text))
+        for key in task.unclear:
+            survey.note("unclear", key)
+        # Faults are reported later, and only for the kind that is read.
+        quiet = Place(self.source, Log(), task.place.line)
+        for kind, works in (("annotations", task.annotations), ("predictions", task.predictions)):
+            for work in works:
+                survey.note(kind)
+                with quiet.reading():
+                    draft = _draft_of(work, quiet)
+                    if draft.relations:
+                        survey.note(f"{kind} relation", "relation")
+                    for result in draft.results:
+                        _note(result, task, kind, survey)
+
+    def export(self, survey: Survey) -> Export:
+        kind = "annotations" if survey.has("annotations") else "predictions"
+        if not survey.has(kind):
+            message = "no task has an annotation or a prediction; export the project once it has"
+            raise InputError(message, self.source, self.tasks[0].place.line)
+        text_key, target = _text_key(survey, kind), survey.commonest(f"{kind} marks")
+        guessed = [key for key in survey.values("unclear") if key != text_key]
+        names = _layer_names(survey, kind, guessed)
+        documents: list[Document] = []
+        for task in self.tasks:
+            with task.place.reading():
+                documents += _documents(task, kind, text_key, target, names)
+        self.log.stop_on_error()
+        layout: dict[str, str | int] = {"export": " and ".join(survey.values("export"))}
+        if text_key is not None:
+            layout["text from"] = fields.without_address(text_key)
+        for (layer, control), name in names.items():
+            if name == layer != "relation":
+                layout[f"{layer} from"] = control
+        if survey.has("predictions"):
+            layout["predictions"] = "read" if kind == "predictions" else "left out"
+        several = survey.values(f"{kind} several")
+        multi_label = frozenset(names["item", control] for control in several)
+        layers = list(names.values()) or ["span", "item"]
+        return Export("label-studio", documents, layers, multi_label, layout)
+
+
+def _note(result: _Result, task: Task, kind: str, survey: Survey) -> None:
+    survey.note(f"{kind} {result.layer}", result.control)
+    if result.layer == "item" and len(result.labels) > 1:
+        survey.note(f"{kind} several", result.control)
+    if result.target in task.data:
+        survey.note(f"{kind} target", result.target)
+    if result.region:
+        survey.note(f"{kind} marks", result.target)
+    if result.region and (quote := result.region.quote):
+        for key, text in task.data.items():
+            # Offsets that count UTF-16 leave the quote near its place.
+            if text.startswith(quote, result.region.fragments[0][0]):
+                survey.note(f"{kind} quoted", key, 3 + (key == result.target))
+            elif quote in text:
+                survey.note(f"{kind} quoted", key)
+
+
+def _text_key(survey: Survey, kind: str) -> str | None:
+    """The export does not say which field of `data` was shown, but spans quote it."""
+    usual = "text" if survey.has("text size", "text") else None
+    quoted = survey.commonest(f"{kind} quoted")
+    return quoted or survey.commonest(f"{kind} target") or usual or survey.commonest("text size")
+
+
+def _layer_names(survey: Survey, kind: str, guessed: list[str]) -> dict[tuple[str, str], str]:
+    """By the usual layer and the control, the layer's name."""
+    controls = {layer: survey.values(f"{kind} {layer}") for layer in _LAYERS}
+    controls["item"] = sorted({*controls["item"], *map(_control_name, guessed)})
+    names: dict[tuple[str, str], str] = {}
+    for layer, own in controls.items():
+        for control in own:
+            is_taken = control in names.values() or (control in _LAYERS and control != layer)
+            name = f"{control} {layer}" if is_taken else control
+            names[layer, control] = name if len(own) > 1 else layer
+    return names
+
+
+def _control_name(key: str) -> str:
+    return fields.without_address(key.encode(errors="replace").decode().strip()) or "_"
+
+
+def _documents(
+    task: Task,
+    kind: str,
+    text_key: str | None,
+    target: str | None,
+    names: Mapping[tuple[str, str], str],
+) -> list[Document]:
+    place, found = task.place, []
+    text = place.text(task.data.get(text_key or "", ""), "the text")
+    guessed = {key: own for key, own in task.unclear.items() if key != text_key and own.strip()}
+    for work in task.annotations if kind == "annotations" else task.predictions:
+        for key in guessed:
+            place.warn(f"{key_name(key)} is read as a choice, but may be data; use the full export")
+        more = [single_choice(key, fields.without_address(own)) for key, own in guessed.items()]
+        draft = _draft_of(replace(work, results=[*work.results, *more]), place)
+        document = Document(text, place.line, task.id, draft.annotator)
+        for result in draft.results:
+            layer = names[result.layer, result.control]
+            if result.region is None:
+                document.labels += [Label(label, layer) for label in result.labels]
+            elif result.target != target:
+                place.warn("a region of a second text is left out", key_name(result.target))
+            else:
+                labelled = (replace(result.region, label=own, layer=layer) for own in result.labels)
+                document.spans += labelled
+        document.relations = [own for own, targets in draft.relations if targets == {target}]
+        found.append(document)
+    return found or [Document(text, place.line, task.id, is_seen=False)]
+
+
+def _draft_of(work: Work, place: Place) -> _Draft:
+    draft, regions = _Draft(work.annotator), dict[str, _Result | None]()
+    for entry in work.results:
+        if entry.get("type") != "relation":
+            result = _result_of(entry, place)
+            draft.results += [result] if result else []
+            if entry.get("id") is not None:
+                # The controls of one region share its id.
+                name = place.word(entry["id"], "a result's `id`")
+                regions[name] = regions.get(name) or result
+    for entry in work.results:
+        if entry.get("type") == "relation":
+            draft.relations += _relations_of(entry, regions, place)
+    return draft
+
+
+def _result_of(entry: Mapping[str, Any], place: Place) -> _Result | None:
+    kind, value = place.word(entry.get("type"), "a result's `type`").lower(), entry.get("value")
+    control = _control_name(place.text(entry.get("from_name", "_"), "`from_name`"))
+    is_read = kind in ("labels", "choices", "taxonomy", "rating")
+    if not is_read or not _is_on_text(entry, fields.keyed(value, "a result's `value`")):
+        place.warn(
+            "only labels on text, choices, taxonomies, ratings and relations are read, so a result "
+            "is left out",
+            f"{key_name(kind)} of {key_name(control)}",
+        )
+        return None
+    value = entry["value"]
+    if kind == "rating":
+        labels = [] if value.get(kind) is None else [place.word(value[kind], "a `rating`")]
+    elif kind not in value:
+        raise Unreadable(f"a result of the type {kind} has no `{kind}` in its `value`; add it")
+    else:
+        labels = [_path(own, place) for own in fields.listed(value[kind], f"`{kind}`")]
+    target = place.text(entry.get("to_name", ""), "`to_name`")
+    if kind != "labels" and "start" not in value:
+        return _Result("item", control, labels, None, target)
+    if not labels and kind == "labels":
+        place.warn("a region has no label, and is left out")
+    quote = value["text"] if isinstance(value.get("text"), str) else None
+    # The editor writes a line break in a quote as a backslash and an n.
+    quote = None if quote is None or "\\n" in quote else place.text(quote, "a region's `text`")
+    region = Span("", [items.extent(value)], quote)
+    return _Result("span" if kind == "labels" else "attribute", control, labels, region, target)
+
+
+def _is_on_text(entry: Mapping[str, Any], value: Mapping[str, Any]) -> bool:
+    is_timed = "original_length" in entry or "original_length" in value
+    return not is_timed and not any(key in value for key in _NOT_ON_TEXT)
+
+
+def _path(label: Any, place: Place) -> str:
+    """A taxonomy, or nested choices, give a label as the steps that lead to it."""
+    steps = label if fields.is_list(label) and label else [label]
+    return " > ".join(place.word(step, "a label") for step in steps)
+
+
+def _relations_of(
+    entry: Mapping[str, Any], regions: Mapping[str, _Result | None], place: Place
+) -> list[tuple[Relation, set[str]]]:
+    ends, targets = [], set()
+    for key in ("from_id", "to_id"):
+        if (name := place.word(entry.get(key), f"a relation's `{key}`")) not in regions:
+            message = f"`{key}` is {key_name(name)}, the id of no region in its annotation"
+            raise Unreadable(f"{message}; correct it")
+        if (result := regions[name]) and result.region:
+            ends.append(replace(result.region, label=next(iter(result.labels), "")))
+            targets.add(result.target)
+    if len(ends) < 2:
+        place.warn("a relation of a region that is not on text is left out")
+        return []
+    direction = entry.get("direction") or "right"
+    if direction not in ("right", "left", "bi"):
+        raise Unreadable("a relation's `direction` is none of right, left and bi; correct it")
+    ways = {"right": [ends], "left": [ends[::-1]], "bi": [ends, ends[::-1]]}[direction]
+    labels = [_path(own, place) for own in fields.listed(entry.get("labels"), "`labels`")]
+    return [
+        (Relation(label, head, dependent), targets)
+        for label in labels or [_NO_LABEL]
+        for head, dependent in ways
+    ]

@@ -106,6 +106,9 @@ class Pairs(Sequence[PairAgreement]):
     def __iter__(self) -> Iterator[PairAgreement]:
         return self._rows(slice(None))
 
+    def at(self, positions: Ints) -> list[PairAgreement]:
+        return list(self._rows(positions))
+
     def _rows(self, rows: Any) -> Iterator[PairAgreement]:
         columns = self.first, self.second, self.units, self.worst, self.best, self.exact, self.kappa
         for a, b, units, worst, best, exact, kappa in zip(

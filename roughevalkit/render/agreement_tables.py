@@ -106,8 +106,8 @@ def annotators_in_short(result: AgreementResult, most: int) -> Table:
         names = names[:most]
     columns = [("annotator", names), ("coverage", [percent(result.coverage[x]) for x in names])]
     for layer, own in scores.items():
-        columns += _values(f"{layer} F", [own.get(name) for name in names], percent)
-    title = "Each annotator against the others, in percent"
+        columns += _values(layer, [own.get(name) for name in names], percent)
+    title = "Coverage, and each layer's F against the others, in percent"
     return _table(_cut(title, len(result.annotators), most, "annotator"), columns)
 
 

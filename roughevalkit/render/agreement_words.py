@@ -128,12 +128,14 @@ def _stated(result: AgreementResult, figure: Bounds, in_percent: bool = False) -
         said += f" at worst and {shown(figure.best)} at best over the open choices{kind}"
     if figure.interval:
         said += f", with a {interval_name(result)} of {span(figure.interval, in_percent)}"
+        said += " for a random pick" * (in_percent and is_open(figure))
     return said
 
 
 def verdicts_in_short(result: AgreementResult) -> list[str]:
     """A sentence for all the layers that are judged alike."""
-    groups = _grouped((judgement(layer), name) for name, layer in result.layers.items())
+    graded_first = sorted(result.layers.items(), key=lambda own: own[1].alpha.worst is None)
+    groups = _grouped((judgement(layer), name) for name, layer in graded_first)
     return [f"On {', '.join(names)}, agreement is {said}." for said, names in groups.items()]
 
 
@@ -152,9 +154,11 @@ def notes(result: AgreementResult) -> Iterator[str]:
     if any(layer.alpha.worst is not None for layer in layers):
         yield CONVENTION
     if any(figure.interval for figure in bounded):
-        yield "An interval shows sampling error, from resampling whole documents."
+        yield "An interval shows sampling error, from resampling whole documents or sentences."
     if any(map(is_open, bounded)):
         yield "Worst and best are bounds over the ways to resolve the open choices."
+    if any(is_open(layer.f) and layer.f.interval for layer in layers):
+        yield "F's interval is that of a random pick among them."
     if not all(figure.exact for figure in bounded):
         yield "A * marks outer bounds: the exact ones lie within them."
     yield from _undefined(result)

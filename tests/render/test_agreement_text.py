@@ -13,7 +13,7 @@ from render_agreements import NO_ALPHA, NO_RATINGS, agreement, crowd, dispute, l
 
 import roughevalkit
 from roughevalkit.agreement import BREAKDOWNS
-from roughevalkit.agreement.figures import Bounds
+from roughevalkit.agreement.figures import Bounds, Coefficient
 from roughevalkit.errors import OptionError
 from roughevalkit.render.agreement import agreement_report
 from roughevalkit.render.agreement_words import coefficient, who_differs
@@ -59,7 +59,8 @@ def test_rounding_does_not_lift_alpha_over_a_threshold():
 
 
 def test_bounds_and_intervals_are_labelled_apart():
-    text = said(agreement({"item": layer(alpha=Bounds(0.5, 0.9, False, (0.4, 0.95)))}))
+    own, undefined = layer(alpha=Bounds(0.5, 0.9, False, (0.4, 0.95))), Coefficient(None)
+    text = said(agreement({"item": replace(own, fleiss=undefined, ac1=undefined)}))
     assert "alpha worst alpha best 95% interval" in text
     assert "item 0.500* 0.900* 0.400 to 0.950" in text
     assert "A * marks outer bounds" in text

@@ -24,6 +24,9 @@ from roughevalkit.arrays import (
 from roughevalkit.scoring.engine.components import HYP, REF, TP, Components, outcome_columns
 from roughevalkit.scoring.engine.outcomes import Outcomes
 
+_DENSE_CELLS = 4_000_000
+"""Up to this size a full table is quicker than a sparse one, and spares importing scipy."""
+
 
 @dataclass(frozen=True, eq=False)
 class PairCounts:
@@ -39,17 +42,17 @@ class PairCounts:
 
 def pair_counts(panel: Panel) -> PairCounts:
     size, seats = panel.annotators, (panel.seat_annotator, panel.seat_sentence)
-    shared = _together(size, len(panel.viewers), seats, seats).tocoo()
-    is_pair = shared.row < shared.col
-    pair = np.sort(ints(shared.row[is_pair]) * size + shared.col[is_pair])
+    shared = _together(size, len(panel.viewers), seats, seats)
+    row, column = shared.nonzero()
+    pair = np.sort((ints(row) * size + column)[row < column])
     first, second = np.divmod(pair, size)
     annotator = panel.seat_annotator[panel.entry_seat]
     if panel.rates == "word":
         word = panel.place[0][panel.entry_item]
         rated = number_rows(word, annotator)[1]
         words = annotator[rated], word[rated]
-        shared = _together(size, len(panel.items), words, words)
-    units = _at(shared.tocsr(), first, second)
+        shared = _together(size, len(panel.place[1]), words, words)
+    units = _at(shared, first, second)
     if not (panel.is_certain and panel.matches_by_identity):
         return PairCounts(pair, units, *_by_engine(panel, pair))
 
@@ -71,17 +74,22 @@ def _together(
     annotators: int, things: int, own: tuple[Ints, Ints], other: tuple[Ints, Ints]
 ) -> Any:
     """From two lists of an annotator and a thing: how often each two annotators share a thing."""
-    from scipy.sparse import csr_array
 
     def table(rows: tuple[Ints, Ints]) -> Any:
-        return csr_array((np.ones(len(rows[0]), dtype=np.int64), rows), shape=(annotators, things))
+        if annotators * things <= _DENSE_CELLS:
+            cells = count(rows[0] * things + rows[1], annotators * things)
+            return cells.reshape(annotators, things).astype(np.float64)
+        from scipy.sparse import csr_array
+
+        return csr_array((np.ones(len(rows[0])), rows), shape=(annotators, things))
 
     left = table(own)
     return left @ (left if other is own else table(other)).T
 
 
 def _at(table: Any, row: Ints, column: Ints) -> Ints:
-    table.sort_indices()
+    if hasattr(table, "sort_indices"):
+        table.sort_indices()
     return ints(table[row, column]).ravel() if len(row) else filled(0, 0)
 
 

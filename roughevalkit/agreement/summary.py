@@ -52,7 +52,8 @@ def layer_agreement(
         panel.rates = rates
     counts = list(map(pair_counts, panels))
     ratings = ratings_of(panels) if rates else None
-    shared = np.flatnonzero(joined([panel.viewers for panel in panels]) > 1)
+    viewers = joined([panel.viewers for panel in panels])
+    shared = np.flatnonzero(viewers > 1)
     above = np.concatenate([own.twice_matched for own in counts])[shared]
     below = np.concatenate([own.compared for own in counts])[shared]
     pairs, overall = _pairs(counts, names, ratings)
@@ -90,18 +91,19 @@ def layer_agreement(
         annotators=_annotators(panels, names, ratings),
         confusions=[Confusion(*labels, times) for labels, times in commonest],
         documents=Documents(
-            [panel.batch for panel in panels for _ in range((panel.viewers > 1).sum())],
-            [
-                x.meeting.sentences.name(n)
-                for x in panels
-                for n in np.flatnonzero(x.viewers > 1).tolist()
-            ],
-            joined([panel.viewers for panel in panels])[shared],
-            lower,
-            upper,
-            _ratio(above, below),
+            *_document_names(panels), viewers[shared], lower, upper, _ratio(above, below)
         ),
     )
+
+
+def _document_names(panels: Sequence[Panel]) -> tuple[list[str], list[str]]:
+    files: list[str] = []
+    names: list[str] = []
+    for panel in panels:
+        ids, shared = panel.meeting.sentences.ids, np.flatnonzero(panel.viewers > 1).tolist()
+        files += [panel.batch] * len(shared)
+        names += [ids[n] or str(n + 1) for n in shared]
+    return files, names
 
 
 def _ratio(above: Floats, below: Floats) -> Floats:

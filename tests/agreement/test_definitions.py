@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 from roughevalkit import agree, score
-from roughevalkit.agreement import against_others, matching
+from roughevalkit.agreement import against_others, matching, pair_counts
 from roughevalkit.agreement.panel import Panel
 
 COLUMNS = ["sentence", "label", "start", "end", "choice", "alternative"]
@@ -132,7 +132,8 @@ def test_figures_follow_their_definitions(kind, seed, monkeypatch):
     "options", [{}, {"match": "overlap"}, {"match": "fuzzy", "unlabelled": True}]
 )
 @pytest.mark.parametrize("seed", range(6))
-def test_a_pairs_f_is_their_score_on_what_both_saw(options, seed):
+def test_a_pairs_f_is_their_score_on_what_both_saw(options, seed, monkeypatch):
+    monkeypatch.setattr(pair_counts, "_DENSE_CELLS", 1000 * (seed < 3))
     project = random_project(random.Random(seed), ["spans", "open"][seed % 2])
     pairs = run(project, **options).layers["item"].pairs
     assert [pair.annotators for pair in pairs] == list(combinations(project, 2))

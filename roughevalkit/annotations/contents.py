@@ -59,6 +59,8 @@ class Contents:
     """In one annotator's part of such a file, their name."""
     seen: Mask | None = None
     """By sentence, whether this annotator saw it. None where the file does not say."""
+    in_step: bool = False
+    """Whether its format has paired its sentences, one for one, with those of the other files."""
 
     def by_annotator(self) -> list[Self]:
         """A part for each annotator. All keep the file's sentences and text."""

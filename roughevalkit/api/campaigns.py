@@ -64,7 +64,7 @@ def campaign(
     check_stdin_once([*refs, *named.values()])
     log = Log()
     truth = read_given_order(given_order, named, scoring, log)
-    reference = Reference(refs, scoring)
+    reference = Reference(refs, scoring, named.values())
     usual, source = reference.default_layers, reference.files[0].source
     settings = replace(settings, layer=choose_layer(layer, reference.layers, usual, source))
     tell = progress or (lambda *_: None)

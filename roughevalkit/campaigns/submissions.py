@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -13,8 +13,8 @@ from roughevalkit.campaigns.campaign import InputFile
 from roughevalkit.campaigns.entries import Entry, enter
 from roughevalkit.campaigns.settings import CampaignSettings
 from roughevalkit.errors import InputError, RoughEvalError
-from roughevalkit.files.source import Source
-from roughevalkit.formats.registry import format_named
+from roughevalkit.files.folders import is_standoff_folder, open_input
+from roughevalkit.formats.registry import format_named, ruling_format
 from roughevalkit.inputs.annotations import Annotations
 from roughevalkit.inputs.loading import Input, load, signature
 from roughevalkit.inputs.pairing import (
@@ -47,12 +47,15 @@ class Submission:
 class Reference:
     """The reference's files, read once for all systems."""
 
-    def __init__(self, refs: Sequence[Input], options: Options) -> None:
+    def __init__(self, refs: Sequence[Input], options: Options, hyps: Iterable[Input] = ()) -> None:
         self._refs, self._options = refs, options
+        # Beside a single file, a folder of standoff annotations is read as one input too.
+        has_file = any(not is_folder(own) and _exists(own) for own in (*refs, *hyps))
+        self._by_file = is_folder(refs[0]) and not (has_file and is_standoff_folder(refs[0]))
         self._read: dict[str, list[Side]] = {}
         digests: list[dict[str, str | None]] = [{} for _ in refs]
         pairs = [Pair("", [], refs)]
-        if is_folder(refs[0]):
+        if self._by_file:
             pairs = survey(pair_references(refs, options), options)
         for pair in pairs:
             loaded: list[Side | None] = []
@@ -89,7 +92,7 @@ class Reference:
         log, options = Log(), self._options
         digests: dict[str, str | None] = {}
         pairs = [Pair("", [hyp], [])]
-        if is_folder(self._refs[0]):
+        if self._by_file:
             if not is_folder(hyp):
                 _opened(hyp)
                 raise InputError("is no folder, but the reference is one", _file(hyp, {}).source)
@@ -122,22 +125,30 @@ def score_submission(
 
 def _count_sentences(refs: Sequence[Contents]) -> int:
     """Files with a text are aligned to the first. Others have every annotator's sentences."""
+    rules = ruling_format(file.format for file in refs)
+    if rules.other_families:
+        # Such a format lists the documents that any of the references has.
+        refs = rules.reconcile(list(refs), Log())
     has_text = any(file.text is not None for file in refs)
     return len(refs[0].sentences if has_text else reference_sentences(refs, Log())[0])
+
+
+def _exists(given: Input) -> bool:
+    return not isinstance(given, str | os.PathLike) or os.path.exists(given)
 
 
 def _opened(given: Any) -> tuple[Any, str | None]:
     """A path is opened here, so that the hash is that of the very bytes that are scored."""
     if not isinstance(given, str | os.PathLike):
         return given, None
-    source = Source.open(given)
-    return source, hashlib.sha256(source.raw).hexdigest()
+    source = open_input(given)
+    return source, hashlib.sha256(source.all_bytes()).hexdigest()
 
 
 def _file(given: Input, digests: Mapping[str, str | None]) -> InputFile:
     if not isinstance(given, str | os.PathLike):
         return InputFile(given.source if isinstance(given, Annotations) else "DataFrame", None)
-    if not is_folder(given):
+    if "" in digests or not is_folder(given):
         return InputFile(os.fspath(given), digests.get(""))
     listed = "".join(f"{digest}  {name}\n" for name, digest in digests.items())
     return InputFile(os.fspath(given), hashlib.sha256(os.fsencode(listed)).hexdigest())

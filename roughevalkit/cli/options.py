@@ -263,9 +263,12 @@ def _inputs(ctx: click.Context) -> Iterator[str]:
 
 def _files_read(name: str) -> Iterator[str | int]:
     """The file, what a folder holds, or the descriptor of standard input."""
-    from roughevalkit.inputs.pairing import files_in
+    from roughevalkit.files.folders import all_files_in
+    from roughevalkit.files.source import partner_name
 
     yield 0 if name == "-" else name
+    if partner := partner_name(name):
+        yield partner
     # A path that cannot be listed as a folder is no fault here; the command reports it if needed.
     with contextlib.suppress(InputError):
-        yield from map(str, files_in(Path(name)).values())
+        yield from map(str, all_files_in(Path(name)).values())

@@ -54,14 +54,18 @@ def _check_path(path: str, validator: Validator) -> Iterator[CheckedFile]:
     from roughevalkit.formats.rankings import RankingFile
     from roughevalkit.inputs.pairing import files_in
     from roughevalkit.inputs.survey import survey_folder
-    from roughevalkit.problems import Problem
+    from roughevalkit.problems import Log, Problem
     from roughevalkit.render.validation import CheckedFile
 
+    log = Log()
     try:
-        names = list(map(str, files_in(Path(path)).values())) if os.path.isdir(path) else [path]
+        names = (
+            list(map(str, files_in(Path(path), log).values())) if os.path.isdir(path) else [path]
+        )
     except InputError as fault:
         yield CheckedFile(path, [Problem("error", fault.source or path, fault.line, fault.message)])
         return
+    yield from (CheckedFile(problem.source, [problem]) for problem in log.problems())
     folder = survey_folder(path, names, validator.options) if os.path.isdir(path) else None
     for name in names:
         problems, found = validator.check(name, folder)

@@ -10,7 +10,7 @@ import re
 import sys
 import zlib
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from roughevalkit.errors import InputError
@@ -41,10 +41,20 @@ _OTHER_FILES = {
 class Source:
     name: str
     raw: bytes
+    partner: Source | None = None
+    """The `.txt` beside a `.ann`, or the reverse. It travels along, as a worker has no paths."""
+    members: tuple[Source, ...] = ()
+    """The files of a folder that is read as one input."""
 
     @classmethod
     def open(cls, path: StrPath) -> Source:
-        name = os.fspath(path)
+        own, other = cls._open_alone(os.fspath(path)), partner_name(os.fspath(path))
+        if other and os.path.isfile(other):
+            return replace(own, partner=cls._open_alone(other))
+        return own
+
+    @classmethod
+    def _open_alone(cls, name: str) -> Source:
         try:
             if name == "-":
                 name, raw = "<stdin>", sys.stdin.buffer.read() if sys.stdin else b""
@@ -56,6 +66,16 @@ class Source:
             reason = getattr(fault, "strerror", None) or str(fault)
             raise InputError(f"cannot be read: {reason.lower()}; check the path", name) from None
         return cls(name, _unpack(name, raw) if raw.startswith(b"\x1f\x8b") else raw)
+
+    def all_bytes(self) -> bytes:
+        """All the bytes that are read with this file, for a hash."""
+        others = (self.partner, *self.members)
+        return b"".join([self.raw, *(other.all_bytes() for other in others if other)])
+
+    def as_written(self, encoding: str | None, log: Log) -> str:
+        """The text with its own line breaks and UTF-8's byte-order mark, which offsets count."""
+        mark = "\ufeff" * self.raw.startswith(codecs.BOM_UTF8)
+        return mark + self._recoded(encoding, log, lambda _: False).decode(errors="replace")
 
     def utf8(
         self, encoding: str | None, log: Log, allows_nul: Callable[[bytes], bool] = lambda _: False
@@ -128,6 +148,16 @@ class Source:
                 self.name,
                 self.raw.count(b"\n", 0, start) + 1,
             ) from None
+
+
+def is_ann(name: str) -> bool:
+    return name.endswith((".ann", ".ann.gz"))
+
+
+def partner_name(name: str) -> str | None:
+    """Where the text of a file of standoff annotations would be, or the annotations of a text."""
+    parts = re.fullmatch(r"(.*)\.(ann|txt)(\.gz)?", name, re.DOTALL)
+    return parts and f"{parts[1]}.{'txt' if parts[2] == 'ann' else 'ann'}{parts[3] or ''}"
 
 
 def check_line_lengths(name: str, data: bytes) -> None:

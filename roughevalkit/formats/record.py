@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from roughevalkit.annotations.item_choices import ItemChoices
     from roughevalkit.annotations.placement import Placement
     from roughevalkit.arrays import Ints, Mask
+    from roughevalkit.files.source import Source
     from roughevalkit.options import Options, ReadOptions
     from roughevalkit.problems import Log
 
@@ -61,6 +62,13 @@ class Format(ABC):
     @abstractmethod
     def read(self, source: str, data: bytes, options: ReadOptions, log: Log) -> Contents: ...
 
+    def takes_pair(self, source: Source, options: ReadOptions) -> bool:
+        """Whether a file is one of two that this format reads together, by `read_pair`."""
+        return False
+
+    def read_pair(self, source: Source, options: ReadOptions, log: Log) -> Contents:
+        raise NotImplementedError
+
     def survey(self, source: str, data: bytes, options: ReadOptions) -> Any:
         """What one file shows of its layout, for a format that has to guess one.
 
@@ -95,6 +103,12 @@ class Format(ABC):
     def reconcile(self, files: list[Contents], log: Log) -> list[Contents]:
         """Make files that are compared fit each other. The main reference comes first."""
         return files
+
+    def reconcile_sides(
+        self, refs: Sequence[Contents], hyps: Sequence[Contents], log: Log
+    ) -> list[Contents]:
+        """`reconcile`, for a format that treats the two sides differently."""
+        return self.reconcile([*refs, *hyps], log)
 
     def restore_texts(
         self, files: Sequence[Contents], place: PlaceText, log: Log

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 from roughevalkit.errors import OptionError
+from roughevalkit.formats.brat import Brat
 from roughevalkit.formats.cohorts import Apertium, ConstraintGrammar
 from roughevalkit.formats.columns import Columns
 from roughevalkit.formats.conllu import Conllu
@@ -11,7 +14,15 @@ from roughevalkit.formats.table import Table
 from roughevalkit.formats.xml import Xml
 from roughevalkit.limits import LONGEST_LINE
 
-FORMATS: list[Format] = [Xml(), Conllu(), ConstraintGrammar(), Apertium(), Table(), Columns()]
+FORMATS: list[Format] = [
+    Xml(),
+    Brat(),
+    Conllu(),
+    ConstraintGrammar(),
+    Apertium(),
+    Table(),
+    Columns(),
+]
 """A file is in the first format that recognises it."""
 
 _HEAD_BYTES = 1 << 16
@@ -27,6 +38,12 @@ def format_named(name: str) -> Format:
         if name in known.names:
             return known
     raise OptionError(f"input_format is {name!r}; use one of {', '.join(format_names())}")
+
+
+def ruling_format(names: Iterable[str]) -> Format:
+    """The format whose rules hold among files in these formats. The main reference's is first."""
+    first, *others = map(format_named, names)
+    return next((known for known in others if first.family in known.other_families), first)
 
 
 def recognise(data: bytes) -> Format | None:

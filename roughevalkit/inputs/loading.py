@@ -11,6 +11,7 @@ from roughevalkit.annotations import Contents, Side
 from roughevalkit.annotations.listings import warn_of_repeats
 from roughevalkit.arrays import is_pandas
 from roughevalkit.errors import InputError, OptionError
+from roughevalkit.files.folders import open_input
 from roughevalkit.files.label_map import read_label_map
 from roughevalkit.files.source import Source, StrPath
 from roughevalkit.formats.registry import format_named
@@ -33,7 +34,7 @@ def original(given: object) -> Source | pd.DataFrame:
             raise OptionError(f"{given.source} keeps the reading options that it was made with")
         return given._original
     if isinstance(given, str | os.PathLike):
-        return Source.open(given)
+        return open_input(given)
     if isinstance(given, Source) or is_pandas(given, "DataFrame"):
         return cast("Source | pd.DataFrame", given)
     hint = "give a path, a DataFrame, or what `read` returns"

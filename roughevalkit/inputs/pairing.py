@@ -11,6 +11,8 @@ from typing import Any, TypeGuard
 from roughevalkit.annotations import Side
 from roughevalkit.annotations.codes import nfc
 from roughevalkit.errors import InputError, OptionError
+from roughevalkit.files.folders import files_in as files_in
+from roughevalkit.files.folders import open_input
 from roughevalkit.files.source import Source, StrPath
 from roughevalkit.formats.registry import FORMATS, format_named
 from roughevalkit.inputs.annotations import Annotations
@@ -65,7 +67,7 @@ def with_stand_ins(loaded: Sequence[Side | None], folders: Sequence[Folder | Non
 
 
 def _opened(given: Any) -> Any:
-    return Source.open(given) if isinstance(given, str | os.PathLike) else given
+    return open_input(given) if isinstance(given, str | os.PathLike) else given
 
 
 def frame_name(side: str, number: int) -> str:
@@ -125,7 +127,12 @@ def _pairs(hyps: Sequence[Input], refs: Sequence[Input], options: Options, log: 
     if len(folders) < len(inputs):
         return [Pair(_name(refs[0]), hyps, refs)]
 
-    listed, strays = list(map(files_in, folders)), Log()
+    strays, passed_over = Log(), [Log() for _ in folders]
+    listed = list(map(files_in, folders, passed_over))
+    for folder, own in zip(folders, passed_over, strict=True):
+        for problem in own.problems():
+            name = quote(Path(problem.source).relative_to(folder).as_posix())
+            log.warn(str(folder), f"text {problem.message}", None, name)
     wanted, matched = _match_annotators(listed[: len(refs)], strays)
     matched += [_match(wanted, files, folders[0], strays) for files in listed[len(refs) :]]
     log.count_by_folder(_compared_together(wanted, folders, listed, matched))
@@ -191,25 +198,6 @@ def _name(source: Input) -> str:
     if isinstance(source, Annotations):
         source = source.source
     return Path(source).name if isinstance(source, str | os.PathLike) else "DataFrame"
-
-
-def files_in(folder: Path) -> dict[str, Path]:
-    """The files at any depth, hidden ones apart."""
-
-    def refuse(fault: OSError) -> None:
-        raise InputError(f"cannot be listed: {fault.strerror}", str(fault.filename))
-
-    files = {}
-    for parent, children, names in os.walk(folder, onerror=refuse, followlinks=True):
-        children[:] = [child for child in children if not child.startswith(".")]
-        above = (folder / step for step in Path(parent).relative_to(folder).parents)
-        if any(os.path.samefile(parent, other) for other in above):
-            raise InputError("is a link to a folder that holds it; remove the link", parent)
-        for path in (Path(parent, name) for name in names if not name.startswith(".")):
-            files[path.relative_to(folder).as_posix()] = path
-    if not files:
-        raise InputError("is a folder with no file; check the path", str(folder))
-    return dict(sorted(files.items()))
 
 
 def _match(

@@ -38,7 +38,9 @@ def parse(
 ) -> Contents:
     # A copy, which has looked up nothing in the label map yet.
     options = replace(options)
-    if isinstance(original, Source):
+    if isinstance(original, Source) and (known := format_of_pair(original, options)):
+        contents = known.read_pair(original, options, log)
+    elif isinstance(original, Source):
         data = text_of(original, options, log)
         known, survey = _format_of(original.name, data, options, folder)
         if survey is None:
@@ -63,6 +65,8 @@ def parse_both(
     source: Source, options: ReadOptions, log: Log, folder: Folder | None
 ) -> tuple[Contents, Contents]:
     """The hypothesis and the reference of a file that holds both."""
+    if known := format_of_pair(source, options):
+        return known.read_both(source.name, source.raw, options, log, None)
     data, options = text_of(source, options, log), replace(options)
     known, survey = _format_of(source.name, data, options, folder)
     hyp, ref = known.read_both(source.name, data, options, log, survey)
@@ -81,6 +85,10 @@ def text_of(source: Source, options: ReadOptions, log: Log) -> bytes:
         return known is not None and known.allows_nul and known.recognises(data)
 
     return source.utf8(options.encoding, log, allows_nul)
+
+
+def format_of_pair(source: Source, options: ReadOptions) -> Format | None:
+    return next((known for known in FORMATS if known.takes_pair(source, options)), None)
 
 
 def format_of(data: bytes, options: ReadOptions, folder: Folder | None) -> Format | None:

@@ -10,13 +10,14 @@ from typing import TYPE_CHECKING, Any
 from roughevalkit.annotations import Contents
 from roughevalkit.arrays import is_pandas
 from roughevalkit.errors import InputError, check_choice
+from roughevalkit.files.folders import open_input
 from roughevalkit.files.source import Source
 from roughevalkit.formats import rankings
 from roughevalkit.formats.columns import Columns
 from roughevalkit.formats.rankings.tables import table_kinds
 from roughevalkit.formats.registry import format_names, recognise
 from roughevalkit.inputs.loading import check, make_options
-from roughevalkit.inputs.parsing import Folder
+from roughevalkit.inputs.parsing import Folder, format_of_pair
 from roughevalkit.options import ReadOptions
 from roughevalkit.problems import Log, LoggedError, Problem
 from roughevalkit.ranking import CycleError
@@ -44,7 +45,7 @@ class Validator:
         log, found = Log(keep_all=True), None
         try:
             # Opened once, since a pipe cannot be read twice.
-            given = Source.open(given) if isinstance(given, str | os.PathLike) else given
+            given = open_input(given) if isinstance(given, str | os.PathLike) else given
             if not self._holds_rankings(given):
                 return check(given, self.options, folder)
             found = _with_cycle_noted(self._read_rankings(given, log))
@@ -63,6 +64,8 @@ class Validator:
         if is_frame:
             names = {str(name).strip().lower() for name in given.columns}
             return bool(table_kinds(names)) and not {"sentence", "label"} <= names
+        if format_of_pair(given, self.options):
+            return False
         data = given.utf8(self.options.encoding, Log())
         # Every other format has a sign of its own, but `a > b` may pass for three columns.
         return isinstance(recognise(data), Columns | None) and rankings.holds_rankings(data)

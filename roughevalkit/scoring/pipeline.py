@@ -11,7 +11,7 @@ from dataclasses import replace
 
 from roughevalkit.annotations import Side
 from roughevalkit.errors import InputError
-from roughevalkit.formats.registry import format_named
+from roughevalkit.formats.registry import format_named, ruling_format
 from roughevalkit.options import Options
 from roughevalkit.problems import Log
 from roughevalkit.scoring.align.by_id import align_by_id
@@ -31,10 +31,11 @@ class Pipeline:
         self.name, self.options, self.log = name, options, Log()
         self._resolved = hyp.is_resolved, ref.is_resolved
         reference = ref.files[0]
-        self.format = format_named(reference.format)
+        self.format = ruling_format(file.format for file in (*ref.files, *hyp.files))
+        families = (self.format.family, *self.format.other_families)
         for file in (*hyp.files, *ref.files):
             self.log.absorb(file.log)
-            if format_named(file.format).family != self.format.family:
+            if format_named(file.format).family not in families:
                 raise InputError(
                     f"is in the {file.format} format, but {reference.source} is in the "
                     f"{reference.format} format; convert one of them, or pass --input-format if "
@@ -42,7 +43,7 @@ class Pipeline:
                     file.source,
                 )
         competing = compete(hyp.files, ref.files, options.compete, self.log)
-        files = self.format.reconcile([*ref.files, *competing], self.log)
+        files = self.format.reconcile_sides(ref.files, competing, self.log)
         self.refs, self.hyps = files[: len(ref.files)], files[len(ref.files) :]
         if reference.text is None:
             self.aligned = align_by_id(self.hyps, self.refs, options, self.log)

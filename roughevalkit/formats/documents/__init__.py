@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from roughevalkit.formats.record import Format
@@ -19,4 +20,13 @@ class DocumentFormat(Format):
     default_layers = ("span", "item")
 
     def reconcile(self, files: list[Contents], log: Log) -> list[Contents]:
-        return files
+        return self.reconcile_sides(files, [], log)
+
+    def reconcile_sides(
+        self, refs: Sequence[Contents], hyps: Sequence[Contents], log: Log
+    ) -> list[Contents]:
+        from roughevalkit.formats.documents.one_list import on_one_list
+        from roughevalkit.formats.documents.shared_layers import with_shared_layers
+
+        files = with_shared_layers([*refs, *hyps], len(refs), log)
+        return on_one_list(files, len(refs), log)

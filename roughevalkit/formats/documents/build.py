@@ -100,7 +100,7 @@ def contents_of(source: str, export: Export, options: ReadOptions, log: Log) -> 
 def _collect(work: Work, source: str, log: Log) -> dict[str, _Rows]:
     layers: dict[str, _Rows] = {}
     for number, record in enumerate(work.records):
-        fragments = checked_offsets(record, source, log)
+        fragments = checked_offsets(record, record.source or source, log)
         items: list[Item] = [*record.spans, *record.relations, *record.labels]
         for item in items:
             rows = layers.get(item.layer) or layers.setdefault(item.layer, _Rows(type(item)))

@@ -108,4 +108,4 @@ def _origins(text: str) -> Ints:
             start = end
     # No offset may point past the normal text, however oddly its characters combine.
     size = len(nfc(text))
-    return ints((origins + [len(text)] * (size + 1))[:size] + [len(text)])
+    return ints(origins[:size] + [len(text)] * (1 + max(size - len(origins), 0)))

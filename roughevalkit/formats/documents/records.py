@@ -65,6 +65,8 @@ class Document:
     spans: list[Span] = field(default_factory=list)
     relations: list[Relation] = field(default_factory=list)
     labels: list[Label] = field(default_factory=list)
+    source: str | None = None
+    """Its own file, where an export is made of several."""
 
 
 @dataclass(frozen=True, eq=False)

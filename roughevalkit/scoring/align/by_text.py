@@ -8,7 +8,7 @@ from typing import cast
 
 import numpy as np
 
-from roughevalkit.annotations import Contents, FileLayer, Layer, Spans, Text
+from roughevalkit.annotations import Contents, FileLayer, Layer, Sentences, Spans, Text
 from roughevalkit.annotations.placement import Placement
 from roughevalkit.arrays import Mask
 from roughevalkit.errors import InputError, OptionError
@@ -17,6 +17,7 @@ from roughevalkit.options import Options
 from roughevalkit.problems import Log, listing
 from roughevalkit.scoring.align.aligned import Aligned
 from roughevalkit.scoring.align.placement import place
+from roughevalkit.scoring.align.say import who_has_a_say
 
 
 def align_by_text(
@@ -33,22 +34,15 @@ def align_by_text(
     # Items with no counterpart go past every text, and each side's to a place of its own.
     longest = max(int(own.token_bounds[-1]) for own in texts) + 1
     astray = [2 * longest] * len(refs) + [longest] * len(hyps)
-    placements = [
-        place(file, own, reference, text, rules.pairs_by_position, far, log)
-        for file, own, far in zip(files, texts, astray, strict=True)
-    ]
-    skip = options.missing == "skip"
-    for number, (file, placement) in enumerate(zip(files, placements, strict=True)):
-        fate = "counts as missed (--missing skip leaves it out)"
-        if number < len(refs) or skip:
-            alone = number >= len(refs) and len(hyps) == 1
-            fate = "is left out" if alone else "gets no vote from it"
-        if not file.is_absent:
-            message = f"sentence is not in {file.source}, and {fate}"
-            lacking = np.flatnonzero(placement.lacking)
-            reference.sentences.warn(lacking, reference.source, message, log)
-    in_no_hyp = np.logical_and.reduce([p.lacking for p in placements[len(refs) :]])
-    left_out = in_no_hyp & skip
+    # The annotators of one file share its text, which is placed once.
+    placed: dict[tuple[Text, Sentences, int], Placement] = {}
+    placements = []
+    for file, own, far in zip(files, texts, astray, strict=True):
+        if (key := (own, file.sentences, far)) not in placed:
+            placed[key] = place(file, own, reference, text, rules.pairs_by_position, far, log)
+        placements.append(placed[key])
+    say = who_has_a_say(files, placements, len(refs), options.missing == "skip", log)
+    left_out = ~say.scored
     hyp_weights, ref_weights = options.file_weights(len(hyps), len(refs))
     weights = (*ref_weights, *hyp_weights)
     words = rules.number_words(files, placements, len(refs), log)
@@ -56,12 +50,15 @@ def align_by_text(
     def file_layer(number: int, name: str) -> FileLayer:
         file, placement, is_ref = files[number], placements[number], number < len(refs)
         layer = file.layers[name]
-        no_vote = placement.lacking & (is_ref or skip)
+        no_vote = ~say.by_file[number]
         if words and layer.rules.by_word:
             layer, unseen = words.move(number, layer), words.of_sentences(no_vote)
         else:
-            layer = _move(layer, placement, text) if number else layer
-            unseen = text.sentence_spans.take(no_vote)
+            if layer.rules.rates == "document" and file.in_step:
+                layer = replace(layer, spans=(text.sentence_spans.take(layer.sentence),))
+            elif number:
+                layer = _move(layer, placement, text)
+            unseen = _runs(text, no_vote)
         if reference.unseen is not None:
             layer = layer.keep(~_lies_in(layer.spans[0], reference.unseen))
         if is_ref and file.unseen is not None:
@@ -71,19 +68,24 @@ def align_by_text(
         return FileLayer(file, layer, weights[number], unseen)
 
     sizes, extents = (len(hyps), len(refs)), words.extents if words else None
-    has_say = [~(own.lacking & (n < len(refs) or skip)) for n, own in enumerate(placements)]
     return Aligned(
         reference.sentences,
         text,
         names,
         *sizes,
         file_layer,
-        ~in_no_hyp,
+        say.covered,
         lacked,
         extents,
-        scored=~left_out,
-        has_say=has_say,
+        scored=say.scored,
+        has_say=say.by_file,
     )
+
+
+def _runs(text: Text, wanted: Mask) -> Spans:
+    """Some sentences, with neighbours joined: one worker of a crowd has not seen most."""
+    edges = text.sentence_bounds[np.flatnonzero(np.diff(wanted, prepend=False, append=False))]
+    return Spans(edges[::2], edges[1::2])
 
 
 def _place_quietly(file: Contents, own: Text, model: Contents, text: Text) -> Placement:

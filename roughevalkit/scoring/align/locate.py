@@ -17,7 +17,7 @@ from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict, deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -68,13 +68,32 @@ _Method = Callable[[Piece, int], bool]
 
 def locate(other: Contents, other_text: Text, reference: Contents, text: Text) -> list[Piece]:
     """The pieces of the reference in its order, whether they are found or not."""
+    return locate_text(other_text, text, other.sentences.ids, reference.sentences.ids)
+
+
+def shared_characters(other_text: Text, text: Text) -> dict[tuple[int, int], int]:
+    """For a sentence of each text, how many characters of the first stand for the second."""
+    shared, bounds = defaultdict[tuple[int, int], int](int), other_text.sentence_bounds.tolist()
+    for piece in locate_text(other_text, text):
+        start, end = piece.found or (0, 0)
+        for own in range(bisect_right(bounds, start) - 1, bisect_left(bounds, end)):
+            shared[own, piece.sentence] += min(end, bounds[own + 1]) - max(start, bounds[own])
+    return shared
+
+
+def locate_text(
+    other_text: Text, text: Text, other_ids: Sequence[str] = (), ids: Sequence[str] = ()
+) -> list[Piece]:
+    """`locate`, for texts whose sentences may have no ids."""
+    other_ids = other_ids or [""] * (len(other_text.first_tokens) - 1)
+    ids = ids or [""] * (len(text.first_tokens) - 1)
     search = _Search(other_text, text)
     bounds = text.sentence_bounds.tolist()
     pieces = [Piece(a, b, n) for n, (a, b) in enumerate(pairwise(bounds))]
     pieces = [piece for piece in pieces if piece.start < piece.end]
     if not other_text.string:
         return pieces
-    search.place_by_id(pieces, other, reference)
+    search.place_by_id(pieces, other_ids, ids)
     search.sweep(pieces, search.place_whole, _DISTINCTIVE_LENGTH)
     for length in (_LONGEST_PIECE, _SHORTEST_PIECE):
         pieces = [part for piece in pieces for part in search.cut(piece, length)]
@@ -120,22 +139,22 @@ class _Search:
     def _is_edge(self, position: int) -> bool:
         return self._tokens[bisect_left(self._tokens, position)] == position
 
-    def place_by_id(self, pieces: list[Piece], other: Contents, reference: Contents) -> None:
+    def place_by_id(
+        self, pieces: list[Piece], other_ids: Sequence[str], ids: Sequence[str]
+    ) -> None:
         """Place the pieces whose id and text both agree, if most ids of unique texts do agree.
 
         Where only the id agrees, that sentence is remembered for `place_similar`.
         """
         spans = {}
         confirmed: dict[tuple[str, str], deque[int]] = defaultdict(deque)
-        for name, start, end in zip(
-            other.sentences.ids, self._sentences, self._sentences[1:], strict=False
-        ):
+        for name, start, end in zip(other_ids, self._sentences, self._sentences[1:], strict=False):
             text = self._other[start:end]
             self._by_text[text].append(start)
             if name:
                 spans[name] = start, end
                 confirmed[name, text].append(start)
-        names = [reference.sentences.ids[piece.sentence] for piece in pieces]
+        names = [ids[piece.sentence] for piece in pieces]
         votes = [
             (name, text) in confirmed
             for name, text in zip(names, map(self._text, pieces), strict=True)

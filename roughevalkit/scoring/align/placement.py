@@ -54,13 +54,15 @@ def place(
         return Placement(own.token_spans, text.token_spans, lacking, astray)
     same_sentences = np.array_equal(own.sentence_bounds, text.sentence_bounds)
     # Sentences of one text may be told apart by their ids alone.
-    if own.spells(text) and not (same_sentences and _ids_are_shuffled(other, reference)):
+    in_step = other.in_step and reference.in_step
+    is_shuffled = same_sentences and _ids_are_shuffled(other, reference)
+    if own.spells(text) and (same_sentences or not in_step) and not is_shuffled:
         return identity
     from roughevalkit.scoring.align.locate import locate
 
-    pieces = locate(other, own, reference, text)
+    pieces = list(_in_step(own, text)) if in_step else locate(other, own, reference, text)
     shared = sum(piece.end - piece.start for piece in pieces if piece.found)
-    if shared < _LEAST_SHARED * min(len(own.string), len(text.string)):
+    if not in_step and shared < _LEAST_SHARED * min(len(own.string), len(text.string)):
         raise InputError(
             f"its text is unrelated to that of {reference.source}: one starts "
             f"{quote(own.phrase(0, min(40, len(own.string))))}, the other "
@@ -84,6 +86,30 @@ def place(
     return Placement(
         Spans(table[:, 0], table[:, 1]), Spans(table[:, 2], table[:, 3]), lacking, astray
     )
+
+
+def _in_step(own: Text, text: Text) -> Iterator[Piece]:
+    """The pieces of a reference whose sentences are the file's, one for one."""
+    from roughevalkit.scoring.align.locate import Piece, locate_text
+
+    bounds = pairwise(own.sentence_bounds.tolist()), pairwise(text.sentence_bounds.tolist())
+    for number, ((start, end), (first, last)) in enumerate(zip(*bounds, strict=True)):
+        is_short = max(end - start, last - first) <= _LONGEST_RESPELLED
+        is_as_long = abs((end - start) - (last - first)) <= _LONGEST_INSERTION
+        if (is_short and is_as_long) or own.string[start:end] == text.string[first:last]:
+            yield Piece(first, last, number, (start, end))
+            continue
+        pieces = locate_text(_sentence(own, number), _sentence(text, number))
+        if is_short and not any(piece.found for piece in pieces):
+            pieces = [Piece(0, last - first, 0, (0, end - start))]
+        for piece in pieces:
+            found = piece.found and (start + piece.found[0], start + piece.found[1])
+            yield Piece(first + piece.start, first + piece.end, number, found, piece.is_part)
+
+
+def _sentence(text: Text, number: int) -> Text:
+    words = Codes.of(text.squeezed.take(slice(*text.first_tokens[number : number + 2])).texts())
+    return Text(words, words, ints([0, len(words)]))
 
 
 def _ids_are_shuffled(other: Contents, reference: Contents) -> bool:

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from roughevalkit.agreement.result import AgreementResult
     from roughevalkit.api.agreement import agree
     from roughevalkit.api.campaigns import campaign
-    from roughevalkit.api.memory import score_sets, score_tags
+    from roughevalkit.api.memory import score_sets, score_spans, score_tags
     from roughevalkit.api.ranking import rank_consensus, rank_score
     from roughevalkit.api.reading import read, validate
     from roughevalkit.api.scoring import explain, score
@@ -70,6 +70,7 @@ __all__ = [
     "rough",
     "score",
     "score_sets",
+    "score_spans",
     "score_tags",
     "validate",
     "write_report",
@@ -81,7 +82,7 @@ _HOMES = {
     "agreement.result": "AgreementResult",
     "api.agreement": "agree",
     "api.campaigns": "campaign",
-    "api.memory": "score_sets score_tags",
+    "api.memory": "score_sets score_spans score_tags",
     "api.ranking": "rank_consensus rank_score",
     "ranking.results": "RankConsensus RankScore",
     "api.reading": "read validate",

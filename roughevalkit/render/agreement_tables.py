@@ -125,12 +125,9 @@ def confusions_in_short(result: AgreementResult, most: int) -> Table:
 
 def confusions(result: AgreementResult, name: str, most: int) -> Table:
     found = result.layers[name].confusions
-    total = sum(own.times for own in found)
-    rows = [[x.first, x.second, f"{x.times:,}", percent(x.times / total)] for x in found[:most]]
-    title = f"Confusions in {name}"
-    if len(found) > most:
-        title += f": the commonest {most} of {len(found):,} (--format json lists all)"
-    return Table.numbers(["one has", "another has", "times", "% of all"], rows, title, keys=2)
+    rows = [[own.first, own.second, f"{own.times:,}"] for own in found[:most]]
+    title = f"Confusions in {name}" + f": the commonest {most}" * (len(found) > most)
+    return Table.numbers(["one has", "another has", "times"], rows, title, keys=2)
 
 
 def by_label(result: AgreementResult, name: str, most: int | None = None) -> Table:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from pathlib import PurePosixPath
 from statistics import median
 
 import numpy as np
@@ -58,7 +59,10 @@ def size(result: AgreementResult) -> str:
 
 
 def document_name(file: str, name: str, several_files: bool) -> str:
-    return f"{file}: {name}" if several_files and name not in ("", file) else name or file
+    if not (several_files and name):
+        return name or file
+    # A brat document is named after its file.
+    return file if name in (file, PurePosixPath(file).stem) else f"{file}: {name}"
 
 
 def has_several_files(result: AgreementResult) -> bool:
@@ -105,8 +109,9 @@ def verdict(result: AgreementResult, name: str) -> list[str]:
         return [*said, f"The reason: {layer.f.reason}."]
     if layer.alpha.worst is None:
         counts = layer.approximation
-        said += [
+        said = [
             f"F between annotators is {_stated(result, layer.f, in_percent=True)}.",
+            "F has no accepted threshold, so judge it by the disputes.",
             f"Of the {many(counts.upper, 'item')} that anyone gave, all agree on {counts.lower:,}.",
         ]
     else:
@@ -121,7 +126,7 @@ def verdict(result: AgreementResult, name: str) -> list[str]:
 
 
 def _stated(result: AgreementResult, figure: Bounds, in_percent: bool = False) -> str:
-    shown = (lambda value: f"{percent(value)}%") if in_percent else coefficient
+    shown = percent if in_percent else coefficient
     said = shown(figure.worst)
     if is_open(figure):
         kind = "" if figure.exact else " (outer bounds)"
@@ -150,7 +155,8 @@ def notes(result: AgreementResult) -> Iterator[str]:
     """What the tables of figures need to be read, and why some figures are missing."""
     layers = result.layers.values()
     bounded = [figure for layer in layers for figure in (layer.f, layer.alpha)]
-    yield "Lower counts the items that all give, and upper those that anyone gives."
+    yield "F is the share of one annotator's items that another gives too, over all pairs."
+    yield "Lower counts the items that all give, upper those that any gives; accuracy is their ratio."
     if any(layer.alpha.worst is not None for layer in layers):
         yield CONVENTION
     if any(figure.interval for figure in bounded):
@@ -208,7 +214,7 @@ def who_differs(layer: LayerAgreement) -> str:
     last = [name for name, score in known.items() if percent(score) == percent(lowest)]
     if len(last) == len(known):
         return f"No annotator stands out: each has an F of {percent(lowest)} against the others."
-    rest = median(score for name, score in known.items() if name not in set(last))
+    rest = median(known[name] for name in known.keys() - set(last))
     who = f"Annotator {last[0]} agrees" if len(last) == 1 else f"Annotators {some(last, 5)} agree"
     units = many(max(layer.annotators[name].units for name in last), layer.unit)
     return (

@@ -24,6 +24,14 @@ def test_annotators_who_agree_share_a_line():
     assert [mark.text_content() for mark in marked.iter("mark")] == ["Ana SilvaPER"]
 
 
+def test_what_a_mark_cannot_show_is_said():
+    span = dispute().readings[1]
+    arc = span._replace(text="PER [Ana Silva → Ask]")
+    plain, headed = lines(dispute()._replace(readings=(span, arc)))
+    assert plain.find_class("said") == []
+    assert headed.find_class("said")[0].text == arc.text
+
+
 def test_nested_and_crossing_marks_keep_the_text_whole():
     marks = Mark("A", 4, 13), Mark("B", 4, 7), Mark("C", 8, 17)
     (line,) = lines(dispute()._replace(readings=(Reading("", ("a",), 1, marks),)))

@@ -36,11 +36,16 @@ def said(result, by=()):
         (Bounds(0.7, 0.7, interval=(0.6, 0.79)), "not good enough to rely on, though"),
         (Bounds(0.1, 0.1, interval=(-0.1, 0.6)), "too low to rely on."),
         (Bounds(0.5, 0.9), "not settled"),
-        (NO_ALPHA, "measured by F"),
     ],
 )
 def test_the_verdict_is_no_firmer_than_the_interval_and_the_bounds(alpha, verdict):
     assert said(agreement({"item": layer(alpha=alpha)})).startswith(f"item: Agreement is {verdict}")
+
+
+def test_spans_get_their_f_and_no_grade():
+    text = said(agreement({"span": layer(alpha=NO_ALPHA)}))
+    assert text.startswith("span: F between annotators is 75.00, with a 95% interval of 70.00 to")
+    assert "rely on" not in text
 
 
 def test_few_documents_give_no_certainty():
@@ -96,6 +101,8 @@ def test_a_document_is_named_with_its_file_only_among_several():
     assert " d1 2 1 2 50.00" in said(one, ["document"])
     assert ": d1" not in said(one, ["document"])
     assert " y: d1 2 1 2 50.00" in said(two, ["document"])
+    brat = agreement({"item": layer(files=["a/d0.ann", "b/d1.ann"])})
+    assert " b/d1.ann 2 1 2 50.00" in said(brat, ["document"])
 
 
 def test_json_keeps_the_object_of_an_undefined_figure():

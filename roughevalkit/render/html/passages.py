@@ -33,6 +33,12 @@ def has_marks(dispute: Dispute) -> bool:
     return any(map(placed, dispute.readings))
 
 
+def marks_say_it_all(dispute: Dispute, reading: Reading) -> bool:
+    """They do for spans, but show neither a word's head nor which way a relation goes."""
+    shown = (f"{x.label} [{dispute.passage[x.start : x.end]}]" for x in placed(reading))
+    return _WHITE_SPACE.sub("", "; ".join(shown)) == _WHITE_SPACE.sub("", reading.text)
+
+
 def pieces(dispute: Dispute, reading: Reading | None = None) -> Iterator[Piece]:
     # A line break would be shown as an escape. A space in its place keeps the offsets.
     text = _WHITE_SPACE.sub(" ", dispute.passage)

@@ -35,6 +35,11 @@ class Meeting:
     word_extents: Spans | None = None
     """By the number of an aligned word, the first file's words where it stands."""
 
+    def extent(self, layer: Layer) -> Spans:
+        """Where each item stands."""
+        own, words = layer.spans[0], self.word_extents
+        return words.take(own.start) if layer.rules.by_word and words else own
+
 
 def meetings(files: Sequence[Contents], options: Options, log: Log) -> Iterator[Meeting]:
     for file in files:

@@ -76,7 +76,8 @@ class _Regions:
         self.disputed = np.flatnonzero(self._readings.sizes > 1)
         self.lead = np.round(largest(region, self._share, regions)[self.disputed], 12)
         """By dispute, the share of its heaviest reading."""
-        self._sentence = smallest(votes.region, panel.items.sentence[said], regions)
+        sentence = panel.sentences.before + panel.items.sentence[said]
+        self._sentence = smallest(votes.region, sentence, regions)
         extent = self._characters.take(said)
         self._extent = Spans(
             smallest(votes.region, extent.start, regions),

@@ -9,8 +9,9 @@ import numpy as np
 
 from roughevalkit.agreement.alignment import Meeting, meetings
 from roughevalkit.agreement.annotators import Batch, annotators_of
+from roughevalkit.agreement.blocks import blocks_of, seats_of
 from roughevalkit.agreement.disputes import Disputes
-from roughevalkit.agreement.panel import Panel, seats_of
+from roughevalkit.agreement.panel import Panel
 from roughevalkit.agreement.result import AgreementResult
 from roughevalkit.agreement.settings import AgreementSettings
 from roughevalkit.agreement.summary import layer_agreement
@@ -52,8 +53,10 @@ def measure_agreement(
             for name in _layers_of(meeting, own_log):
                 offered[name] = None
                 if name in wanted or not wanted:
-                    panel = Panel(batch.name, name, meeting, numbers, options, own_log)
-                    panels.setdefault(name, []).append(panel)
+                    panels.setdefault(name, []).extend(
+                        Panel(batch.name, name, block, len(names), options, own_log)
+                        for block in blocks_of(meeting, name, numbers, options.absent)
+                    )
         log.absorb(own_log)
     files = [file for batch in batches for file in batch.files]
     source = files[0].folder or files[0].source

@@ -100,9 +100,9 @@ def _document_names(panels: Sequence[Panel]) -> tuple[list[str], list[str]]:
     files: list[str] = []
     names: list[str] = []
     for panel in panels:
-        ids, shared = panel.meeting.sentences.ids, np.flatnonzero(panel.viewers > 1).tolist()
+        ids, shared = panel.sentences.ids, np.flatnonzero(panel.viewers > 1).tolist()
         files += [panel.batch] * len(shared)
-        names += [ids[n] or str(n + 1) for n in shared]
+        names += [ids[n] or str(panel.sentences.before + n + 1) for n in shared]
     return files, names
 
 

@@ -9,22 +9,38 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
-from roughevalkit.annotations import CERTAIN, Alternatives, Codes, FileLayer, Layer, Sentences
+from roughevalkit.annotations import (
+    CERTAIN,
+    Alternatives,
+    Codes,
+    FileLayer,
+    Layer,
+    Sentences,
+    Spans,
+)
 from roughevalkit.arrays import Ints, Mask, count, filled, number_rows, offsets, owners, ranges
-from roughevalkit.scoring.align.aligned import Aligned
 
 ROWS_PER_BLOCK = 100_000
 # Some work is done once per distinct label in every block, so many labels need larger blocks.
 _ROWS_PER_LABEL = 4
 
 
+class Placed(Protocol):
+    """Files that have been aligned."""
+
+    @property
+    def sentences(self) -> Sentences: ...
+
+    def extent(self, layer: Layer) -> Spans: ...
+
+
 def cut_into_blocks(
-    aligned: Aligned, files: Sequence[FileLayer]
+    aligned: Placed, files: Sequence[FileLayer]
 ) -> Iterator[tuple[Sentences, Sequence[FileLayer]]]:
     """Each block's sentences, and what each file says in them."""
     sentences, layers = aligned.sentences, [file.layer for file in files]
@@ -40,7 +56,7 @@ def cut_into_blocks(
         )
 
 
-def _cuts(aligned: Aligned, layers: Sequence[Layer]) -> Ints:
+def _cuts(aligned: Placed, layers: Sequence[Layer]) -> Ints:
     """The first sentence of each block, and then the number of sentences."""
     sentences, labels = len(aligned.sentences), max(len(layer.label.values) for layer in layers)
     size = max(ROWS_PER_BLOCK, _ROWS_PER_LABEL * labels)
@@ -52,7 +68,7 @@ def _cuts(aligned: Aligned, layers: Sequence[Layer]) -> Ints:
     return np.append(free[first], sentences)
 
 
-def _can_cut_before(aligned: Aligned, layers: Sequence[Layer]) -> Mask:
+def _can_cut_before(aligned: Placed, layers: Sequence[Layer]) -> Mask:
     """By sentence: whether no span and no choice reaches from an earlier one to it or past it."""
     sentences = len(aligned.sentences)
     start, end = filled(sentences, np.iinfo(np.int64).max), filled(sentences, 0)

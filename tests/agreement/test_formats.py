@@ -10,6 +10,7 @@ import pytest
 from treebanks import random_tokens, random_treebank, retokenised
 
 from roughevalkit import InputError, OptionError, agree, score
+from roughevalkit.scoring import blocks
 
 PROJECTS = {
     "conllu": ["trees/first.conllu", "trees/second.conllu", "trees/n-best.conllu"],
@@ -178,3 +179,13 @@ def test_bad_input(write, files, options, message):
 def test_wrong_options(corpora, options):
     with pytest.raises(OptionError, match=r"include|none|ranked|alpha"):
         agree([corpora / file for file in PROJECTS["table"]], **options)
+
+
+@pytest.mark.parametrize("name", PROJECTS)
+def test_blocks_change_nothing(corpora, monkeypatch, name):
+    files = [corpora / file for file in PROJECTS[name]]
+    options = {"layers": ["upos", "las"] * (name == "conllu")}
+    whole = figures(files, "abc"[: len(files)], **options)
+    monkeypatch.setattr(blocks, "ROWS_PER_BLOCK", 4)
+    monkeypatch.setattr(blocks, "_ROWS_PER_LABEL", 0)
+    assert figures(files, "abc"[: len(files)], **options) == whole

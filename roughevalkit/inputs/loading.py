@@ -54,7 +54,10 @@ def load(
 ) -> Side:
     options = options_for(given, options)
     if isinstance(given, Annotations) and given._reading == options.reading():
-        return given._side
+        # `ignore` is no reading option, but decides which columns of a rating table are read.
+        is_split = given.format == "table" and given._main.raters is not None
+        if not (is_split and isinstance(options, Options) and options.ignore):
+            return given._side
     return (
         given
         if isinstance(given, Side)
@@ -81,7 +84,8 @@ def check(
     log, contents = Log(keep_all=True), None
     try:
         contents = parse(original(given), options_for(given, options), log, "DataFrame", folder)
-        warn_of_repeats(contents, log)
+        for part in contents.by_annotator():
+            warn_of_repeats(part, log)
     except LoggedError:
         pass
     except InputError as fault:
@@ -125,3 +129,11 @@ def make_options(kind: type[Settings], given: Mapping[str, Any]) -> Settings:
         raise
     except (TypeError, ValueError, AttributeError) as fault:
         raise OptionError(f"an option has a value of the wrong type: {fault}") from None
+
+
+def layer_names(layers: str | Sequence[str]) -> list[str]:
+    given = layers if isinstance(layers, Iterable) and not isinstance(layers, str) else [layers]
+    names = [] if layers is None else list(given)
+    if not all(isinstance(name, str) for name in names):
+        raise OptionError(f"layers is {layers!r}; give a layer's name, or a list of names")
+    return list(dict.fromkeys(names))

@@ -210,7 +210,8 @@ class Options(ReadOptions):
             return given[:hyps], given[hyps:]
         raise OptionError(
             f"{len(given)} weights for {hyps} hypothesis and {refs} reference files; give one for "
-            "each file of the side that has alternative files, the main file first"
+            "each file of the side that has alternative files, the main file first, where a file "
+            "of several annotators counts once for each, in the order of their names"
         )
 
     def signature(self, hyps: int = 1, refs: int = 1) -> str:

@@ -54,6 +54,8 @@ class Contents:
     """With no text: the layers in which some item in the file's folder has a position."""
     set_aside: frozenset[str] = frozenset()
     """The columns of a table that were left out when it was read."""
+    seen_by_rows: bool = False
+    """Whether `seen` only tells where an annotator has rows, so that `--absent` has a say."""
 
     raters: Raters | None = None
     """Where the file holds the work of several annotators, or names its one."""

@@ -51,7 +51,6 @@ def campaign(
     named, workers = named_systems(systems), Workers(executor, jobs)
     refs = [ref, *several(alt_ref)]
     scoring = with_shared_labels(make_options(Options, options), [*named.values(), *refs])
-    scoring.file_weights(1, len(refs))
     measure_named(measure, scoring.alpha, scoring.universe)
     settings = CampaignSettings(
         layer="",

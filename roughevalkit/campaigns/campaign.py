@@ -237,7 +237,7 @@ def inputs_read(campaign: Campaign) -> list[tuple[str | None, InputRead]]:
     references: dict[str, InputRead] = {}
     for own in (own for _, own in read if own.side == "reference"):
         # A system that skips files is compared with only a part of the reference.
-        key = repr((own.source, own.format, own.layout))
+        key = repr((own.source, own.annotator, own.format, own.layout))
         references[key] = max(references.get(key, own), own, key=lambda x: x.sentences)
     return [
         *((None, own) for own in references.values()),

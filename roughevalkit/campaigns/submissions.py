@@ -64,6 +64,7 @@ class Reference:
                 source, own[pair.name] = _opened(given)
                 loaded.append(load(source, options, frame_name("reference", len(loaded)), folder))
             self._read[pair.name] = with_stand_ins(loaded, folders)
+            options.file_weights(1, sum(map(_count_annotators, self._read[pair.name])))
         self.files = tuple(map(_file, refs, digests))
         real = {
             name: [file for side in sides for file in side.files if not file.is_absent]
@@ -118,6 +119,10 @@ def score_submission(
     except RoughEvalError as fault:
         return fault
     return given.file, entry
+
+
+def _count_annotators(side: Side) -> int:
+    return sum(max(1, len(file.raters.names)) if file.raters else 1 for file in side.files)
 
 
 def _count_sentences(refs: Sequence[Contents]) -> int:

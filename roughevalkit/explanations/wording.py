@@ -53,14 +53,16 @@ class Wording:
     def names(self) -> tuple[list[str], list[str]]:
         """The names of the choices and of the alternatives.
 
-        Among several files the choices are numbered, and an alternative is named by its file.
+        Among several files the choices are numbered, and an alternative is named by its file,
+        or by its annotator.
         """
         own, files = self.own, [file.contents for file in self._block.layers(self._side)]
         if not own.choices:
             return [], []
         if len(files) > 1:
-            short = [PurePath(file.source).name for file in files]
-            names = short if len(set(short)) == len(short) else [file.source for file in files]
+            names = [file.annotator or PurePath(file.source).name for file in files]
+            if len(set(names)) < len(names):
+                names = [": ".join(filter(None, [x.source, x.annotator])) for x in files]
             numbered = [f"#{self._before + n + 1}" for n in range(own.choices)]
             return numbered, [names[origin] for origin in own.origin.tolist()]
         choices, alternatives = files[0].layers[self._block.name].alternatives.named(own.origin)

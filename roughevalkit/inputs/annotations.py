@@ -56,13 +56,19 @@ class Annotations:
         return tuple(self._main.log.warnings())
 
     def items(self, layer: str | None = None) -> pd.DataFrame:
-        """One row per item as written, and one with no label per empty alternative."""
+        """One row per item as written, and one with no label per empty alternative.
+
+        Where the file names its annotators, a last column `annotator` says who gave the item.
+        """
         import pandas as pd
 
         from roughevalkit.annotations.frames import items_frame
 
         chosen = self._chosen(layer)
-        frames = [items_frame(x, [n for n in chosen if n in x.layers]) for x in self._side.files]
+        frames = []
+        for part in (part for file in self._side.files for part in file.by_annotator()):
+            own = items_frame(part, [name for name in chosen if name in part.layers])
+            frames.append(own if part.annotator is None else own.assign(annotator=part.annotator))
         return pd.concat([frame for frame in frames if len(frame)] or frames[:1], ignore_index=True)
 
     def information_system(self, layer: str | None = None) -> InformationSystem:
@@ -72,6 +78,8 @@ class Annotations:
 
         if len(self._side.files) > 1:
             raise OptionError("the resolution of several files has no classes; use its items()")
+        if self._main.raters and len(self._main.raters.names) > 1:
+            raise OptionError("a file of several annotators has no classes; use its items()")
         return InformationSystem(classes_frame(self._main, self._chosen(layer)))
 
     def _chosen(self, layer: str | None) -> tuple[str, ...]:

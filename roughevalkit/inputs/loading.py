@@ -58,11 +58,16 @@ def load(
         is_split = given.format == "table" and given._main.raters is not None
         if not (is_split and isinstance(options, Options) and options.ignore):
             return given._side
-    return (
-        given
-        if isinstance(given, Side)
-        else Side([parse(original(given), options, Log(), frame_name, folder)])
-    )
+    if isinstance(given, Side):
+        return given
+    contents = parse(original(given), options, Log(), frame_name, folder)
+    is_shared = folder and contents.raters and len(contents.raters.names) > 1
+    if is_shared and isinstance(options, Options) and options.alt_weights:
+        raise OptionError(
+            f"--alt-weights cannot weigh the annotators of {contents.source}, since the files of a "
+            "folder may each name others; join the files, or give a folder per annotator"
+        )
+    return Side([contents])
 
 
 def load_both(

@@ -110,7 +110,6 @@ def pair_up(
     hyps: Sequence[Input], refs: Sequence[Input | None], options: Options, log: Log
 ) -> list[Pair]:
     """With None for the main reference, the main hypothesis holds it."""
-    options.file_weights(len(hyps), len(refs))
     check_stdin_once([*refs, *hyps])
     given = [ref for ref in refs if ref is not None]
     if refs[0] is not None:

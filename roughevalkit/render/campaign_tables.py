@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections import Counter
 from pathlib import Path
 
 from roughevalkit.campaigns.campaign import Campaign
@@ -139,8 +140,11 @@ def widest(campaign: Campaign, name: str) -> Table:
 def annotators_coverage(campaign: Campaign) -> list[float | None]:
     """By reference, the share of the leading system's scored sentences on which it has a say."""
     shares: dict[Path, float] = {}
-    for own in next(iter(campaign.systems.values())).inputs:
-        if own.side == "reference" and own.coverage is not None:
+    inputs = [x for x in next(iter(campaign.systems.values())).inputs if x.side == "reference"]
+    # A file of several annotators has no one coverage. The line "Read as" gives theirs.
+    annotators = Counter(source for source, _ in {(own.source, own.annotator) for own in inputs})
+    for own in inputs:
+        if own.coverage is not None and annotators[own.source] == 1:
             shares[Path(own.source)] = shares.get(Path(own.source), 0) + own.coverage
     return [
         shares.get(Path(file.source), shares.get(Path(frame_name("reference", number))))

@@ -25,6 +25,9 @@ class InputRead:
     """Where its side has several inputs, the scored sentences on which this one has a say."""
     coverage: float | None = None
     """Their share of all the scored sentences."""
+    annotator: str | None = None
+    """Where the input names its annotators, the one whose part this is. Each has an entry, whose
+    `sentences` are those that they saw."""
 
     @classmethod
     def of(
@@ -37,13 +40,14 @@ class InputRead:
             format=file.format,
             layout={**file.layout, **decided},
             files=1,
-            sentences=len(file.sentences),
+            sentences=len(file.sentences) if file.seen is None else int(file.seen.sum()),
+            annotator=file.annotator,
             covered=covered,
         )
 
     @staticmethod
     def _saved_fields(data: Mapping[str, Any]) -> dict[str, Any]:
-        return {"covered": None, "coverage": None, **data}
+        return {"covered": None, "coverage": None, "annotator": None, **data}
 
 
 def add_up_inputs(by_file: Iterable[Iterable[InputRead]], scored: int) -> list[InputRead]:
@@ -51,7 +55,8 @@ def add_up_inputs(by_file: Iterable[Iterable[InputRead]], scored: int) -> list[I
     found: dict[str, InputRead] = {}
     for inputs in by_file:
         # An input that is given twice on one side stays one input.
-        for key, own in {repr((x.side, x.source, x.format, x.layout)): x for x in inputs}.items():
+        distinct = {repr((x.side, x.source, x.annotator, x.format, x.layout)): x for x in inputs}
+        for key, own in distinct.items():
             if known := found.get(key):
                 own = replace(
                     own,

@@ -9,7 +9,7 @@ import numpy as np
 
 from roughevalkit.errors import OptionError
 from roughevalkit.measures import Measure, measures
-from roughevalkit.options import Options
+from roughevalkit.options import COLUMN_ENTRY, Options
 from roughevalkit.problems import listing
 from roughevalkit.rough.classes import ratio
 from roughevalkit.scoring.bounds import Space, value_at
@@ -62,8 +62,14 @@ def layer_warnings(whole: Totals, layers: Mapping[str, Scores], wanted: Sequence
 
 
 def unused_map_warnings(entries: Collection[str]) -> list[str]:
-    message = f"the label map renames {listing(sorted(entries))}, which no input has"
-    return [f"{message}; check the spelling and the case"] if entries else []
+    """For the labels of the map, and the columns of --rename and --annotators, that none has."""
+    labels = sorted(entry for entry in entries if not entry.startswith(COLUMN_ENTRY))
+    message = f"the label map renames {listing(labels)}, which no input has"
+    warnings = [f"{message}; check the spelling and the case"] if labels else []
+    for entry in sorted(set(entries).difference(labels)):
+        option, column = entry.removeprefix(COLUMN_ENTRY).split(" ", 1)
+        warnings.append(f"--{option} names the column {listing([column])}, which no input has")
+    return warnings
 
 
 def layer_scores(totals: Totals, options: Options) -> dict[str, Scores]:

@@ -114,7 +114,8 @@ def collect(
         )
         pipeline.log.absorb(log, layers=[name])
     aligned = pipeline.aligned
-    if pipeline.options.absent and (aligned.refs == 1 or aligned.text is not None):
+    has_annotators = aligned.refs > 1 or any(x.annotator for x in (*pipeline.hyps, *pipeline.refs))
+    if pipeline.options.absent and (not has_annotators or aligned.text is not None):
         message = "--absent is ignored: it is for several reference tables, as with --alt-ref"
         pipeline.log.warn(pipeline.refs[0].source, message)
     scored = int(aligned.scored.sum())
@@ -139,4 +140,6 @@ def _inputs(pipeline: Pipeline) -> Iterator[InputRead]:
             if not file.is_absent:
                 covered = int((aligned.has_say[number] & aligned.scored).sum())
                 decided = aligned.layouts.get(number, {})
-                yield InputRead.of(side, file, decided, covered if len(files) > 1 else None)
+                # Another file of the folder may hold other annotators.
+                has_rivals = len(files) > 1 or (file.annotator and file.folder)
+                yield InputRead.of(side, file, decided, covered if has_rivals else None)

@@ -123,6 +123,7 @@ def test_every_setting_shows_in_the_signature():
         "ref_alternatives": "uncertain", "arguments": "chunk", "alpha": 0.3, "universe": 9,
         "compete": "sentence", "ignore": "start", "alt_unit": "sentence", "alt_weights": (2, 1),
         "missing": "skip", "absent": "unseen", "notation": "io",
+        "wide": True, "na": "NA", "rename": {"id": "sentence"}, "annotators": "who", "sets": "all",
     }  # fmt: skip
     assert set(changes) == {option.name for option in fields(Options)}
     table = labels("A")

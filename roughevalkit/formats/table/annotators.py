@@ -11,15 +11,14 @@ from roughevalkit.annotations import Codes
 from roughevalkit.arrays import Mask, count, dense, joined, marked, number_rows, owners
 from roughevalkit.errors import InputError
 from roughevalkit.files.delimited import Table
+from roughevalkit.files.numbers import WHOLE_WITH_POINT
 from roughevalkit.formats.table.headers import RESERVED
+from roughevalkit.formats.table.odd_columns import ENOUGH_TO_TELL, warn_of_odd_columns
 from roughevalkit.options import Options, ReadOptions
 from roughevalkit.problems import listing, quote
 
 USUAL_COLUMN = "annotator"
-WHOLE_WITH_POINT = re.compile(r"(-?[0-9]+)[.,]0+")
 _LIKE_MISSING = re.compile(r"(?i)#?n/?a|<na>|nan|null|\\n|\.")
-_ENOUGH_TO_TELL = 5
-"""Fewer rows than this may all differ in a column by chance."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +46,7 @@ def from_wide(table: Table, options: ReadOptions) -> Rated:
     names = sorted((name for name in others if name not in ignored), key=table.titles.__getitem__)
     if not names:
         raise InputError("has no column of ratings after that of the items", table.source)
-    _warn_of_other_columns(table, names)
+    warn_of_odd_columns(table, names)
     columns = [table.columns[name] for name in names]
     rated = [np.flatnonzero(~is_no_rating(column, options)) for column in columns]
     label = Codes.concat([column.take(rows) for column, rows in zip(columns, rated, strict=True)])
@@ -133,30 +132,6 @@ def _with_checked_labels(table: Table, options: ReadOptions) -> Table:
     return replace(table, columns=table.columns | {"label": label.map(lambda x: plain.get(x, x))})
 
 
-def unlike_ratings(table: Table, names: list[str]) -> list[str]:
-    """The columns that have another value in every row, and none that other columns have."""
-    used = {name: set(table.columns[name].used()) - {""} for name in names}
-    return [
-        name
-        for name, own in used.items()
-        if len(own) == len(table) >= _ENOUGH_TO_TELL
-        and all(own.isdisjoint(values) for other, values in used.items() if other != name)
-    ]
-
-
-def _warn_of_other_columns(table: Table, names: list[str]) -> None:
-    if len(names) > 1 and (odd := unlike_ratings(table, names)):
-        table.log.warn(
-            table.source,
-            f"column {listing(table.titles[name] for name in odd)} is read as an annotator, but "
-            "has another value in every row; --ignore drops it",
-        )
-    labels = {text for name in names for text in table.columns[name].values}
-    first = next(iter(table.titles.values()))
-    if any(map(str.isdigit, first)) and labels.issuperset(table.titles[name] for name in names):
-        table.log.warn(table.source, "the header looks like a row of ratings; add one above it")
-
-
 def _check_attribute(table: Table, name: str, options: ReadOptions) -> None:
     """A timestamp or a row's id would make every two annotators disagree."""
     alike, _ = number_rows(
@@ -173,7 +148,7 @@ def _check_attribute(table: Table, name: str, options: ReadOptions) -> None:
         f"column {quote(name)} makes ratings differ that are otherwise equal; drop it with "
         "--ignore if it is no part of a rating"
     )
-    never_agree = differing.sum() >= _ENOUGH_TO_TELL and (values >= voters).all()
+    never_agree = differing.sum() >= ENOUGH_TO_TELL and (values >= voters).all()
     # `validate` and `read` have no --ignore.
     if never_agree and isinstance(options, Options):
         raise InputError(message, table.source)

@@ -103,6 +103,7 @@ def table_contents(
     return replace(
         contents,
         layout={**layout, **contents.layout},
+        seen_by_rows=True,
         set_aside=rated.set_aside,
         folder_attributes=frozenset(rated.table.columns) - RESERVED - {USUAL_COLUMN},
         folder_placed=folder.placed | contents.placed_layers(),

@@ -17,7 +17,7 @@ NO_HEADER = (
     "has no header with the columns `sentence` and `label`; add one, or rename the columns with "
     "--rename OLD=NEW, or pass --wide if each column is an annotator"
 )
-_UNNAMED_ITEMS = "(item)"
+UNNAMED_ITEMS = "(item)"
 
 
 def is_wide(names: Collection[str], options: ReadOptions) -> bool:
@@ -54,5 +54,5 @@ def with_new_names(header: Header, source: str, options: ReadOptions, log: Log) 
     titles = [new.get(name, title) for name, title in zip(written, header.titles, strict=True)]
     names = [title.lower() for title in titles]
     if names and not names[0] and is_wide(names, options):
-        names[0] = _UNNAMED_ITEMS
+        names[0] = UNNAMED_ITEMS
     return replace(header, names=names, titles=titles)

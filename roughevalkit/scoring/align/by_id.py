@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import reduce
 
 import numpy as np
 
@@ -21,13 +21,13 @@ from roughevalkit.annotations import (
 )
 from roughevalkit.arrays import Ints, Mask, filled, joined, marked
 from roughevalkit.errors import OptionError
+from roughevalkit.files.numbers import WHOLE_WITH_POINT
 from roughevalkit.options import Options
 from roughevalkit.problems import Log, listing, quote
 from roughevalkit.scoring.align.aligned import Aligned
 from roughevalkit.scoring.align.unpaired_ids import SideIds, UnpairedIds, warn_of_alike_ids
 
 _POSITIONS = {"start", "end"}
-_WHOLE_WITH_POINT = re.compile(r"(-?[0-9]+)[.,]0+")
 
 
 def align_by_id(
@@ -42,12 +42,17 @@ def align_by_id(
         name: _attribute_spellings(name, files, len(refs), log)
         for name in sorted(columns - _POSITIONS)
     }
-    present = [marked(len(sentences), own) for own in numbers]
-    in_refs = np.logical_or.reduce(present[: len(refs)])
-    in_hyps = np.logical_or.reduce(present[len(refs) :])
-    scored = in_hyps if options.missing == "skip" else in_hyps | in_refs
+    present = [
+        marked(len(sentences), own if file.seen is None else own[file.seen])
+        for file, own in zip(files, numbers, strict=True)
+    ]
+    in_refs, in_hyps = _in_any(present[: len(refs)]), _in_any(present[len(refs) :])
+    unrated = np.flatnonzero(~in_refs[: len(known)])
+    sentences.warn(unrated, refs[0].source, "sentence that no annotator saw is left out", log)
+    scored = in_hyps.copy() if options.missing == "skip" else in_hyps | in_refs
+    scored[unrated] = False
     message = "sentence with no row in the hypothesis is left out"
-    sentences.warn(np.flatnonzero(~scored), refs[0].source, message, log)
+    sentences.warn(np.flatnonzero(in_refs & ~scored), refs[0].source, message, log)
     layers = [layer for file in files for layer in file.layers.values()]
     stride = max((int(x.spans[0].end.max(initial=0)) for x in layers), default=0) - UNPLACED
     names = list(dict.fromkeys(name for file in files for name in sorted(file.layers)))
@@ -57,13 +62,12 @@ def align_by_id(
             message = f"only this side has the layer {listing(sorted(own))}"
             log.warn(side[0].source, message, layers=sorted(own))
 
-    absent = options.absent or ("nothing" if _is_placed(refs) else "unseen")
+    absent = _absent(refs, options)
     has_say = [
-        *_annotators_say(refs, present, scored & in_refs, sentences, absent, options, log),
+        *_annotators_say(refs, present, scored & in_refs, sentences, options, log),
         *_hypotheses_say(hyps, present[len(refs) :], scored, sentences, options, log),
     ]
-    silent = [np.flatnonzero(scored & ~own) for own in has_say]
-    unseen = [Spans(rows * stride, (rows + 1) * stride) for rows in silent]
+    unseen = [_stretches(scored & ~own, stride) for own in has_say]
     layout = (
         {"matched_on": " + ".join(["label", *sorted(columns, key=_start_first)])}
         if is_guess
@@ -71,12 +75,14 @@ def align_by_id(
     )
     layouts = dict.fromkeys(range(len(files)), layout)
     if len(refs) > 1 and not options.absent:
-        layouts |= dict.fromkeys(range(len(refs)), layout | {"absent": absent})
+        guessed = (number for number, file in enumerate(refs) if not _tells_unseen(file))
+        layouts |= dict.fromkeys(guessed, layout | {"absent": absent})
     weights = (*ref_weights, *hyp_weights)
 
     def file_layer(number: int, name: str) -> FileLayer:
-        blank = next(file.layers[name] for file in files if name in file.layers).emptied()
-        layer = files[number].layers.get(name, blank)
+        layer = files[number].layers.get(name)
+        if layer is None:
+            layer = next(file.layers[name] for file in files if name in file.layers).emptied()
         layer = _move(layer, numbers[number], stride, columns >= _POSITIONS)
         layer = replace(layer, attributes=_attributes(layer, spellings))
         layer = layer.keep(scored[layer.sentence])
@@ -97,6 +103,26 @@ def align_by_id(
     )
 
 
+def _in_any(present: Sequence[Mask]) -> Mask:
+    return reduce(np.logical_or, present)
+
+
+def _stretches(sentences: Mask, stride: int) -> Spans:
+    """One span for each run of sentences, since a crowd worker has not seen most of them."""
+    edges = np.flatnonzero(np.diff(sentences, prepend=False, append=False)) * stride
+    return Spans(edges[::2], edges[1::2])
+
+
+def _absent(side: Sequence[Contents], options: Options) -> str:
+    """What it means that an annotator's table has no row for a sentence."""
+    return options.absent or ("nothing" if _is_placed(side) else "unseen")
+
+
+def _tells_unseen(file: Contents) -> bool:
+    """An export tells "not seen" from "nothing to mark". A table does not."""
+    return file.seen is not None and not file.seen_by_rows
+
+
 def _is_placed(files: Sequence[Contents]) -> bool:
     return any(file.placed_layers() for file in files)
 
@@ -106,24 +132,26 @@ def _start_first(column: str) -> tuple[bool, bool, str]:
 
 
 def _annotators_say(
-    refs: Sequence[Contents],
+    side: Sequence[Contents],
     present: Sequence[Mask],
     annotated: Mask,
     sentences: Sentences,
-    absent: str,
     options: Options,
     log: Log,
 ) -> Iterator[Mask]:
-    """By annotator, the sentences that they saw. `absent` is what no row means."""
+    """By annotator, the sentences that they saw."""
+    absent = _absent(side, options)
     meaning, other = "not seen by this annotator", "nothing"
     if absent == "nothing":
         meaning, other = "seen, with nothing to mark", "unseen"
     message = f"sentence with no row is taken as {meaning}; pass --absent {absent}, or {other}"
-    for file, own in zip(refs, present, strict=False):
-        if not options.absent and not file.is_absent:
+    for file, own in zip(side, present, strict=False):
+        is_open = not file.is_absent and not _tells_unseen(file)
+        # A blank cell of a wide table says plainly that there is no rating.
+        if is_open and not options.absent and file.layout.get("shape") != "wide":
             _warn_of_sentences(file, annotated & ~own, sentences, message, log)
-        says_nothing = len(refs) == 1 or (absent == "nothing" and not file.is_absent)
-        yield own | says_nothing
+        is_alone = len(side) == 1 and file.seen is None
+        yield own | (is_alone or (absent == "nothing" and is_open))
 
 
 def _hypotheses_say(
@@ -135,7 +163,15 @@ def _hypotheses_say(
     log: Log,
 ) -> Iterator[Mask]:
     message = "sentence with no row here gets no vote from this file"
+    parts = [number for number, file in enumerate(hyps) if file.seen is not None]
+    annotated = scored & _in_any(present)
+    annotators = _annotators_say(
+        [hyps[n] for n in parts], [present[n] for n in parts], annotated, sentences, options, log
+    )
     for file, own in zip(hyps, present, strict=True):
+        if file.seen is not None:
+            yield next(annotators)
+            continue
         has_say = own | (options.missing != "skip")
         _warn_of_sentences(file, scored & ~has_say, sentences, message, log)
         yield has_say
@@ -147,7 +183,10 @@ def _warn_of_sentences(
     """For sentences that the file has no line for."""
     rows = np.flatnonzero(lacked)
     no_lines = filled(len(rows), 0)
-    log.each("warning", file.source, message, no_lines, lambda n: quote(sentences.name(rows[n])))
+    who = f" for {quote(file.annotator)}" if file.annotator else ""
+    log.each(
+        "warning", file.source, message, no_lines, lambda n: quote(sentences.name(rows[n])) + who
+    )
 
 
 def _check_ids(
@@ -158,17 +197,17 @@ def _check_ids(
     sentences: Sentences,
     log: Log,
 ) -> UnpairedIds:
-    in_refs = present[0]
-    for file, own in zip(refs[1:], present[1:], strict=False):
-        warn_of_alike_ids(file.source, sentences, own, in_refs, "another annotator's", log)
+    (_, in_refs), *others = _by_file(refs, present)
+    for source, own in others:
+        warn_of_alike_ids(source, sentences, own, in_refs, "another annotator's", log)
         in_refs = in_refs | own
-    for file, own in zip(hyps, present[len(refs) :], strict=True):
-        warn_of_alike_ids(file.source, sentences, own, in_refs, "the reference's", log)
+    for source, own in _by_file(hyps, present[len(refs) :]):
+        warn_of_alike_ids(source, sentences, own, in_refs, "the reference's", log)
     # A file that a folder lacks has its own warning, and so has a sentence that is left out.
     hyp = next((file for file in hyps if not file.is_absent), None)
     if hyp is None:
         return UnpairedIds()
-    in_hyps, ref = np.logical_or.reduce(present[len(refs) :]), refs[0]
+    in_hyps, ref = _in_any(present[len(refs) :]), refs[0]
     if in_hyps.any() and in_refs.any() and not (in_hyps & in_refs).any():
         shown = " against ".join(quote(sentences.name(int(x.argmax()))) for x in (in_hyps, in_refs))
         log.warn(hyp.source, f"has no sentence id in common with {ref.source}", None, shown)
@@ -177,6 +216,14 @@ def _check_ids(
         SideIds.of(ref.folder or ref.source, sentences, in_refs & scored, in_hyps),
         _is_placed([*refs, *hyps]),
     )
+
+
+def _by_file(parts: Sequence[Contents], present: Sequence[Mask]) -> list[tuple[str, Mask]]:
+    """The sentences of each file. Its annotators' parts share one list of sentences."""
+    found: dict[tuple[str, Sentences], list[Mask]] = {}
+    for part, own in zip(parts, present, strict=False):
+        found.setdefault((part.source, part.sentences), []).append(own)
+    return [(source, _in_any(own)) for (source, _), own in found.items()]
 
 
 def _layers(files: Sequence[Contents]) -> set[str]:
@@ -192,16 +239,17 @@ def _unite(
     files: Sequence[Contents], sentences: Sequence[Sentences], log: Log
 ) -> tuple[Sentences, list[Ints]]:
     """The first file's sentences keep their numbers."""
-    first = sentences[0]
-    if all(own.ids == first.ids for own in sentences[1:]):
+    # The parts of a file share their sentences, which are then gone through once.
+    first, distinct = sentences[0], dict(zip(sentences, files, strict=True))
+    if all(own is first or own.ids == first.ids for own in distinct):
         return first, [np.arange(len(first))] * len(files)
     coder = Coder()
-    ids = [own.ids for own in sentences]
-    if plain := _plain_spellings("sentence", files, ids, log):
+    ids = [own.ids for own in distinct]
+    if plain := _plain_spellings("sentence", list(distinct.values()), ids, log):
         ids = [[plain.get(name, name) for name in own] for own in ids]
-    numbers = [coder.codes(own) for own in ids]
+    numbers = dict(zip(distinct, map(coder.codes, ids), strict=True))
     lines = joined([first.lines, filled(len(coder) - len(first), 0)])
-    return Sentences(list(coder), lines), numbers
+    return Sentences(list(coder), lines), [numbers[own] for own in sentences]
 
 
 def _plain_spellings(
@@ -209,7 +257,7 @@ def _plain_spellings(
 ) -> dict[str, str]:
     """Where one file writes `3.0` for another's `3`, as pandas does in a column with a blank."""
     pointed = [
-        {v: match[1] for v in own if v[-1:] == "0" and (match := _WHOLE_WITH_POINT.fullmatch(v))}
+        {v: match[1] for v in own if v[-1:] == "0" and (match := WHOLE_WITH_POINT.fullmatch(v))}
         for own in values
     ]
     if not any(pointed):
@@ -260,15 +308,15 @@ def _shared_columns(files: Sequence[Contents], options: Options, log: Log) -> tu
     ignored = set(options.ignore)
     if ignored & _POSITIONS:
         ignored |= _POSITIONS
-    unknown = ignored - _POSITIONS - set().union(*own.values())
+    unknown = ignored - _POSITIONS - set().union(*own.values(), *(x.set_aside for x in files))
     if unknown and len(own) == len(set(files)):
         raise OptionError(
             f"--ignore names {listing(sorted(unknown))}: no file has such an attribute"
         )
     shared = set.intersection(*own.values()) - ignored if own else set()
-    for file, columns in own.items():
-        if (lonely := columns - shared - ignored) and not file.is_absent:
-            log.warn(file.source, f"column {listing(sorted(lonely))} is not in every file; ignored")
+    for source, columns in {x.source: own[x] for x in own if not x.is_absent}.items():
+        if lonely := columns - shared - ignored:
+            log.warn(source, f"column {listing(sorted(lonely))} is not in every file; ignored")
     if ignored & _POSITIONS and own and not _is_placed(files):
         log.warn(files[0].source, "--ignore names positions, but no row has any")
     return shared, any(x - _POSITIONS or x != shared for x in own.values())

@@ -20,6 +20,8 @@ LIST_CHOICE = "n-best"
 """The name of a choice among whole analyses of a sentence."""
 STAND_IN = "(stand-in)"
 """An attribute of relations, not blank where the first span stands in for an empty dependent."""
+GAPS = ("(gaps)", "(gaps of the head)")
+"""By role, an attribute that names what a span in several fragments leaves out."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -161,8 +163,9 @@ class Layer:
             return part
         used = marked(known.choices, known.choice[part.alternative[part.alternative != CERTAIN]])
         kept = np.flatnonzero(used[known.choice])
-        names = (own and own.take(kept) for own in (known.choice_names, known.names))
-        own = Alternatives((np.cumsum(used) - 1)[known.choice[kept]], known.weight[kept], *names)
+        names = [own and own.take(kept) for own in (known.choice_names, known.names)]
+        choice = (np.cumsum(used) - 1)[known.choice[kept]]
+        own = Alternatives(choice, known.weight[kept], names[0], names[1])
         number = np.where(
             part.alternative == CERTAIN, CERTAIN, np.searchsorted(kept, part.alternative)
         )

@@ -80,7 +80,8 @@ def agree(
 
 def _annotators(paths: tuple[str, ...]) -> Any:
     """A list if no name is given, so that an export can name its own annotators."""
-    from roughevalkit.campaigns.given import by_name, stem
+    from roughevalkit.campaigns.given import by_name
+    from roughevalkit.inputs.names import stem
 
     given: list[tuple[str | None, str]] = []
     for own in paths:

@@ -33,7 +33,8 @@ def disputes_csv(result: AgreementResult) -> str:
     rows = [_row(dispute, several) for dispute in result.disputes()]
     if rows:
         # The widest row names all the columns, so that the version comes last.
-        rows[0] = dict.fromkeys(max(rows, key=len), "") | rows[0]
+        widest = max(rows, key=len)
+        rows[0] = dict.fromkeys(widest, "") | rows[0]
     # The version is on every row, since a spreadsheet's user sorts and deletes rows.
     records = [row | {"format": VERSION} for row in rows]
     return _BYTE_ORDER_MARK + to_csv(records, [*_COLUMNS, "format"])

@@ -156,7 +156,8 @@ def notes(result: AgreementResult) -> Iterator[str]:
     layers = result.layers.values()
     bounded = [figure for layer in layers for figure in (layer.f, layer.alpha)]
     yield "F is the share of one annotator's items that another gives too, over all pairs."
-    yield "Lower counts the items that all give, upper those that any gives; accuracy is their ratio."
+    yield "Lower counts the items that all give, and upper those that anyone gives."
+    yield "Accuracy is their ratio."
     if any(layer.alpha.worst is not None for layer in layers):
         yield CONVENTION
     if any(figure.interval for figure in bounded):

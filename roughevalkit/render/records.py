@@ -6,7 +6,6 @@ import json
 import math
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from functools import lru_cache
 from typing import Any
 
 from roughevalkit.files.formulas import FORMULA_START
@@ -28,8 +27,8 @@ def to_csv(records: Sequence[Mapping[str, Any]], columns: Iterable[str] = ()) ->
 
 
 def columns_to_csv(columns: Mapping[str, Sequence[object]]) -> str:
-    """For millions of cells in several columns. A value that a column repeats is escaped once."""
-    cells = (map(lru_cache(typed=True)(_cell), column) for column in columns.values())
+    """For millions of cells. Each column holds one type, and each of its values is escaped once."""
+    cells = (map({x: _cell(x) for x in set(own)}.__getitem__, own) for own in columns.values())
     return _line(list(columns)) + "".join(",".join(row) + "\n" for row in zip(*cells, strict=True))
 
 

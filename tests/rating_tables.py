@@ -42,10 +42,8 @@ def random_table(seed, values, units=30, annotators=4, gaps=0.3):
     """Annotators give a unit's own value half of the time, and any value otherwise."""
     random = np.random.default_rng(seed)
     shape = units, annotators
-    own, noise = (
-        random.integers(len(values), size=(units, 1)),
-        random.integers(0, len(values), shape),
-    )
+    own = random.integers(len(values), size=(units, 1))
+    noise = random.integers(len(values), size=shape)
     given = np.array(values, dtype=object)[np.where(random.random(shape) < 0.5, own, noise)]
     return np.where(random.random(shape) < gaps, None, given).tolist()
 

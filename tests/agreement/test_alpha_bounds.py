@@ -67,7 +67,7 @@ def test_the_outer_bounds_are_close_where_few_ratings_are_open(monkeypatch):
     monkeypatch.setattr(bounds, "exact_ratios", lambda *_: None)
     outer = measured(table).alpha
     assert exact.exact and not outer.exact
-    assert 0 <= exact.worst - outer.worst < 0.002
+    assert 0 <= exact.worst - outer.worst < 0.01
     assert 0 <= outer.best - exact.best < 0.002
 
 

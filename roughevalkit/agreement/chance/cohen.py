@@ -52,13 +52,14 @@ def pair_kappas(ratings: Ratings, first: Ints, second: Ints) -> Floats:
 
 def _kappas(pair: Ints, pairs: int, left: Ints, right: Ints, open_value: int) -> Floats:
     """From one row for each pair and shared unit, with the two values given there."""
-    units = count(pair, pairs)
-    equal = count(pair[left == right], pairs)
+    equal = np.bincount(pair, left == right, pairs)
     width = open_value + 1
-    keys, cell = _slots((pair * width + np.stack([left, right])).ravel())
+    key = np.stack([left, right])
+    key += pair * width
+    keys, cell = _slots(key.ravel())
     lefts, rights = (count(side, len(keys)) for side in cell.reshape(2, -1))
     owner, value = np.divmod(keys, width)
-    by_chance = add_up(owner, lefts * rights, pairs)
+    units, by_chance = add_up(owner, lefts, pairs), add_up(owner, lefts * rights, pairs)
     kappas = divide(units * equal - by_chance, units**2 - by_chance)
     kappas[owner[(value == open_value) & (lefts + rights > 0)]] = np.nan
     return kappas

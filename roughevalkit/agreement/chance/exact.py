@@ -25,7 +25,7 @@ def exact_ratios(open_ratings: OpenRatings, ways: Ways, steps: int) -> tuple[flo
         return None
     place = filled(len(reach), 0)
     place[offered] = np.cumprod([1, *(reach[offered[:-1]] + 1)])
-    shift = add_up(ways.way, place[ways.value], len(ways.choice))
+    shift = add_up(ways.way, place[ways.value] * ways.times, len(ways.choice))
 
     sizes = count(ways.choice, 0)
     starts, ways_left = offsets(sizes), int(sizes @ ways.copies)

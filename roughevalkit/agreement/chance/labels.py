@@ -26,7 +26,7 @@ def label_alphas(tally: Tally, labels: Sequence[frozenset[str]]) -> dict[str, Bo
     if not len(tally.size):
         return dict.fromkeys(names, Bounds(None, None, reason=reasons.NO_PAIRS))
     unit, label, sure, maybe = _by_unit_and_label(tally, labels, names)
-    size, n = tally.size[unit], int(tally.size.sum())
+    size, n, smallest = tally.size[unit], int(tally.size.sum()), int(tally.size.min())
     # A unit in which nobody may have the label agrees on it fully, and adds nothing.
     unequal = (size**2 - sure**2 - (size - sure - maybe) ** 2) / (size - 1)
     observed = np.bincount(label, unequal, len(names)).tolist()
@@ -43,7 +43,8 @@ def label_alphas(tally: Tally, labels: Sequence[frozenset[str]]) -> dict[str, Bo
         lacks = n - has[own] - may_have[own]
         if may_have[own]:
             totals = ints([lacks, has[own]])
-            return alpha_bounds(OpenRatings(n, totals, observed[own], open_units[own]), steps)
+            open_ratings = OpenRatings(n, smallest, totals, observed[own], open_units[own])
+            return alpha_bounds(open_ratings, steps)
         if not (has[own] and lacks):
             reason = reasons.LABEL_UNUSED if lacks else reasons.LABEL_EVERYWHERE
             return Bounds(None, None, reason=reason)

@@ -14,7 +14,7 @@ from itertools import chain
 import numpy as np
 
 from roughevalkit.agreement.chance.resolutions import OpenRatings, OpenUnit, Ways
-from roughevalkit.arrays import Floats, count, first_largest, ints, marked, owners
+from roughevalkit.arrays import Floats, count, filled, first_largest, ints, marked, owners
 
 _TANGENTS = 8
 # Far more than rounding can move a ratio, as a share of the greatest ratio.
@@ -24,9 +24,9 @@ _MARGIN = 1e-12
 def outer_ratios(
     open_ratings: OpenRatings, ways: Ways, crowded: Counter[OpenUnit]
 ) -> tuple[float, float]:
-    # No data exceeds this. A unit adds x(m - x) / (m - 1) ≤ min(x, m - x) to D for each value, so a
-    # value adds at most min(n_c, n - n_c) ≤ 2 n_c (n - n_c) / n, and E is the sum of n_c (n - n_c).
-    ceiling = 2 / open_ratings.ratings
+    # No data exceeds this. For one value, Σ x (m - x) / m over the units is at most
+    # n_c (n - n_c) / n, as p (1 - p) is concave. D has m - 1 for m, and E is Σ n_c (n - n_c).
+    ceiling = open_ratings.smallest / (open_ratings.smallest - 1) / open_ratings.ratings
     low = _lowest(_Relaxed(open_ratings, ways, crowded, for_lowest=True), ceiling)
     high = _highest(_Relaxed(open_ratings, ways, crowded, for_lowest=False), ceiling)
     return low - _MARGIN * ceiling, min(high + _MARGIN * ceiling, ceiling)
@@ -45,7 +45,8 @@ class _Relaxed:
         self.totals, self.reach = open_ratings.totals, open_ratings.reach()
         self.expected = open_ratings.ratings**2 - int(self.totals @ self.totals)
         self.disagreement = open_ratings.disagreement
-        copies, sizes, gains, values = [], [], [], []
+        copies, sizes, gains = [], [], []
+        values: list[int] = []
         for unit, times in crowded.items():
             slope: dict[int, float] = dict(Counter(chain(*unit.offers)))
             if not for_lowest:
@@ -69,12 +70,13 @@ class _Relaxed:
             np.concatenate([ways.gain, gains]),
             np.concatenate([ways.way, len(ways.choice) + np.arange(len(values))]),
             np.concatenate([ways.value, ints(values)]),
+            np.concatenate([ways.times, filled(len(values), 1)]),
         )
 
     def losses(self, slope: Floats) -> Floats:
         """By way, what it takes off E, if `slope` times y stands for each y²."""
-        by_value = 2 * self.totals + slope
-        return np.bincount(self.ways.way, by_value[self.ways.value]).astype(float, copy=False)
+        by_pick = (2 * self.totals + slope)[self.ways.value] * self.ways.times
+        return np.bincount(self.ways.way, by_pick).astype(float, copy=False)
 
     def resolve(self, merit: Floats, losses: Floats) -> tuple[float, float, Floats]:
         """D and E if each choice takes its way of most merit, and by way how often it is taken."""
@@ -84,7 +86,9 @@ class _Relaxed:
         return self.disagreement - taken @ ways.gain, self.expected - taken @ losses, taken
 
     def picks(self, taken: Floats) -> Floats:
-        picks = np.bincount(self.ways.value, taken[self.ways.way], len(self.totals))
+        picks = np.bincount(
+            self.ways.value, taken[self.ways.way] * self.ways.times, len(self.totals)
+        )
         return picks.astype(float, copy=False)
 
 
@@ -113,7 +117,7 @@ def _lowest(relaxed: _Relaxed, ceiling: float) -> float:
         losses, ratio = relaxed.losses(2 * touch), ceiling
         while True:
             observed, expected, taken = relaxed.resolve(ways.gain - ratio * losses, losses)
-            expected += touch @ touch
+            expected += float(touch @ touch)
             if expected <= 0 or observed / expected >= ratio:
                 break
             ratio = observed / expected

@@ -7,6 +7,7 @@ A unit with m ratings, x_c of them c, adds (m² - Σ x_c²) / (m - 1) to the dis
 from __future__ import annotations
 
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain
 from typing import NamedTuple
@@ -14,14 +15,12 @@ from typing import NamedTuple
 import numpy as np
 
 from roughevalkit.agreement.chance.tally import Tally
-from roughevalkit.arrays import Floats, Ints, add_up, count, ints, marked, number_rows, owners
+from roughevalkit.arrays import Floats, Ints, add_up, ints, marked, owners
 
 # The ways to resolve a unit are listed up to a limit, which falls as the units grow in number.
 MOST_WAYS = 5000
 _LEAST_WAYS = 16
-_WAYS_IN_ALL = 500_000
-
-Picks = tuple[int, ...]
+_WAYS_IN_ALL = 250_000
 
 
 class OpenUnit(NamedTuple):
@@ -35,6 +34,8 @@ class OpenUnit(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class OpenRatings:
     ratings: int
+    smallest: int
+    """The fewest ratings that a unit has."""
     totals: Ints
     disagreement: float
     """Both count only settled ratings in n_c and x_c. Each pick then lowers the disagreement."""
@@ -56,7 +57,9 @@ class OpenRatings:
             settled = tuple((x, times.get((unit, x), 0)) for x in sorted(set(chain(*own))))
             units[OpenUnit(int(tally.size[unit]), settled, own)] += 1
         disagreement = float((tally.unequal_pairs() / (tally.size - 1)).sum())
-        return cls(int(tally.size.sum()), ints(tally.totals()), disagreement, units)
+        return cls(
+            int(tally.size.sum()), int(tally.size.min()), ints(tally.totals()), disagreement, units
+        )
 
     def reach(self) -> Ints:
         """By value, the open ratings that offer it."""
@@ -79,50 +82,57 @@ class Ways:
     """By way, sorted by choice. The gain is what it takes off D."""
     way: Ints
     value: Ints
-    """By pick."""
+    times: Ints
+    """By way and value that it picks, how many ratings pick it."""
 
     @classmethod
     def of(cls, open_ratings: OpenRatings) -> tuple[Ways, Counter[OpenUnit]]:
         """One choice for each kind of unit. Also gives the units with too many ways to list."""
         limit = min(max(_WAYS_IN_ALL // len(open_ratings.units), _LEAST_WAYS), MOST_WAYS)
-        known: dict[tuple[Picks, ...], list[Picks] | None] = {}
         crowded: Counter[OpenUnit] = Counter()
-        listed: list[tuple[OpenUnit, list[Picks]]] = []
-        for unit, copies in open_ratings.units.items():
-            if unit.offers not in known:
-                known[unit.offers] = _distinct_picks(unit.offers, limit)
-            if (ways := known[unit.offers]) is None:
-                crowded[unit] = copies
-            else:
-                listed.append((unit, ways))
-
-        choice = owners(ints([len(ways) for _, ways in listed]))
-        way = owners(ints([len(unit.offers) for unit, _ in listed])[choice])
-        value = ints([value for _, ways in listed for picks in ways for value in picks])
-        width = len(open_ratings.totals)
-        cells = [
-            (number * width + offered, times)
-            for number, (unit, _) in enumerate(listed)
-            for offered, times in unit.settled
-        ]
-        keys, settled = ints(cells).reshape(-1, 2).T
-        before = settled[np.searchsorted(keys, choice[way] * width + value)]
-        number, _ = number_rows(way, value)
-        # With y picks of a value that had f ratings, x² grows by 2fy + y², or 2f + y a pick.
-        growth = add_up(way, 2 * before + count(number, 0)[number], len(choice))
-        gain = growth / (ints([unit.size for unit, _ in listed])[choice] - 1)
-        copies_listed = ints([open_ratings.units[unit] for unit, _ in listed])
-        return cls(copies_listed, choice, gain, way, value), crowded
+        copies: list[int] = []
+        sizes: list[int] = []
+        gain: list[float] = []
+        picked: list[int] = []
+        for unit, own_copies in open_ratings.units.items():
+            ways = _distinct_picks(unit, limit)
+            if ways is None:
+                crowded[unit] = own_copies
+                continue
+            copies.append(own_copies)
+            sizes.append(len(ways))
+            for picks in ways:
+                growth = 0
+                for place, times in picks:
+                    value, before = unit.settled[place]
+                    growth += (before + times) ** 2 - before**2
+                    picked += len(gain), value, times
+                gain.append(growth / (unit.size - 1))
+        columns = ints(picked).reshape(-1, 3).T.copy()
+        return cls(ints(copies), owners(ints(sizes)), np.array(gain), *columns), crowded
 
 
-def _distinct_picks(offers: tuple[Picks, ...], limit: int) -> list[Picks] | None:
-    """Who picks which value does not matter, so 50 ratings that offer x or y have 51 ways."""
-    found: set[Picks] = {()}
-    for values in offers:
-        grown: set[Picks] = set()
+def _distinct_picks(unit: OpenUnit, limit: int) -> list[list[tuple[int, int]]] | None:
+    """Each way, as places in `unit.settled` with their numbers of picks. None if over the limit.
+
+    Who picks which value does not matter, so 50 ratings that offer x or y have 51 ways.
+    """
+    # While the ways grow, each is a whole number with some bits for the picks of each value.
+    bits = len(unit.offers).bit_length()
+    shifts = {value: bits * place for place, (value, _) in enumerate(unit.settled)}
+    found = {0}
+    for values in unit.offers:
+        grown: set[int] = set()
         for value in values:
-            grown.update(tuple(sorted((*picks, value))) for picks in found)
+            grown.update(map((1 << shifts[value]).__add__, found))
             if len(grown) > limit:
                 return None
         found = grown
-    return sorted(found)
+
+    def unpack(way: int) -> Iterator[tuple[int, int]]:
+        while way:
+            place = (way.bit_length() - 1) // bits
+            times, way = divmod(way, 1 << bits * place)
+            yield place, times
+
+    return [list(unpack(way)) for way in sorted(found)]

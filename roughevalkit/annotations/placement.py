@@ -20,6 +20,8 @@ class Placement:
     astray: int
     """A position past every text. A span with no counterpart goes there, and matches nothing."""
     is_identity: bool = False
+    in_step: bool = False
+    """Whether the file's sentences are the reference's, one for one, though their texts differ."""
 
     def move(self, spans: Spans) -> tuple[Spans, Ints]:
         """The spans in the reference, and a reference position for each, or -1 if it has none."""

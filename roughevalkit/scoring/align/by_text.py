@@ -54,10 +54,7 @@ def align_by_text(
         if words and layer.rules.by_word:
             layer, unseen = words.move(number, layer), words.of_sentences(no_vote)
         else:
-            if layer.rules.rates == "document" and file.in_step:
-                layer = replace(layer, spans=(text.sentence_spans.take(layer.sentence),))
-            elif number:
-                layer = _move(layer, placement, text)
+            layer = _move(layer, placement, text) if number else layer
             unseen = _runs(text, no_vote)
         if reference.unseen is not None:
             layer = layer.keep(~_lies_in(layer.spans[0], reference.unseen))
@@ -119,6 +116,8 @@ def _shared_layers(files: Sequence[Contents], log: Log) -> tuple[list[str], list
 
 
 def _move(layer: Layer, placement: Placement, text: Text) -> Layer:
+    if placement.in_step and layer.rules.rates == "document":
+        return replace(layer, spans=(text.sentence_spans.take(layer.sentence),))
     moved = [placement.move(spans) for spans in layer.spans]
     position = moved[0][1]
     spans = tuple(spans for spans, _ in moved)

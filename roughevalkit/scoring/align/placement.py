@@ -83,9 +83,8 @@ def place(
         f"part of a sentence is not in {other.source}, and counts as missed",
         reference.sentences.lines[in_part],
     )
-    return Placement(
-        Spans(table[:, 0], table[:, 1]), Spans(table[:, 2], table[:, 3]), lacking, astray
-    )
+    stretches = Spans(table[:, 0], table[:, 1]), Spans(table[:, 2], table[:, 3])
+    return Placement(*stretches, lacking, astray, in_step=in_step)
 
 
 def _in_step(own: Text, text: Text) -> Iterator[Piece]:

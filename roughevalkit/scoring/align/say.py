@@ -35,7 +35,7 @@ def who_has_a_say(
         reference.sentences.warn(np.flatnonzero(wanted), reference.source, message, log)
 
     has = [
-        ~own.lacking & _seen(file, own, reference)
+        ~own.lacking & seen_sentences(file, own, reference)
         for file, own in zip(files, placements, strict=True)
     ]
     judged, covered = (reduce(np.logical_or, side) for side in (has[:refs], has[refs:]))
@@ -58,7 +58,7 @@ def who_has_a_say(
     return Say(by_file, covered, judged & (covered | (not skip)))
 
 
-def _seen(file: Contents, placement: Placement, reference: Contents) -> Mask:
+def seen_sentences(file: Contents, placement: Placement, reference: Contents) -> Mask:
     """By sentence of the reference, whether the file's annotator saw any of it."""
     if file.seen is None or file.text is None or reference.text is None:
         return np.ones(len(reference.sentences), dtype=bool)

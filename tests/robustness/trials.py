@@ -57,6 +57,9 @@ PAIRS = {
     "conllu n-best": ("trees/n-best.conllu", "trees/reference.conllu"),
     "columns": ("entities/both.conll", "entities/reference.conll"),
     "columns with alternatives": ("entities/alternatives.conll", "entities/reference.conll"),
+    "doccano": ("json/doccano.jsonl", "json/doccano.jsonl"),
+    "tags in JSON": ("json/tagger.jsonl", "json/doccano.jsonl"),
+    "label studio": ("json/label-studio.json", "json/doccano.jsonl"),
     "apertium": ("readings/analyser.txt", "readings/reference.txt"),
     "cg3": ("readings/grammar.cg", "readings/reference.cg"),
 }

@@ -75,6 +75,21 @@ def tokens_of(record: Mapping[str, Any]) -> list[str] | None:
     return fields.listed(tokens, "`tokens`") if are_words else None
 
 
+def has_text(record: Mapping[str, Any]) -> bool:
+    """Offsets cannot refer to tokens alone, since the spaces between them are unknown."""
+    has_offsets = any(record.get(key) for key in SPAN_KEYS)
+    return text_key(record) is not None or (tokens_of(record) is not None and not has_offsets)
+
+
+def text_of(record: Mapping[str, Any]) -> Any:
+    key = text_key(record)
+    return record[key] if key else " ".join(tokens_of(record) or [])
+
+
+def has_spans(entries: Any) -> bool:
+    return any(map(items.is_span, entries))
+
+
 def draft_of(record: Mapping[str, Any], place: Place, survey: Survey) -> Draft:
     if first_key(record, "choices_version") and record["choices_version"] != VERSION:
         raise Unreadable(f"`choices_version` is not {VERSION}; use a newer roughevalkit")
@@ -93,6 +108,13 @@ def draft_of(record: Mapping[str, Any], place: Place, survey: Survey) -> Draft:
         document.annotator = place.identity(record.get(key), f"`{key}`")
     _read_tags(draft, survey)
     _read_annotations(draft, survey)
+    has_offsets = document.spans or document.relations or draft.groups or draft.tagging
+    if not has_text(record) and draft.keys and (has_offsets or not document.id):
+        raise Unreadable(
+            "the record has no `text`; write the text beside its annotations, as in "
+            '{"text": text, "entities": pipeline(text)}, or give both sides to `score_spans`, '
+            "which pairs them by position"
+        )
     survey.note("tool", _tool(draft))
     _warn_of_unused_keys(draft)
     return draft
@@ -132,7 +154,7 @@ def _read_tags(draft: Draft, survey: Survey) -> None:
     key = key or first_key(record, "tags")
     for other in ("labels", "label"):
         own = record.get(other)
-        if not key and isinstance(own, list | tuple) and not any(map(items.is_span, own)):
+        if not key and isinstance(own, list | tuple) and not has_spans(own):
             # Beside a text, a list of another length holds labels of the whole text.
             key = other if len(own) == len(tokens) or not draft.document.text else None
     if key:
@@ -165,7 +187,7 @@ def _read_annotations(draft: Draft, survey: Survey) -> None:
             givers["labels"] += [key] * bool(value)
             continue
         entries = fields.listed(value, f"`{key}`") if key in SPAN_KEYS else _entries(value)
-        are_spans = key in SPAN_KEYS or (key in EITHER_KEYS and any(map(items.is_span, entries)))
+        are_spans = key in SPAN_KEYS or (key in EITHER_KEYS and has_spans(entries))
         if entries or key not in EITHER_KEYS:
             survey.note("layer", "span" if are_spans else "item")
         if entries:

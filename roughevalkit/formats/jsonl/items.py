@@ -12,6 +12,7 @@ from roughevalkit.formats.jsonl.fields import Place, Unreadable, first_key, is_l
 _STARTS = ("start", "start_offset", "start_char")
 _ENDS = ("end", "end_offset", "end_char")
 _LABELS = ("label", "entity_group", "entity", "type")
+_CHOICE_KEYS = ("choice", "alternative", "weight", "user")
 
 
 def is_span(entry: Any) -> bool:
@@ -27,7 +28,9 @@ def is_empty_alternative(entry: Any) -> bool:
     return all(own is None for key, own in entry.items() if key not in _CHOICE_KEYS)
 
 
-_CHOICE_KEYS = ("choice", "alternative", "weight", "user")
+def nothing(choice: Choice | None, layer: str = "span") -> Span:
+    """What stands for an empty alternative."""
+    return Span("", [(0, 0)], layer=layer, choice=choice)
 
 
 def choice_of(entry: Mapping[str, Any], place: Place) -> Choice | None:
@@ -57,7 +60,7 @@ def span_of(entry: Any, place: Place, layer: str = "span") -> Span:
     entry = fields.keyed(entry, "a span")
     choice = choice_of(entry, place)
     if is_empty_alternative(entry):
-        return Span("", (), layer=layer, choice=choice)
+        return nothing(choice, layer)
     label = place.word(entry.get(first_key(entry, *_LABELS) or ""), "a span's `label`")
     quote = None if entry.get("text") is None else place.text(entry["text"], "a span's `text`")
     return Span(label, [extent(entry)], quote, layer, choice=choice)
@@ -75,7 +78,7 @@ def relation_of(entry: Any, spans: Mapping[str, Span | None], place: Place) -> R
     entry = fields.keyed(entry, "a relation")
     choice = choice_of(entry, place)
     if is_empty_alternative(entry):
-        return Relation("", Span("", ()), Span("", ()), choice=choice)
+        return Relation("", nothing(None), nothing(None), choice=choice)
     label = place.word(entry.get(first_key(entry, "type", "label") or ""), "a relation's `type`")
     if "head_span" in entry:
         ends = (fields.keyed(entry.get(key), f"`{key}`") for key in ("head_span", "child_span"))

@@ -15,6 +15,7 @@ from roughevalkit.formats.jsonl.survey import Survey
 from roughevalkit.options import ReadOptions
 from roughevalkit.problems import Log
 
+FOR_TAGS = "--strict, --separator and --notation are for tags, and this file has none"
 _USUAL_LAYERS = ("span", "relation", "item")
 
 
@@ -70,6 +71,10 @@ class Reading:
             layers, layout = [name, *layers], layout | facts
         elif survey.values("tags"):
             layers.append("tag" if self.options.notation in ("plain", "raw") else "span")
+        elif not survey.tags.cells and (
+            self.options.strict or self.options.separator or self.options.notation
+        ):
+            self.log.warn(self.source, FOR_TAGS)
         groups = _group_layers(survey)
         layers += groups.values()
         layout |= {f"layer {layer} from group": name for name, layer in groups.items()}

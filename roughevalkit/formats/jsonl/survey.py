@@ -17,6 +17,10 @@ class Survey:
     def __add__(self, other: Survey) -> Survey:
         return Survey(self.facts + other.facts, self.tags + other.tags)
 
+    def missing_from(self, other: Survey) -> Survey:
+        facts = Counter({key: n for key, n in self.facts.items() if key not in other.facts})
+        return Survey(facts, ColumnSurvey() if other.tags.cells else self.tags)
+
     def note(self, topic: str, value: str = "", times: int = 1) -> None:
         self.facts[topic, value] += times
 

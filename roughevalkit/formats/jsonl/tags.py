@@ -19,7 +19,7 @@ from roughevalkit.formats.columns.tokenless import blank_text
 from roughevalkit.formats.documents.records import Choice, Document, Span
 from roughevalkit.formats.jsonl import fields
 from roughevalkit.formats.jsonl.fields import Place, Unreadable
-from roughevalkit.formats.jsonl.items import extent
+from roughevalkit.formats.jsonl.items import extent, nothing
 from roughevalkit.options import ReadOptions
 from roughevalkit.problems import Log
 
@@ -132,4 +132,4 @@ def _add_spans(layer: Layer, name: str, taggings: Sequence[Tagging]) -> None:
         fragment = extents[start][0], extents[end - 1][1]
         document.spans.append(Span(label, [fragment], layer=name, choice=mark))
     for empty in sorted(set(range(len(marks))) - set(layer.alternative.tolist())):
-        homes[choices[empty]].spans.append(Span("", (), layer=name, choice=marks[empty]))
+        homes[choices[empty]].spans.append(nothing(marks[empty], name))

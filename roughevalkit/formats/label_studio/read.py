@@ -61,7 +61,7 @@ class Reading:
         """Facts are kept apart for annotations and predictions, since only one kind is read."""
         survey = self.survey
         for key, text in task.data.items():
-            if fields.without_address(text) == text or " " in text:
+            if text and (fields.without_address(text) == text or " " in text):
                 survey.note("text size", key, len(text))
         for key in task.unclear:
             survey.note("unclear", key)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from roughevalkit.formats.jsonl import fields
-from roughevalkit.formats.jsonl.fields import Place, first_key
+from roughevalkit.formats.jsonl.fields import Place, Unreadable, first_key
 
 _WORK_KEYS = ("annotations", "completions", "predictions")
 _BOOKKEEPING = ("id", "annotator", "annotation_id", "created_at", "updated_at", "lead_time")
@@ -34,6 +34,10 @@ class Task:
     """In JSON-MIN, the fields that may be data or a single choice."""
 
 
+def is_task(record: Any) -> bool:
+    return is_full(record) or is_minimal(record)
+
+
 def is_full(record: Any) -> bool:
     if not isinstance(record, Mapping) or not isinstance(record.get("data"), Mapping):
         return False
@@ -52,6 +56,11 @@ def task_of(value: Any, place: Place) -> Task:
     place.name = f"task {name}" if name else place.name
     if isinstance(record.get("data"), Mapping) and not is_minimal(record):
         return _full(record, Task(place, name, _texts(record["data"])))
+    if not any(key in record for key in _BOOKKEEPING[1:]):
+        raise Unreadable(
+            "the record has neither a task's `data` nor JSON-MIN's `annotator`; if the file is no "
+            "export of Label Studio, give --input-format jsonl"
+        )
     return _minimal(record, Task(place, name, {}))
 
 

@@ -1,0 +1,123 @@
+"""Label Studio's full export and JSON-MIN."""
+
+import json
+
+import pytest
+from folder_cuts import assert_cuts_change_nothing
+
+from roughevalkit import InputError, read, score
+from roughevalkit.formats.jsonl.build import reading_of_file
+from roughevalkit.options import ReadOptions
+from roughevalkit.problems import Log
+
+TEXT = "Ada left Paris"
+
+
+def region(name, start, end, label, control="ner"):
+    value = {"start": start, "end": end, "text": TEXT[start:end], "labels": [label]}
+    return {"id": name, "type": "labels", "from_name": control, "to_name": "shown", "value": value}
+
+
+def whole(kind, control, given):
+    return {"type": kind, "from_name": control, "to_name": "shown", "value": {kind: given}}
+
+
+def task(*results, number=1, **more):
+    data = {"source": "A field that is longer than the text", "body": TEXT}
+    return {"id": number, "annotations": [{"completed_by": 4, "result": results}], "data": data} | more
+
+
+def export(*tasks):
+    log = Log()
+    reading = reading_of_file("f", json.dumps(tasks).encode(), ReadOptions(), log)
+    return reading.export(reading.survey), " ".join(log.warnings())
+
+
+def minimal(full):
+    """As Label Studio's converter writes a task's first annotation."""
+    record, (annotation, *_) = {**full["data"], "id": full["id"]}, full["annotations"]
+    for result in annotation["result"]:
+        if result["type"] == "choices":
+            chosen = result["value"]["choices"]
+            record[result["from_name"]] = chosen[0] if len(chosen) == 1 else result["value"]
+        elif result["type"] != "relation":
+            record.setdefault(result["from_name"], []).append(result["value"])
+    return record | {"annotator": annotation["completed_by"], "annotation_id": 1, "lead_time": 2}
+
+
+ADA, PARIS = region("a", 0, 3, "PER"), region("b", 9, 14, "LOC")
+RICH = task(
+    ADA,
+    PARIS,
+    whole("choices", "mood", ["calm"]),
+    whole("choices", "topics", ["travel", "people"]),
+    whole("taxonomy", "kind", [["news", "short"]]),
+    whole("rating", "stars", 4),
+)
+
+
+@pytest.mark.parametrize("form", [dict, minimal])
+def test_each_control_has_its_layer(form):
+    found, warnings = export(form(RICH))
+    (document,) = found.documents
+    assert (document.text, document.annotator, warnings) == (TEXT, "4", "")
+    assert [(own.layer, own.label) for own in document.spans] == [("span", "PER"), ("span", "LOC")]
+    assert [(own.layer, own.label) for own in document.labels] == [
+        ("mood", "calm"),
+        ("topics", "travel"),
+        ("topics", "people"),
+        ("kind", "news > short"),
+        ("stars", "4"),
+    ]
+    assert found.multi_label == {"topics"}
+
+
+def test_data_that_could_be_a_choice_is_told():
+    record = {"id": 1, "text": TEXT, "site": "blog", "mood": "calm", "annotator": 1, "lead_time": 2}
+    found, warnings = export(record)
+    assert (found.documents[0].text, found.layers) == (TEXT, ["mood", "site"])
+    assert "'site' is read as a choice" in warnings
+
+
+@pytest.mark.parametrize(
+    ("direction", "heads"), [("right", ["PER"]), ("left", ["LOC"]), ("bi", ["PER", "LOC"])]
+)
+def test_a_relation_follows_its_arrow(direction, heads):
+    relation = {"type": "relation", "from_id": "a", "to_id": "b", "direction": direction}
+    (document,) = export(task(relation, ADA, PARIS))[0].documents
+    assert [own.head.label for own in document.relations] == heads
+    with pytest.raises(InputError, match="task 1: `to_id` is 'b'"):
+        export(task(relation, ADA))
+
+
+def test_only_submitted_annotations_count():
+    others = {"drafts": [{"result": [PARIS]}], "predictions": [{"result": [PARIS]}]}
+    done, skipped = task(ADA, **others), task(PARIS, number=2, **others)
+    skipped["annotations"][0]["was_cancelled"] = True
+    found, _ = export(done, skipped)
+    assert [(own.is_seen, len(own.spans)) for own in found.documents] == [(True, 1), (False, 0)]
+    assert found.layout["predictions"] == "left out"
+    found, _ = export(skipped)
+    assert (found.documents[0].annotator, found.documents[0].spans[0].label) == (None, "LOC")
+    assert found.layout["predictions"] == "read"
+
+
+def test_other_results_are_counted():
+    note = whole("textarea", "note", ["hm"])
+    assert "2 times" in export(task(ADA, note, note))[1]
+
+
+def test_a_folder_names_its_layers_as_one_file_would(write):
+    results = [ADA], [region("c", 4, 8, "PAST", "verbs")], [PARIS]
+    tasks = [task(*own, number=n) for n, own in enumerate(results)]
+    result = assert_cuts_change_nothing(write, tasks, tasks, 0, json.dumps)
+    assert set(result.layers) == {"ner", "verbs"}
+
+
+def test_a_real_project_scores_1_against_its_minimal_form(write, shared):
+    folder = shared / "data/projects/label-studio"
+    short = write("min.json", json.dumps(list(map(minimal, json.loads((folder / "relations.json").read_text())))))
+    counts = score(short, folder / "relations.json", layers="span").layers["span"].counts
+    assert (counts.matched, counts.hypothesis, counts.reference) == (13, 13, 13)
+    assert len(read(folder / "relations.json").items("relation")) == 7
+    assert len(read(folder / "relations-min.json").items("span")) == 34

@@ -47,7 +47,7 @@ def test_a_crowds_page_is_small_and_says_what_it_leaves_out():
         "the lowest 10 of 44,850 (--by pair lists all)",
         "the lowest 20 of 100 (--by label lists all)",
         "<code>--disputes</code> also lists the other 19,940",
-        "worker005 and 294 more",
+        "worker004 and 295 more",
     ):
         assert said in page
     assert ">worker150<" not in page

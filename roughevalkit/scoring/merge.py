@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -39,14 +40,18 @@ def merge(
         smallest(region[used], extent.start[used], regions),
         largest(region[used], extent.end[used], regions),
     )
-    votes = []
+    votes, rank = [], filled(len(extent), 0)
     for file, rows, own in zip(files, listed, said, strict=True):
         has_say = marked(regions, region[own.everything]) | ~reach.touch(file.unseen)
-        # A choice of the file's own that reaches several regions has its say in each.
-        too_many = partial(_too_many, file, region[rows])
+        # Only the regions where the file has a say are written out, as a crowd worker has few.
+        own_regions = np.flatnonzero(has_say)
+        rank[own.everything] = np.searchsorted(own_regions, region[own.everything])
+        too_many = partial(_too_many, file, region[rows], own_regions)
         if sentence is None:
             _warn_of_cut_lists(file, own, region, layer, log)
-        votes.append(write_out(own.split_by(region), region, has_say, too_many))
+        # A choice of the file's own that reaches several regions has its say in each.
+        vote = write_out(own.split_by(region), rank, has_say[own_regions], too_many)
+        votes.append(replace(vote, choice=own_regions[vote.choice]))
     sizes = np.array([len(vote.choice) for vote in votes])
     return ItemChoices(
         filled(0, 0),
@@ -80,10 +85,10 @@ def _warn_of_cut_lists(
     file.contents.sentences.warn(sentences, file.contents.source, message, log)
 
 
-def _too_many(file: FileLayer, row_region: Ints, region: int) -> InputError:
+def _too_many(file: FileLayer, row_region: Ints, regions: Ints, rank: int) -> InputError:
     return InputError(
         f"its own choices combine in too many ways (the limit is {MOST_ALTERNATIVES:,} in one "
         "region); use --alt-unit region, or score this file without alternative files",
         file.contents.source,
-        int(file.layer.line[row_region == region].min()),
+        int(file.layer.line[row_region == regions[rank]].min()),
     )

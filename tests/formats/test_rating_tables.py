@@ -204,6 +204,11 @@ def test_a_column_of_text_in_a_wide_table(write):
     assert [own.annotator for own in result.inputs] == [None, "a", "b"]
 
 
+def test_an_id_in_full_width_digits_is_pointed_out(write):
+    paths = write("g.csv", GOLD), write("r.csv", WIDE.replace("1", "\uff11"))
+    assert "pairs with nothing" in score(*paths, wide=True).warnings[0]
+
+
 def test_reports_name_the_annotators(write):
     gold, wide = write("gold.csv", GOLD), write("r.csv", WIDE)
     picks = explain(gold, wide, wide=True, ref_alternatives="uncertain").picks

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from dataclasses import dataclass
 
 import numpy as np
@@ -40,7 +41,8 @@ def warn_of_alike_ids(
 
 
 def _look(name: str) -> str:
-    return _LEADING_ZEROS.sub("", "".join(name.split())).casefold()
+    # NFKC also makes full-width digits plain.
+    return _LEADING_ZEROS.sub("", "".join(unicodedata.normalize("NFKC", name).split())).casefold()
 
 
 @dataclass(frozen=True)

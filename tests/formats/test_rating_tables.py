@@ -204,6 +204,11 @@ def test_a_column_of_text_in_a_wide_table(write):
     assert [own.annotator for own in result.inputs] == [None, "a", "b"]
 
 
+def test_an_id_in_full_width_digits_is_pointed_out(write):
+    paths = write("g.csv", GOLD), write("r.csv", WIDE.replace("1", "\uff11"))
+    assert "pairs with nothing" in score(*paths, wide=True).warnings[0]
+
+
 def test_reports_name_the_annotators(write):
     gold, wide = write("gold.csv", GOLD), write("r.csv", WIDE)
     picks = explain(gold, wide, wide=True, ref_alternatives="uncertain").picks
@@ -283,3 +288,9 @@ def test_bluebirds():
     result = score(*paths, **options, ref_alternatives="uncertain")
     assert result.layers["item"].f.expected == pytest.approx(0.636, abs=5e-4)
     assert (len(result.inputs), result.warnings) == (40, ())
+
+
+def test_exports_take_sets_too_and_columns_do_not(write):
+    export = write("e.jsonl", '{"text": "Hi", "label": ["x", "y"]}\n')
+    assert said(export, sets="rivals") == []
+    assert "is ignored" in said(write("c.conll", "Hi O\nAnn B-PER\n"), sets="rivals")[0]

@@ -9,6 +9,7 @@ from roughevalkit.formats.brat import Brat
 from roughevalkit.formats.cohorts import Apertium, ConstraintGrammar
 from roughevalkit.formats.columns import Columns
 from roughevalkit.formats.conllu import Conllu
+from roughevalkit.formats.jsonl import Json
 from roughevalkit.formats.record import Format
 from roughevalkit.formats.table import Table
 from roughevalkit.formats.xml import Xml
@@ -16,6 +17,7 @@ from roughevalkit.limits import LONGEST_LINE
 
 FORMATS: list[Format] = [
     Xml(),
+    Json(),
     Brat(),
     Conllu(),
     ConstraintGrammar(),

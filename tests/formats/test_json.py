@@ -191,7 +191,9 @@ def test_prodigy_answers():
 def test_each_question_is_its_own_unit(questions):
     def tasks(*answers):
         pairs = zip(questions, answers, strict=True)
-        return [{"text": TEXT, **own, "answer": answer, "_session_id": "a"} for own, answer in pairs]
+        return [
+            {"text": TEXT, **own, "answer": answer, "_session_id": "a"} for own, answer in pairs
+        ]
 
     result = score_spans(hyp=tasks("accept", "reject")[::-1], ref=tasks("accept", "reject"))
     assert (list(result.layers), counts(result, "item")) == (["item"], (2, 2, 2))
@@ -272,7 +274,9 @@ def test_no_value_of_a_wrong_type_gives_a_traceback(corpora):
             sound = holder[key]
             for holder[key] in rng.sample(ODD, 3):
                 try:
-                    json.dumps(score_spans(hyp=[record], ref=[record]).warnings, ensure_ascii=False).encode()
+                    json.dumps(
+                        score_spans(hyp=[record], ref=[record]).warnings, ensure_ascii=False
+                    ).encode()
                     outcomes.add("read")
                 except InputError as fault:
                     outcomes.add(bool(str(fault).encode()))
@@ -299,7 +303,9 @@ def assert_json_scores_as_bio(write, hyp, ref):
     own, other = (write(x.stem + ".jsonl", lines(*as_records(x))) for x in (hyp, ref))
     wanted = counts(score(hyp, ref))
     assert 0 < wanted[0] < wanted[2]
-    assert [counts(score(*pair)) for pair in ((own, other), (own, ref), (hyp, other))] == [wanted] * 3
+    assert [counts(score(*pair)) for pair in ((own, other), (own, ref), (hyp, other))] == [
+        wanted
+    ] * 3
     assert counts(score_spans(hyp=as_records(hyp), ref=as_records(ref))) == wanted
 
 
@@ -318,8 +324,12 @@ def test_wnut_scores_as_its_bio_files(write, shared, name):
 def test_alternatives_among_tags_score_as_in_columns(write, corpora):
     hyp, ref = corpora / "entities/alternatives.conll", corpora / "entities/reference.conll"
     blocks = (map(str.split, own.split("\n")) for own in hyp.read_text().strip().split("\n\n"))
-    records = [dict(zip(["tokens", "ner_tags"], zip(*own, strict=True), strict=True)) for own in blocks]
-    assert score(write("f", lines(*records)), ref).layers["span"].f == score(hyp, ref).layers["span"].f
+    records = [
+        dict(zip(["tokens", "ner_tags"], zip(*own, strict=True), strict=True)) for own in blocks
+    ]
+    assert (
+        score(write("f", lines(*records)), ref).layers["span"].f == score(hyp, ref).layers["span"].f
+    )
 
 
 def test_folders_score_as_their_concatenation(write, corpora):

@@ -24,7 +24,11 @@ def whole(kind, control, given):
 
 def task(*results, number=1, **more):
     data = {"source": "A field that is longer than the text", "body": TEXT}
-    return {"id": number, "annotations": [{"completed_by": 4, "result": results}], "data": data} | more
+    return {
+        "id": number,
+        "annotations": [{"completed_by": 4, "result": results}],
+        "data": data,
+    } | more
 
 
 def export(*tasks):
@@ -116,7 +120,10 @@ def test_a_folder_names_its_layers_as_one_file_would(write):
 
 def test_a_real_project_scores_1_against_its_minimal_form(write, shared):
     folder = shared / "data/projects/label-studio"
-    short = write("min.json", json.dumps(list(map(minimal, json.loads((folder / "relations.json").read_text())))))
+    short = write(
+        "min.json",
+        json.dumps(list(map(minimal, json.loads((folder / "relations.json").read_text())))),
+    )
     counts = score(short, folder / "relations.json", layers="span").layers["span"].counts
     assert (counts.matched, counts.hypothesis, counts.reference) == (13, 13, 13)
     assert len(read(folder / "relations.json").items("relation")) == 7

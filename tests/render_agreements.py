@@ -44,7 +44,7 @@ def layer(names="abc", alpha=ALPHA, labels=("PER", "LOC"), files=("one.json",) *
         pairs=Pairs(list(names), first, second, 9 * ones, f, f, ones > 0, kappa, NO_RATINGS),
         labels={name: LabelAgreement(3, 5 + n, alpha) for n, name in enumerate(labels)},
         annotators={
-            name: AnnotatorAgreement(9, 12, 0.9 - 0.6 * n / len(names))
+            name: AnnotatorAgreement(9, 9, 0.9 - 0.6 * n / len(names))
             for n, name in enumerate(names)
         },
         confusions=[Confusion(name, "(nothing)", 7) for name in labels],

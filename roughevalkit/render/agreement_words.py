@@ -120,13 +120,31 @@ def verdict(result: AgreementResult, name: str) -> list[str]:
             said.append("Settling the open choices would narrow this.")
         elif len(set(_grades(layer.alpha, sampled=True))) > 1:
             said.append("More shared documents would narrow this.")
+        if _compares_whole_sets(result, layer):
+            said.append(
+                "Two sets of labels agree here only if they are equal; --level masi gives credit "
+                "for overlap."
+            )
     if (documents := len(layer.documents.name)) < _FEW_DOCUMENTS:
-        said.append(f"It rests on only {many(documents, 'shared document')}, so it is rough.")
+        said.append(f"With only {many(documents, 'shared document')}, these figures are rough.")
     return said
 
 
+def _compares_whole_sets(result: AgreementResult, layer: LayerAgreement) -> bool:
+    # Rival labels also give more items than documents, but leave Fleiss' kappa undefined.
+    return (
+        (result.settings.level, layer.unit) == ("nominal", "document")
+        and layer.fleiss.value is not None
+        and any(own.items > own.units for own in layer.annotators.values())
+    )
+
+
+def _with_percent_sign(share: float | None) -> str:
+    return f"{percent(share)}%"
+
+
 def _stated(result: AgreementResult, figure: Bounds, in_percent: bool = False) -> str:
-    shown = percent if in_percent else coefficient
+    shown = _with_percent_sign if in_percent else coefficient
     said = shown(figure.worst)
     if is_open(figure):
         kind = "" if figure.exact else " (outer bounds)"
@@ -214,13 +232,13 @@ def who_differs(layer: LayerAgreement) -> str:
     lowest = min(known.values())
     last = [name for name, score in known.items() if percent(score) == percent(lowest)]
     if len(last) == len(known):
-        return f"No annotator stands out: each has an F of {percent(lowest)} against the others."
+        return f"No annotator stands out: each has an F of {percent(lowest)}% against the others."
     rest = median(known[name] for name in known.keys() - set(last))
     who = f"Annotator {last[0]} agrees" if len(last) == 1 else f"Annotators {some(last, 5)} agree"
     units = many(max(layer.annotators[name].units for name in last), layer.unit)
     return (
-        f"{who} least with the others: F is {percent(lowest)} on {'up to ' * (len(last) > 1)}"
-        f"{units}, where the rest have a median of {percent(rest)}."
+        f"{who} least with the others: F is {percent(lowest)}% on {'up to ' * (len(last) > 1)}"
+        f"{units}, where the rest have a median of {percent(rest)}%."
     )
 
 

@@ -18,7 +18,7 @@ def lines(own):
 
 def test_annotators_who_agree_share_a_line():
     nothing, marked = lines(dispute())
-    assert nothing.text_content().split()[:4] == ["A", "67%", "b,", "c"]
+    assert nothing.text_content().split()[:5] == ["A", "67%", "by", "b,", "c"]
     assert "(nothing)" in nothing.text_content()
     assert nothing.findall(".//mark") == []
     assert [mark.text_content() for mark in marked.iter("mark")] == ["Ana SilvaPER"]
@@ -30,6 +30,16 @@ def test_what_a_mark_cannot_show_is_said():
     plain, headed = lines(dispute()._replace(readings=(span, arc)))
     assert plain.find_class("said") == []
     assert headed.find_class("said")[0].text == arc.text
+
+
+def test_in_sets_of_labels_the_disputed_ones_stand_out():
+    readings = tuple(
+        Reading("; ".join(own), (own,), 0.5, tuple(Mark(label, -1, -1) for label in own))
+        for own in ("yx", "x")
+    )
+    said = [line.find_class("said")[0] for line in lines(dispute()._replace(readings=readings))]
+    assert [own.text_content() for own in said] == ["x; y", "x"]
+    assert [own.xpath("b/text()") for own in said] == [["y"], []]
 
 
 def test_nested_and_crossing_marks_keep_the_text_whole():

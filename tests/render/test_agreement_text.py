@@ -44,8 +44,19 @@ def test_the_verdict_is_no_firmer_than_the_interval_and_the_bounds(alpha, verdic
 
 def test_spans_get_their_f_and_no_grade():
     text = said(agreement({"span": layer(alpha=NO_ALPHA)}))
-    assert text.startswith("span: F between annotators is 75.00, with a 95% interval of 70.00 to")
+    assert text.startswith("span: F between annotators is 75.00%, with a 95% interval of 70.00 to")
     assert "rely on" not in text
+
+
+def test_sets_of_labels_get_a_hint_at_the_nominal_level(write):
+    sets = write("sets.csv", "item,a,b\n1,x|y,x\n2,y,y\n3,x,x|z\n")
+    for options, hinted in [
+        ({"sets": "all"}, True),
+        ({"sets": "all", "level": "masi"}, False),
+        ({"sets": "rivals"}, False),
+    ]:
+        result = roughevalkit.agree(sets, wide=True, separator="|", **options)
+        assert ("--level masi" in said(result)) == hinted
 
 
 def test_few_documents_give_no_certainty():

@@ -39,6 +39,15 @@ def marks_say_it_all(dispute: Dispute, reading: Reading) -> bool:
     return _WHITE_SPACE.sub("", "; ".join(shown)) == _WHITE_SPACE.sub("", reading.text)
 
 
+def in_words(dispute: Dispute, reading: Reading) -> list[tuple[str, bool]]:
+    """The parts of its text, and whether each stands out: in a set, a label that others lack."""
+    labels = [mark.label for mark in reading.marks]
+    if "; ".join(labels) != reading.text:
+        return [(reading.text, False)]
+    common = set(labels).intersection(*({x.label for x in own.marks} for own in dispute.readings))
+    return [(label, label not in common) for label in sorted(labels)]
+
+
 def pieces(dispute: Dispute, reading: Reading | None = None) -> Iterator[Piece]:
     # A line break would be shown as an escape. A space in its place keeps the offsets.
     text = _WHITE_SPACE.sub(" ", dispute.passage)

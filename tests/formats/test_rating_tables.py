@@ -288,3 +288,9 @@ def test_bluebirds():
     result = score(*paths, **options, ref_alternatives="uncertain")
     assert result.layers["item"].f.expected == pytest.approx(0.636, abs=5e-4)
     assert (len(result.inputs), result.warnings) == (40, ())
+
+
+def test_exports_take_sets_too_and_columns_do_not(write):
+    export = write("e.jsonl", '{"text": "Hi", "label": ["x", "y"]}\n')
+    assert said(export, sets="rivals") == []
+    assert "is ignored" in said(write("c.conll", "Hi O\nAnn B-PER\n"), sets="rivals")[0]

@@ -30,7 +30,7 @@ class Json(DocumentFormat):
 
     names = ("jsonl", "label-studio")
     extensions = (".jsonl", ".json", ".ndjson")
-    own_options = ("strict", "separator", "notation")
+    own_options = ("strict", "separator", "notation", "sets")
     guesses_layout = True
 
     def recognises(self, head: bytes) -> bool:

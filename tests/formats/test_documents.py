@@ -1,7 +1,8 @@
 """The rules that all exports share, shown on JSON Lines."""
 
 import json
-from itertools import permutations
+import re
+from itertools import permutations, product
 
 import pytest
 from folder_cuts import assert_cuts_change_nothing
@@ -139,3 +140,29 @@ def test_folders_score_as_their_concatenation(write):
     hyp = [doc(TEXTS[0], "Kim", "Riga"), {"text": TEXTS[1], "cats": ["a"]}, doc(TEXTS[2])]
     whole = assert_cuts_change_nothing(write, [lines([own]) for own in hyp], ref, 0)
     assert (counts(whole), counts(whole, "item")) == ((1, 2, 3), (1, 1, 3))
+
+
+def test_respelled_tokens_pair_by_position_as_in_bio(save, write):
+    text, respelled = "see @kim_1987xq at the http://a.io/qwertyuiop now", "see USER at the URL now"
+    bio = write("r.bio", "".join(f"{w} {'B-X' if '@' in w else 'O'}\n" for w in text.split()))
+    hyp = save("h", doc(respelled, "USER"))
+    for ref in (bio, save("r", doc(text, "@kim_1987xq"))):
+        assert counts(score(hyp, ref)) == counts(score(ref, hyp)) == (1, 1, 1)
+
+
+@pytest.mark.parametrize("system", ["uh_ritual", "mic-cis"])
+def test_wnut_with_offsets_gives_the_counts_of_bio(save, shared, system):
+    def rewritten(path):
+        found = read(path)
+        blocks = [block.splitlines() for block in re.split(r"\n\s*\n", path.read_text().strip())]
+        words = [[line.split()[0] for line in block] for block in blocks]
+        documents = [doc(" ".join(own)) for own in words]
+        for span in found.items().itertuples():
+            own = words[number := int(span.sentence) - 1]
+            start, end = (len(" ".join(own[:n])) for n in (span.start, span.end))
+            documents[number]["spans"].append({"start": start, "end": end, "label": span.label})
+        return save(path.stem, *documents)
+
+    pair = [shared / f"data/wnut17/{name}.conll" for name in (system, "gold")]
+    found = {counts(score(*files)) for files in product(*((x, rewritten(x)) for x in pair))}
+    assert found == {counts(score(*pair))}

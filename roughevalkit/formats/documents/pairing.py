@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
+from operator import eq
 
 from rapidfuzz.distance import Indel
 
@@ -74,6 +75,8 @@ def pair_documents(own: Sequence[Known], listed: Sequence[Known]) -> Paired:
     if trusts_ids:
         pair_by(lambda x: x.id, lambda a, b: _are_similar(a.text, b.text))
     pair_by(lambda x: not (x.id or x.text))
+    if len(there) < len(own) and _are_in_one_order(own, listed, there):
+        there |= {n: n for n in range(len(own)) if n not in there}
 
     waiting, free = left()
     if not (any(not own[n].id for n in waiting) or any(not listed[n].id for n in free)):
@@ -95,6 +98,21 @@ def _ids_agree_with_texts(own: Sequence[Known], listed: Sequence[Known], shared:
     copies, known = Counter(x.text for x in listed), set(listed)
     votes = [x in known for x in own if x.id in shared and x.text and copies[x.text] == 1]
     return 2 * sum(votes) >= len(votes)
+
+
+def _are_in_one_order(own: Sequence[Known], listed: Sequence[Known], there: dict[int, int]) -> bool:
+    """Whether the documents that are left are respelled copies of those in their places."""
+    if len(own) != len(listed) or any(n not in there for n in there.values()):
+        return False
+    same = total = 0
+    for mine, other in (
+        pair for n, pair in enumerate(zip(own, listed, strict=True)) if n not in there
+    ):
+        words, wanted = mine.written.split(), other.written.split()
+        if len(words) != len(wanted) or (mine.id and other.id and mine.id != other.id):
+            return False
+        same, total = same + sum(map(eq, words, wanted)), total + len(words)
+    return same > _MOST * total
 
 
 def _are_similar(one: str, other: str) -> bool:

@@ -14,6 +14,7 @@ from roughevalkit.annotations.placement import Placement
 from roughevalkit.arrays import Ints, add_up, ints, marked
 from roughevalkit.errors import InputError
 from roughevalkit.problems import Log, quote
+from roughevalkit.scoring.align.by_spaces import are_spaced_alike, map_parts, parts
 
 if TYPE_CHECKING:
     from roughevalkit.scoring.align.locate import Piece
@@ -60,7 +61,11 @@ def place(
         return identity
     from roughevalkit.scoring.align.locate import locate
 
-    pieces = list(_in_step(own, text)) if in_step else locate(other, own, reference, text)
+    by_spaces = are_spaced_alike(own, text) and not _ids_are_shuffled(other, reference)
+    if in_step or by_spaces:
+        pieces = list(_in_step(own, text, by_spaces))
+    else:
+        pieces = locate(other, own, reference, text)
     shared = sum(piece.end - piece.start for piece in pieces if piece.found)
     if not in_step and shared < _LEAST_SHARED * min(len(own.string), len(text.string)):
         raise InputError(
@@ -71,7 +76,7 @@ def place(
             other.source,
             int(other.sentences.lines[0]),
         )
-    table = _with_insertions(_stretches(pieces, other, own, text, log), other, own, log)
+    table = _with_insertions(_stretches(pieces, other, own, text, by_spaces, log), other, own, log)
 
     placed = ints([piece.sentence for piece in pieces if piece.found])
     unplaced = ints([piece.sentence for piece in pieces if not piece.found])
@@ -87,14 +92,14 @@ def place(
     return Placement(*stretches, lacking, astray, in_step=in_step)
 
 
-def _in_step(own: Text, text: Text) -> Iterator[Piece]:
+def _in_step(own: Text, text: Text, by_spaces: bool) -> Iterator[Piece]:
     """The pieces of a reference whose sentences are the file's, one for one."""
     from roughevalkit.scoring.align.locate import Piece, locate_text
 
     bounds = pairwise(own.sentence_bounds.tolist()), pairwise(text.sentence_bounds.tolist())
     for number, ((start, end), (first, last)) in enumerate(zip(*bounds, strict=True)):
         is_short = max(end - start, last - first) <= _LONGEST_RESPELLED
-        is_as_long = abs((end - start) - (last - first)) <= _LONGEST_INSERTION
+        is_as_long = by_spaces or abs((end - start) - (last - first)) <= _LONGEST_INSERTION
         if (is_short and is_as_long) or own.string[start:end] == text.string[first:last]:
             yield Piece(first, last, number, (start, end))
             continue
@@ -131,7 +136,9 @@ def _warn_of_other_tokens(other: Contents, own: Text, text: Text, log: Log) -> b
     return bool(len(tokens))
 
 
-def _stretches(pieces: list[Piece], other: Contents, own: Text, text: Text, log: Log) -> Ints:
+def _stretches(
+    pieces: list[Piece], other: Contents, own: Text, text: Text, by_spaces: bool, log: Log
+) -> Ints:
     """A row per stretch: its start and end in the file, then in the reference.
 
     Where the texts are equal a stretch is a whole piece, and elsewhere a single word.
@@ -145,7 +152,10 @@ def _stretches(pieces: list[Piece], other: Contents, own: Text, text: Text, log:
             stretches.append((start, end, first, last))
             continue
         words, wanted = _words(own, start, end), _words(text, first, last)
-        spans = map_words(words, wanted)
+        spans = None
+        if by_spaces:
+            spans = map_parts(parts(own, start, words), parts(text, first, wanted))
+        spans = spans or map_words(words, wanted)
         changes += [(start + at, a, b) for at, a, b in differences(words, wanted, spans)]
         for word, span in zip(words, spans, strict=True):
             stretches.append((start, start + len(word), first + span[0], first + span[1]))

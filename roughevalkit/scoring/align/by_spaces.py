@@ -19,7 +19,8 @@ Words = list[str]
 
 def _part_bounds(text: Text) -> Ints:
     spaced = np.ones(len(text.tokens), dtype=bool) if text.spaced is None else text.spaced
-    return text.token_bounds[np.append(spaced, True)]
+    bounds: Ints = text.token_bounds[np.append(spaced, True)]
+    return bounds
 
 
 def are_spaced_alike(own: Text, text: Text) -> bool:
@@ -27,10 +28,8 @@ def are_spaced_alike(own: Text, text: Text) -> bool:
     if own.spaced is None and text.spaced is None:
         return False
     bounds = _part_bounds(own), _part_bounds(text)
-    firsts = (
-        np.searchsorted(b, x.sentence_bounds) for b, x in zip(bounds, (own, text), strict=True)
-    )
-    if not np.array_equal(*firsts):
+    firsts = np.searchsorted(bounds[0], own.sentence_bounds)
+    if not np.array_equal(firsts, np.searchsorted(bounds[1], text.sentence_bounds)):
         return False
     mine, theirs = (
         Codes.of(x.string[start:end] for start, end in pairwise(b.tolist()))

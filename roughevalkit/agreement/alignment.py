@@ -14,7 +14,7 @@ from roughevalkit.annotations.placement import Placement
 from roughevalkit.arrays import Mask
 from roughevalkit.errors import InputError, OptionError
 from roughevalkit.formats.record import Format
-from roughevalkit.formats.registry import format_named
+from roughevalkit.formats.registry import ruling_format
 from roughevalkit.options import Options
 from roughevalkit.problems import Log, quote
 from roughevalkit.scoring.align.by_id import align_by_id
@@ -45,7 +45,7 @@ def meetings(files: Sequence[Contents], options: Options, log: Log) -> Iterator[
     for file in files:
         log.absorb(file.log)
     files = sorted(files, key=_by_content)
-    rules = format_named(files[0].format)
+    rules = ruling_format(file.format for file in files)
     files = rules.reconcile(files, log) if len(files) > 1 else files
     if files[0].text is None:
         yield _by_id(files, options, log)

@@ -14,12 +14,13 @@ from roughevalkit.annotations.placement import Placement
 from roughevalkit.arrays import Mask
 from roughevalkit.errors import InputError, OptionError
 from roughevalkit.formats.record import Format
-from roughevalkit.formats.registry import ruling_format
 from roughevalkit.options import Options
 from roughevalkit.problems import Log, quote
 from roughevalkit.scoring.align.by_id import align_by_id
-from roughevalkit.scoring.align.by_text import _move as moved_layer
+from roughevalkit.scoring.align.by_text import moved_layer
 from roughevalkit.scoring.align.placement import place
+from roughevalkit.scoring.align.say import seen_sentences
+from roughevalkit.scoring.pipeline import common_format
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +46,7 @@ def meetings(files: Sequence[Contents], options: Options, log: Log) -> Iterator[
     for file in files:
         log.absorb(file.log)
     files = sorted(files, key=_by_content)
-    rules = ruling_format(file.format for file in files)
+    rules = common_format(files)
     files = rules.reconcile(files, log) if len(files) > 1 else files
     if files[0].text is None:
         yield _by_id(files, options, log)
@@ -67,13 +68,9 @@ def _by_content(file: Contents) -> tuple[int, bytes, str]:
 def _by_id(files: Sequence[Contents], options: Options, log: Log) -> Meeting:
     # Annotators are aligned as several references are. The hypothesis is only a formality.
     every = {name: layer for file in files for name, layer in file.layers.items()}
-    formality = (
-        replace(files[0], layers=every)
-        if len(files) == 1
-        else replace(
-            files[0].blank(), layers={name: layer.emptied() for name, layer in every.items()}
-        )
-    )
+    formality = files[0]
+    if len(files) > 1:
+        formality = replace(formality.blank(), layers={n: x.emptied() for n, x in every.items()})
     aligned = align_by_id([formality], files, options, log)
     saw = aligned.has_say[: len(files)]
     return Meeting(files, aligned.sentences, saw, lambda n, name: aligned.file_layer(n, name).layer)
@@ -97,16 +94,9 @@ def _on_text_of(
     """The first `earlier` of the others have lent their sentences already."""
 
     def placed(file: Contents, own: Text, model: Contents, text: Text) -> Placement:
+        by_position = rules.pairs_by_position and _are_alike(own, text)
         try:
-            return place(
-                file,
-                own,
-                model,
-                text,
-                rules.pairs_by_position and _are_alike(own, text),
-                astray,
-                Log(),
-            )
+            return place(file, own, model, text, by_position, astray, Log())
         except InputError:
             # Two annotators may have been given different parts of a corpus.
             nothing = np.ones(len(model.sentences), dtype=bool)
@@ -121,15 +111,7 @@ def _on_text_of(
         is_new &= placement.lacking
     saw = []
     for file, placement in zip(files, placements, strict=True):
-        own = ~placement.lacking & is_new
-        if file.seen is not None:
-            unseen = placement.move(cast("Text", file.text).sentence_spans.take(~file.seen))[0]
-            own &= (
-                file.seen
-                if placement.is_identity and len(file.seen) == len(own)
-                else ~text.sentence_spans.touch(unseen)
-            )
-        saw.append(own)
+        saw.append(~placement.lacking & is_new & seen_sentences(file, placement, files[0]))
         _warn_of_other_text(file, placement, files[0], log)
     words = rules.number_words(files, placements, 0, log)
 

@@ -14,6 +14,7 @@ from roughevalkit.inputs.annotations import Annotations
 from roughevalkit.inputs.loading import load, with_shared_labels
 from roughevalkit.inputs.names import stem
 from roughevalkit.inputs.pairing import check_stdin_once, files_in, is_folder, pair_references
+from roughevalkit.inputs.rating_arrays import rating_contents
 from roughevalkit.inputs.survey import survey
 from roughevalkit.options import Options
 from roughevalkit.problems import Log
@@ -37,8 +38,6 @@ def load_batches(given: Any, options: Options, log: Log) -> list[Batch]:
     if options.annotators is None:
         options = replace(options, annotators="")
     if not isinstance(given, Mapping) and not _are_files(given) and not _are_files([given]):
-        from roughevalkit.inputs.rating_arrays import rating_contents
-
         return [Batch("", [rating_contents(given, options, log)])]
     named = dict(sorted(_named(given, log).items()))
     inputs = list(named.values())
@@ -96,7 +95,7 @@ def _named(given: Any, log: Log) -> dict[str, Any]:
 
 def _members(project: Path, log: Log) -> Iterator[Path]:
     """A project has a folder for each annotator, or else a file."""
-    files = files_in(project)
+    files = files_in(project, log)
     folders = sorted({name.partition("/")[0] for name in files if "/" in name})
     if not folders:
         yield from files.values()

@@ -6,11 +6,12 @@ items and picks, and `campaigns/` the outcomes of each sentence.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from roughevalkit.annotations import Side
+from roughevalkit.annotations import Contents, Side
 from roughevalkit.errors import InputError
+from roughevalkit.formats.record import Format
 from roughevalkit.formats.registry import format_named, ruling_format
 from roughevalkit.options import Options
 from roughevalkit.problems import Log
@@ -31,17 +32,9 @@ class Pipeline:
         self.name, self.options, self.log = name, options, Log()
         self._resolved = hyp.is_resolved, ref.is_resolved
         reference = ref.files[0]
-        self.format = ruling_format(file.format for file in (*ref.files, *hyp.files))
-        families = (self.format.family, *self.format.other_families)
+        self.format = common_format([*ref.files, *hyp.files])
         for file in (*hyp.files, *ref.files):
             self.log.absorb(file.log)
-            if format_named(file.format).family not in families:
-                raise InputError(
-                    f"is in the {file.format} format, but {reference.source} is in the "
-                    f"{reference.format} format; convert one of them, or pass --input-format if "
-                    "one was recognised wrongly",
-                    file.source,
-                )
         competing = compete(hyp.files, ref.files, options.compete, self.log)
         files = self.format.reconcile_sides(ref.files, competing, self.log)
         self.refs, self.hyps = files[: len(ref.files)], files[len(ref.files) :]
@@ -61,6 +54,20 @@ class Pipeline:
         parts = [(aligned.sentences, files)] if arguments else cut_into_blocks(aligned, files)
         for sentences, own in parts:
             yield MatchedBlock(layer, aligned, sentences, own, self._resolved, matcher, log)
+
+
+def common_format(files: Sequence[Contents]) -> Format:
+    """The format whose rules hold for files that are compared."""
+    ruling = ruling_format(file.format for file in files)
+    for file in files:
+        if format_named(file.format).family not in (ruling.family, *ruling.other_families):
+            other = next(x for x in files if format_named(x.format).family == ruling.family)
+            raise InputError(
+                f"is in the {file.format} format, but {other.source} is in the {other.format} "
+                "format; convert one of them, or pass --input-format if one was recognised wrongly",
+                file.source,
+            )
+    return ruling
 
 
 def _led_by_a_file(ref: Side, hyps: int, options: Options) -> tuple[Side, Options]:

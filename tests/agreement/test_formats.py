@@ -1,13 +1,18 @@
 """`agree` in each format: no annotator is privileged, also where they cut words differently."""
 
+import json
 import random
 import re
 from dataclasses import asdict, is_dataclass
 from itertools import permutations
 
 import numpy as np
+import pandas as pd
 import pytest
-from treebanks import random_tokens, random_treebank, retokenised
+import random_tokens
+import random_treebank
+import retokenised
+from treebanks import json
 
 from roughevalkit import InputError, OptionError, agree, score
 from roughevalkit.scoring import blocks
@@ -189,3 +194,59 @@ def test_blocks_change_nothing(corpora, monkeypatch, name):
     monkeypatch.setattr(blocks, "ROWS_PER_BLOCK", 4)
     monkeypatch.setattr(blocks, "_ROWS_PER_LABEL", 0)
     assert figures(files, "abc"[: len(files)], **options) == whole
+
+
+def as_json_lines(documents):
+    rows = ({"id": id, "text": text, "label": spans} for id, text, spans in documents)
+    return "".join(json.dumps(row) + "\n" for row in rows)
+
+
+ONE, TWO, THREE = "Kim left anti-Riga talks", "Oslo won 5 µg of gold", "Lee sang in Bern today"
+
+
+def test_exports_that_hold_different_documents_in_different_orders(write):
+    works = [
+        [(1, ONE, [[0, 3, "PER"], [14, 18, "LOC"]]), (2, TWO, [[0, 4, "ORG"], [17, 21, "X"]])],
+        [(3, THREE, [[0, 3, "PER"]]), (2, TWO.replace("µ", ""), [[0, 5, "ORG"], [16, 20, "X"]])],
+        [(3, THREE, [[0, 3, "ORG"]]), (1, ONE, [[0, 3, "PER"], [9, 18, "LOC"]])],
+    ]
+    files = [write(f"{n}.jsonl", as_json_lines(own)) for n, own in zip("abc", works, strict=True)]
+    assert_no_order_matters(files)
+    result = agree(files, resamples=0)
+    assert [(x.units, x.f.best) for x in result.layers["span"].pairs] == [(1, 1), (1, 0.5), (1, 0)]
+    (dispute,) = (x for x in result.disputes() if x.document == "1")
+    assert dispute.passage == ONE
+    marked = {dispute.passage[m.start : m.end] for x in dispute.readings for m in x.marks}
+    assert marked == {"Riga", "anti-Riga"}
+
+
+def test_brat_json_and_columns_meet(write):
+    write("a.txt", "Kim left Riga\n")
+    files = [
+        write("a.ann", "T1\tPER 0 3\tKim\nT2\tLOC 9 13\tRiga\n"),
+        write("b.jsonl", as_json_lines([(1, "Kim left Riga", [[0, 3, "PER"]])])),
+        write("c.conll", "Kim B-PER\nleft O\nRiga B-ORG\n"),
+    ]
+    assert_no_order_matters(files, layers="span")
+    pairs = agree(files, resamples=0).layers["span"].pairs
+    assert [x.f.best for x in pairs] == pytest.approx([2 / 3, 1 / 2, 2 / 3])
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_table_of_ratings_in_any_order_and_shape(seed):
+    rng = np.random.default_rng(seed)
+    values = np.where(rng.random((30, 4)) < 0.3, np.nan, rng.integers(3, size=(30, 4)))
+    wide = pd.DataFrame(values, columns=list("abcd"))
+    long = wide.rename_axis("sentence").reset_index().melt("sentence", None, "annotator", "label")
+    apart = {
+        name: own.drop(columns="annotator") for name, own in long.dropna().groupby("annotator")
+    }
+    forms = wide, values[:, ::-1], long.sample(frac=1, random_state=seed), apart
+    layers = [agree(own, resamples=0).layers["item"] for own in forms]
+    first, *others = (plain([x.units, x.f, x.alpha, x.ac1, x.confusions]) for x in layers)
+    assert others == [first] * 3
+
+
+def test_files_of_two_families_are_refused(corpora):
+    with pytest.raises(InputError, match=r"is in the \w+ format, but"):
+        agree([corpora / "trees/first.conllu", corpora / "french/hasty.xml"])

@@ -54,7 +54,7 @@ def align_by_text(
         if words and layer.rules.by_word:
             layer, unseen = words.move(number, layer), words.of_sentences(no_vote)
         else:
-            layer = _move(layer, placement, text) if number else layer
+            layer = moved_layer(layer, placement, text) if number else layer
             unseen = _runs(text, no_vote)
         if reference.unseen is not None:
             layer = layer.keep(~_lies_in(layer.spans[0], reference.unseen))
@@ -115,7 +115,7 @@ def _shared_layers(files: Sequence[Contents], log: Log) -> tuple[list[str], list
     return shared, [name for name in every if name not in shared]
 
 
-def _move(layer: Layer, placement: Placement, text: Text) -> Layer:
+def moved_layer(layer: Layer, placement: Placement, text: Text) -> Layer:
     if placement.in_step and layer.rules.rates == "document":
         return replace(layer, spans=(text.sentence_spans.take(layer.sentence),))
     moved = [placement.move(spans) for spans in layer.spans]

@@ -9,10 +9,7 @@ from itertools import permutations
 import numpy as np
 import pandas as pd
 import pytest
-import random_tokens
-import random_treebank
-import retokenised
-from treebanks import json
+from treebanks import random_tokens, random_treebank, retokenised
 
 from roughevalkit import InputError, OptionError, agree, score
 from roughevalkit.scoring import blocks

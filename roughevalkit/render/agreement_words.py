@@ -179,7 +179,7 @@ def notes(result: AgreementResult) -> Iterator[str]:
     if any(layer.alpha.worst is not None for layer in layers):
         yield CONVENTION
         if result.settings.level != "nominal":
-            yield "The level bears on alpha alone: no other figure gives credit for a near miss."
+            yield "The level bears on alpha alone: kappa and AC1 count only equal ratings."
     if any(figure.interval for figure in bounded):
         yield "An interval shows sampling error, from resampling whole documents or sentences."
     if any(map(is_open, bounded)):

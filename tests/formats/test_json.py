@@ -161,7 +161,11 @@ def test_pieces_with_a_gap_between_them_stay_apart():
 
 
 def test_doccano_and_prodigy_relations_run_the_same_way():
-    ours = {"text": TEXT, "entities": OFFSETS, "relations": [dict(from_id=7, to_id=8, type="r")]}
+    ours = {
+        "text": TEXT,
+        "entities": OFFSETS,
+        "relations": [{"from_id": 7, "to_id": 8, "type": "r"}],
+    }
     for order, matched in ((OBJECTS, 1), (OBJECTS[::-1], 0)):
         relation = {"label": "r", "head_span": order[0], "child_span": order[1]}
         task = {"text": TEXT, "spans": OBJECTS, "relations": [relation], "answer": "accept"}
@@ -359,4 +363,4 @@ def test_the_public_exports_serve_every_command(shared):
         assert [x for x in validate(path) if x.severity == "error"] == []
         assert all(layer.f.best == 1 for layer in score(path, path).layers.values()), path
         assert explain(path, path)
-        assert len(campaign({"a": path, "b": path}, ref=path, resamples=5).leaderboard) == 2
+        assert len(campaign({"a": path, "b": path}, ref=path, resamples=5).systems) == 2

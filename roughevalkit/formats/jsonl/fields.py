@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
-from numbers import Integral, Real
+from numbers import Real
 from typing import Any
 
 from roughevalkit.limits import LARGEST_POSITION
@@ -82,7 +82,12 @@ def is_whole(value: Any) -> bool:
     """pandas writes 3 as 3.0 in a column that has gaps."""
     if isinstance(value, bool) or not isinstance(value, int | Real):
         return False
-    return -1e100 < value < 1e100 and (isinstance(value, Integral) or float(value).is_integer())
+    return _is_moderate(value) and float(value).is_integer()
+
+
+def _is_moderate(value: Any) -> bool:
+    """False for NaN, and for a number too large to become a float."""
+    return bool(abs(value) < 10**30)
 
 
 def offset(value: Any, what: str) -> int:
@@ -94,7 +99,7 @@ def offset(value: Any, what: str) -> int:
 
 
 def number(value: Any, what: str) -> float:
-    if not isinstance(value, Real) or not -1e100 < value < 1e100:  # type: ignore[operator]
+    if not isinstance(value, Real) or not _is_moderate(value):
         raise wrong(value, what, "a finite number")
     return float(value)
 

@@ -51,6 +51,7 @@ def compare(
         other = replace(other, weight=other.top_chances())
     graph = Graph.of_keys(np.arange(len(first)), len(first))
     if not panel.matches_by_identity:
+        # Widening a relation's words to chunks needs a reference, and no annotator is one.
         matcher = Matcher(panel.options, panel.text, None, panel.meeting.files[0].source)
         in_use = np.unique(own.everything), np.unique(other.everything)
         graph = matcher.graph(panel.items.take(item[first]), *in_use, copy[first])

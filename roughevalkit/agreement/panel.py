@@ -49,7 +49,7 @@ class Panel:
         self.entry_item, self.entry_seat = item[first], seat[first]
         # Among several files, a line number would not say which one repeats an item.
         own_log = log if len(meeting.files) == 1 else Log()
-        self.own = item_choices(rows, entry, meeting.files[0].source, name, own_log)
+        self.own = item_choices(rows, entry, meeting.files[0].source, name, own_log, self.sentences)
         """Every annotator's choices, among entries."""
 
     def sources(self, items: Ints) -> tuple[Ints, Ints]:

@@ -7,18 +7,29 @@ import numpy as np
 from roughevalkit.annotations.contents import Contents
 from roughevalkit.annotations.item_choices import ItemChoices
 from roughevalkit.annotations.layer import CERTAIN, Layer
+from roughevalkit.annotations.text import Sentences
 from roughevalkit.arrays import Ints, count, marked, number_rows
 from roughevalkit.problems import Log, quote
 
 
-def item_choices(layer: Layer, item: Ints, source: str, name: str, log: Log) -> ItemChoices:
-    """`item` numbers the rows so that equal ones share a number."""
+def item_choices(
+    layer: Layer, item: Ints, source: str, name: str, log: Log, sentences: Sentences | None = None
+) -> ItemChoices:
+    """`item` numbers the rows so that equal ones share a number.
+
+    With `sentences`, a warning names the sentence too, since an export may be all on one line.
+    """
     alternative, known = layer.alternative, layer.alternatives
     if count(item, 1).max() > 1:
         first = marked(len(item), number_rows(alternative, item)[1])
         repeated = layer.take(~first)
         message = f"{name} is listed twice, and counts once"
-        log.each("warning", source, message, repeated.line, lambda n: quote(repeated.label[n]))
+
+        def found(row: int) -> str:
+            id_ = sentences.ids[repeated.sentence[row]] if sentences else ""
+            return quote(repeated.label[row]) + f" in {quote(id_)}" * bool(id_)
+
+        log.each("warning", source, message, repeated.line, found)
         item, alternative = item[first], alternative[first]
     if not len(known):
         return ItemChoices.certain(item)
@@ -32,4 +43,4 @@ def item_choices(layer: Layer, item: Ints, source: str, name: str, log: Log) -> 
 def warn_of_repeats(contents: Contents, log: Log) -> None:
     for name, layer in contents.layers.items():
         item, _ = number_rows(layer.sentence, *layer.identity())
-        item_choices(layer, item, contents.source, name, log)
+        item_choices(layer, item, contents.source, name, log, contents.sentences)

@@ -43,8 +43,7 @@ def agree(
         raise OptionError("match is 'include', which favours one annotator; use overlap or fuzzy")
     reading = make_options(ReadOptions, options)
     comparing = {"match": match, "unlabelled": unlabelled, "absent": absent, "ignore": ignore}
-    # Widening a relation's words to chunks needs a reference, and no annotator is one.
-    chosen = make_options(Options, {**vars(reading), **comparing, "arguments": "as-written"})
+    chosen = make_options(Options, {**vars(reading), **comparing})
     log = Log()
     batches = load_batches(annotations, chosen, log)
     given = annotations.values() if isinstance(annotations, Mapping) else annotations

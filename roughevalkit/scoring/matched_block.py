@@ -66,7 +66,7 @@ class MatchedBlock:
     def _item_choices(self, side: str, is_resolved: bool, log: Log) -> ItemChoices:
         files, listed = self.layers(side), self._listed[side]
         said = [
-            item_choices(file.layer, item, file.contents.source, self.name, log)
+            item_choices(file.layer, item, file.contents.source, self.name, log, self.sentences)
             for file, item in zip(files, listed, strict=True)
         ]
         if len(said) == 1:

@@ -131,7 +131,7 @@ def _pair_similar(
 
     `is_last_hope`: nothing else has paired, so a part of a document may pass for that document.
     """
-    from roughevalkit.scoring.align.locate import shared_characters
+    from roughevalkit.annotations.locate import shared_characters
 
     shared = shared_characters(
         *(Passages([x.written for x in side]).text for side in (own, listed))

@@ -17,7 +17,7 @@ from roughevalkit.problems import Log, quote
 from roughevalkit.scoring.align.by_spaces import are_spaced_alike, map_parts, parts
 
 if TYPE_CHECKING:
-    from roughevalkit.scoring.align.locate import Piece
+    from roughevalkit.annotations.locate import Piece
 
 _LEAST_SHARED = 0.25
 """Files are unrelated when they share less of the shorter text than this."""
@@ -59,7 +59,7 @@ def place(
     is_shuffled = same_sentences and _ids_are_shuffled(other, reference)
     if own.spells(text) and (same_sentences or not in_step) and not is_shuffled:
         return identity
-    from roughevalkit.scoring.align.locate import locate
+    from roughevalkit.annotations.locate import locate
 
     by_spaces = are_spaced_alike(own, text) and not _ids_are_shuffled(other, reference)
     if in_step or by_spaces:
@@ -94,7 +94,7 @@ def place(
 
 def _in_step(own: Text, text: Text, by_spaces: bool) -> Iterator[Piece]:
     """The pieces of a reference whose sentences are the file's, one for one."""
-    from roughevalkit.scoring.align.locate import Piece, locate_text
+    from roughevalkit.annotations.locate import Piece, locate_text
 
     bounds = pairwise(own.sentence_bounds.tolist()), pairwise(text.sentence_bounds.tolist())
     for number, ((start, end), (first, last)) in enumerate(zip(*bounds, strict=True)):

@@ -14,7 +14,6 @@ from roughevalkit.inputs.annotations import Annotations
 from roughevalkit.inputs.loading import load, with_shared_labels
 from roughevalkit.inputs.names import stem
 from roughevalkit.inputs.pairing import check_stdin_once, files_in, is_folder, pair_references
-from roughevalkit.inputs.rating_arrays import rating_contents
 from roughevalkit.inputs.survey import survey
 from roughevalkit.options import Options
 from roughevalkit.problems import Log
@@ -38,6 +37,9 @@ def load_batches(given: Any, options: Options, log: Log) -> list[Batch]:
     if options.annotators is None:
         options = replace(options, annotators="")
     if not isinstance(given, Mapping) and not _are_files(given) and not _are_files([given]):
+        # Imported late, since it needs pandas, which takes longer than reading most files.
+        from roughevalkit.inputs.rating_arrays import rating_contents
+
         return [Batch("", [rating_contents(given, options, log)])]
     named = dict(sorted(_named(given, log).items()))
     inputs = list(named.values())

@@ -2,21 +2,37 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections.abc import Sequence
 
 import numpy as np
 
+from roughevalkit.agreement.figures import Confusion
 from roughevalkit.agreement.panel import Panel
-from roughevalkit.arrays import Index, Ints, add_up, count, filled, joined, number_rows
+from roughevalkit.arrays import Index, Ints, add_up, count, filled, ints, joined, number_rows
 
 _OTHERS = ("(nothing)", "(other span)", "(other head)", "(other details)")
 _NOTHING, _SPAN, _HEAD, _DETAILS = range(4)
 
 
-def confusions(panel: Panel) -> Counter[tuple[str, str]]:
+def commonest_confusions(panels: Sequence[Panel], most: int) -> list[Confusion]:
     """Among the decided items, counted once for each pair of annotators."""
+    labels = [[name or "(no label)" for name in panel.items.label.values] for panel in panels]
+    names = sorted({name for own in labels for name in own})
+    number = {name: n for n, name in enumerate(names)}
+    parts = [
+        _confusions(panel, ints([number[x] for x in own])[panel.items.label.codes], len(names))
+        for panel, own in zip(panels, labels, strict=True)
+    ]
+    first, second, times = _totals(*(joined(list(own)) for own in zip(*parts, strict=True)))
+    names += _OTHERS
+    place_by_name = np.argsort(sorted(range(len(names)), key=names.__getitem__))
+    order = np.lexsort((place_by_name[second], first, -times))[:most]
+    return [Confusion(names[first[n]], names[second[n]], int(times[n])) for n in order if times[n]]
+
+
+def _confusions(panel: Panel, label: Ints, labels: int) -> tuple[Ints, Ints, Ints]:
+    """Two labels and a count. Numbers from `labels` on stand for `_OTHERS`."""
     items, (place, places) = panel.items, panel.place
-    label, names = items.label.codes, [name or "(no label)" for name in items.label.values]
     sure = np.flatnonzero(panel.is_decided)
     givers = count(panel.entry_item[sure], len(items))
 
@@ -29,7 +45,7 @@ def confusions(panel: Panel) -> Counter[tuple[str, str]]:
         kind[head[left] != head[right]] = _HEAD
     is_alike = label[left] == label[right]
     first = [np.minimum(label[left], label[right])]
-    second = [np.where(is_alike, len(names) + kind, np.maximum(label[left], label[right]))]
+    second = [np.where(is_alike, labels + kind, np.maximum(label[left], label[right]))]
     times = [(givers[left] - both) * (givers[right] - both)]
 
     # An item where others have none: they mark other words around it, or nothing there.
@@ -42,17 +58,14 @@ def confusions(panel: Panel) -> Counter[tuple[str, str]]:
     ):
         rows = np.flatnonzero(others > 0)
         first.append(label[rows])
-        second.append(filled(len(rows), len(names) + kind_of))
+        second.append(filled(len(rows), labels + kind_of))
         times.append(givers[rows] * others[rows])
+    return _totals(joined(first), joined(second), joined(times))
 
-    one, other, names = joined(first), joined(second), [*names, *_OTHERS]
-    pair, example = number_rows(one, other)
-    totals = zip(example.tolist(), add_up(pair, joined(times), len(example)).tolist(), strict=True)
-    found = Counter[tuple[str, str]]()
-    for n, total in totals:
-        a, b = names[one[n]], names[other[n]]
-        found[(a, b) if b in _OTHERS else (min(a, b), max(a, b))] += total
-    return +found
+
+def _totals(first: Ints, second: Ints, times: Ints) -> tuple[Ints, Ints, Ints]:
+    pair, example = number_rows(first, second)
+    return first[example], second[example], add_up(pair, times, len(example))
 
 
 def _pairs_within(group: Ints, groups: int) -> tuple[Ints, Ints]:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -10,13 +9,12 @@ import numpy as np
 
 from roughevalkit.agreement import chance
 from roughevalkit.agreement.against_others import against_others
-from roughevalkit.agreement.confusions import confusions
+from roughevalkit.agreement.confusions import commonest_confusions
 from roughevalkit.agreement.figures import (
     AnnotatorAgreement,
     Approximation,
     Bounds,
     Coefficient,
-    Confusion,
     Documents,
     LabelAgreement,
     LayerAgreement,
@@ -72,8 +70,6 @@ def layer_agreement(
     )
     has_labels = panels[0].items.rules.has_label_rows
     found = _coefficients(panels, ratings, settings, has_labels)
-    confused = sum(map(confusions, panels), Counter[tuple[str, str]]())
-    commonest = sorted(confused.items(), key=lambda pair: (-pair[1], pair[0]))[:MOST_CONFUSIONS]
     return LayerAgreement(
         unit="word" if rates == "word" else "document",
         units=int((count(ratings.unit, 0) > 1).sum()) if ratings else len(shared),
@@ -89,7 +85,7 @@ def layer_agreement(
         pairs=pairs,
         labels=dict(_labels(panels, bounds, found)) if has_labels else {},
         annotators=_annotators(panels, names, ratings),
-        confusions=[Confusion(*labels, times) for labels, times in commonest],
+        confusions=commonest_confusions(panels, MOST_CONFUSIONS),
         documents=Documents(
             *_document_names(panels), viewers[shared], lower, upper, _ratio(above, below)
         ),

@@ -80,15 +80,15 @@ def agree(
 
 def _annotators(paths: tuple[str, ...]) -> Any:
     """A list if no name is given, so that an export can name its own annotators."""
-    from roughevalkit.campaigns.given import by_name
-    from roughevalkit.inputs.names import stem
-
     given: list[tuple[str | None, str]] = []
     for own in paths:
         name, sign, path = own.partition("=")
         given.append((name, path) if sign and not os.path.exists(own) else (None, own))
     if all(name is None for name, _ in given):
         return list(paths)
+    from roughevalkit.campaigns.given import by_name
+    from roughevalkit.inputs.names import stem
+
     return by_name([(stem(path) if name is None else name, path) for name, path in given])
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from roughevalkit.annotations import Contents
+from roughevalkit.annotations.addresses import without_address
 from roughevalkit.errors import InputError, OptionError
 from roughevalkit.inputs.annotations import Annotations
 from roughevalkit.inputs.loading import load, with_shared_labels
@@ -108,6 +109,7 @@ def _members(project: Path, log: Log) -> Iterator[Path]:
 
 def _as_annotators(file: Contents, name: str, is_chosen: bool, inputs: int) -> list[Contents]:
     """The names in a file win, unless it has just one and the caller has chosen another."""
+    name = without_address(name)
     if file.raters is None or not file.raters.names:
         return [replace(file.by_annotator()[0], annotator=name)]
     if len(file.raters.names) == 1 and is_chosen:

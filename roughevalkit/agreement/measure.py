@@ -10,7 +10,9 @@ import numpy as np
 from roughevalkit.agreement.alignment import Meeting, meetings
 from roughevalkit.agreement.annotators import Batch, annotators_of
 from roughevalkit.agreement.blocks import blocks_of, seats_of
+from roughevalkit.agreement.chance.numeric import NUMERIC_LEVELS
 from roughevalkit.agreement.disputes import Disputes
+from roughevalkit.agreement.lookalikes import warn_of_equal_numbers, warn_of_parting_columns
 from roughevalkit.agreement.panel import Panel
 from roughevalkit.agreement.result import AgreementResult
 from roughevalkit.agreement.settings import AgreementSettings
@@ -71,6 +73,9 @@ def measure_agreement(
             f"no layer {listing(unknown)} to compare; there are {listing(offered, 20) or 'none'}"
         )
     _warn_of_unused_settings(panels, settings, source, log)
+    warn_of_parting_columns(panels, source, log)
+    if settings.level in NUMERIC_LEVELS:
+        warn_of_equal_numbers(panels, source, log)
     layers = {name: layer_agreement(own, names, settings) for name, own in panels.items()}
     inputs = (
         [InputRead.of("annotator", replace(x, annotator=None), {}, None) for x in batch.files]

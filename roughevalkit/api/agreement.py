@@ -3,15 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import PurePath
 from typing import Any, Literal, Unpack
 
 from roughevalkit.agreement.annotators import load_batches
 from roughevalkit.agreement.measure import measure_agreement
 from roughevalkit.agreement.result import AgreementResult
 from roughevalkit.agreement.settings import AgreementSettings
+from roughevalkit.annotations.addresses import without_address
 from roughevalkit.api.keywords import ReadingKeywords
 from roughevalkit.errors import OptionError
 from roughevalkit.inputs.loading import layer_names, make_options, options_for
+from roughevalkit.inputs.names import stem
 from roughevalkit.options import Options, ReadOptions
 from roughevalkit.problems import Log
 
@@ -51,4 +55,19 @@ def agree(
     for one in given if isinstance(annotations, Mapping | list | tuple) else [given]:
         shown = options_for(one, shown)
     signature = f"{shown.signature(always=['match'])}|{settings.signature()}"
-    return measure_agreement(batches, layer_names(layers), chosen, settings, signature, log)
+    result = measure_agreement(batches, layer_names(layers), chosen, settings, signature, log)
+    return _without_addresses(result)
+
+
+def _without_addresses(result: AgreementResult) -> AgreementResult:
+    """Some tools name each annotator's file by their e-mail address, and reports name files."""
+    parts = {stem(part) for own in result.inputs for part in PurePath(own.source).parts}
+    names = [name for name in parts if without_address(name) != name]
+
+    def hidden(text: str) -> str:
+        for name in sorted(names, key=lambda name: (-len(name), name)):
+            text = text.replace(name, without_address(name))
+        return text
+
+    inputs = tuple(replace(own, source=hidden(own.source)) for own in result.inputs)
+    return replace(result, inputs=inputs, warnings=tuple(map(hidden, result.warnings)))

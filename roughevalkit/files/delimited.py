@@ -314,7 +314,8 @@ def tidy_table(source: str, header: Header, columns: list[Codes], lines: Ints, l
             continue
         if trimmed is not column:
             padded = column.where(lambda cell: cell.strip() not in ("", cell))
-            log.each("warning", source, f"spaces around a {name} are dropped", lines[padded])
+            message = f"spaces around a cell of {quote(name)} are dropped"
+            log.each("warning", source, message, lines[padded])
         named[name] = trimmed if "".join(trimmed.values).isascii() else trimmed.map(nfc)
     blank = _rows_where(named, len(lines), lambda _, column: column.equals(""))
     # Files joined with `cat` carry their headers along.

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -10,11 +9,11 @@ from dataclasses import dataclass
 from numbers import Real
 from typing import Any
 
+from roughevalkit.annotations.addresses import without_address
 from roughevalkit.limits import LARGEST_POSITION
 from roughevalkit.problems import Log, quote
 
 _HALF_CHARACTER = re.compile("[\ud800-\udfff]")
-_ADDRESS = re.compile(r"\S(?:@|%40)\w")
 
 
 class Unreadable(Exception):
@@ -63,15 +62,6 @@ class Place:
     def identity(self, value: Any, what: str) -> str | None:
         """The name of an annotator or a document, if there is one."""
         return None if value is None or value == "" else without_address(self.word(value, what))
-
-
-def without_address(name: str) -> str:
-    """A name that holds an e-mail address becomes a digest, which is the same in every file."""
-    return f"anon-{digest(name.casefold())}" if _ADDRESS.search(name) else name
-
-
-def digest(text: str) -> str:
-    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:12]
 
 
 def key_name(key: object) -> str:

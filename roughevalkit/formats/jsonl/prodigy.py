@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
+from roughevalkit.annotations.addresses import digest
 from roughevalkit.formats.documents.records import Document, Label
-from roughevalkit.formats.jsonl.fields import Place, Unreadable, digest, first_key
+from roughevalkit.formats.jsonl.fields import Place, Unreadable, first_key
 from roughevalkit.formats.jsonl.survey import Survey
 
 ANSWERS = ("accept", "reject", "ignore")

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from roughevalkit.annotations.addresses import without_address
 from roughevalkit.errors import InputError
 from roughevalkit.files.json_records import Record
 from roughevalkit.formats.documents.records import Document, Export, Label, Relation, Span
@@ -61,7 +62,7 @@ class Reading:
         """Facts are kept apart for annotations and predictions, since only one kind is read."""
         survey = self.survey
         for key, text in task.data.items():
-            if text and (fields.without_address(text) == text or " " in text):
+            if text and (without_address(text) == text or " " in text):
                 survey.note("text size", key, len(text))
         for key in task.unclear:
             survey.note("unclear", key)
@@ -92,7 +93,7 @@ class Reading:
         self.log.stop_on_error()
         layout: dict[str, str | int] = {"export": " and ".join(survey.values("export"))}
         if text_key is not None:
-            layout["text from"] = fields.without_address(text_key)
+            layout["text from"] = without_address(text_key)
         for (layer, control), name in names.items():
             if name == layer != "relation":
                 layout[f"{layer} from"] = control
@@ -142,7 +143,7 @@ def _layer_names(survey: Survey, kind: str, guessed: list[str]) -> dict[tuple[st
 
 
 def _control_name(key: str) -> str:
-    return fields.without_address(key.encode(errors="replace").decode().strip()) or "_"
+    return without_address(key.encode(errors="replace").decode().strip()) or "_"
 
 
 def _documents(
@@ -158,7 +159,7 @@ def _documents(
     for work in task.annotations if kind == "annotations" else task.predictions:
         for key in guessed:
             place.warn(f"{key_name(key)} is read as a choice, but may be data; use the full export")
-        more = [single_choice(key, fields.without_address(own)) for key, own in guessed.items()]
+        more = [single_choice(key, without_address(own)) for key, own in guessed.items()]
         draft = _draft_of(replace(work, results=[*work.results, *more]), place)
         document = Document(text, place.line, task.id, draft.annotator)
         for result in draft.results:

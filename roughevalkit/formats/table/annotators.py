@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from roughevalkit.annotations import Codes
+from roughevalkit.annotations.addresses import without_address
 from roughevalkit.arrays import Mask, count, dense, joined, marked, number_rows, owners
 from roughevalkit.errors import InputError
 from roughevalkit.files.delimited import Table
@@ -57,14 +58,14 @@ def from_wide(table: Table, options: ReadOptions) -> Rated:
     long = {
         "sentence": ids.take(rows),
         "label": label.take(order),
-        USUAL_COLUMN: Codes(who, [table.titles[name] for name in names]),
+        USUAL_COLUMN: Codes(who, [table.titles[name] for name in names]).map(without_address),
     }
     return Rated(_with_checked_labels(table.remade(long, rows), options), ignored)
 
 
 def from_long(table: Table, column: str, options: ReadOptions, is_placed: bool) -> Rated:
     """`is_placed` is whether some row has a position, here or elsewhere in the folder."""
-    who = table.columns[column].sorted()
+    who = table.columns[column].sorted().map(without_address)
     if "" in who.values:
         who = Codes(who.codes - 1, who.values[1:])
     others = table.columns.keys() - RESERVED - {column}

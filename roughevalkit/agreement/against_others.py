@@ -7,17 +7,14 @@ import numpy as np
 from roughevalkit.agreement.matching import compare, neighbouring_seats
 from roughevalkit.agreement.panel import Panel
 from roughevalkit.agreement.votes import Copies, Votes
-from roughevalkit.arrays import Floats, add_up_steadily, count, joined, largest, number_rows
+from roughevalkit.arrays import Floats, add_up_steadily, count, joined, largest
 
 
 def against_others(panel: Panel) -> Floats:
     """By annotator: the mean matches, their own items, and the vote's."""
-    if panel.is_certain and panel.matches_by_identity:
-        place, first = panel.place
-        is_single = len(number_rows(place[panel.entry_item], panel.entry_seat)[1]) == len(
-            panel.entry_item
-        )
-        if is_single and panel.extent.take(first).regions()[1] == len(first):
+    if panel.is_certain and panel.matches_by_identity and panel.has_one_entry_per_place:
+        first = panel.place[1]
+        if panel.extent.take(first).regions()[1] == len(first):
             return _by_counting(panel)
     counts = np.zeros((panel.annotators, 3))
     for own, other in neighbouring_seats(panel):
@@ -57,15 +54,17 @@ def _by_counting(panel: Panel) -> Floats:
     is_item = np.arange(len(votes)) < len(place)
     nothing_leads = np.where(is_item, blank[at] == top, still_leads)
     share = 1 / np.maximum(tied, 1)
-    by_answer = np.stack(
-        [still_leads * is_item * share, is_item, 1 - nothing_leads * share], axis=1
-    )
-    by_answer[viewers[at] < 2] = 0
+    is_shared, annotator = viewers[at] > 1, panel.seat_annotator[panel.entry_seat]
 
-    # Everyone who saw a sentence is first taken to say nothing at each of its places.
-    for_nothing = by_answer[len(place) :] * (blank > 0)[:, None]
-    silent = add_up_steadily(sentence, for_nothing, len(panel.viewers))
-    counts = add_up_steadily(panel.seat_annotator, silent[panel.seat_sentence], panel.annotators)
-    instead = by_answer[: len(place)] - for_nothing[place]
-    annotator = panel.seat_annotator[panel.entry_seat]
-    return counts + add_up_steadily(annotator, instead[panel.entry_item], panel.annotators)
+    def by_annotator(by_answer: Floats) -> Floats:
+        own, for_nothing = by_answer[: len(place)], by_answer[len(place) :] * (blank > 0)
+        if not for_nothing.any():
+            return add_up_steadily(annotator, own[panel.entry_item], panel.annotators)
+        # Everyone who saw a sentence is first taken to say nothing at each of its places.
+        silent = add_up_steadily(sentence, for_nothing, len(panel.viewers))[panel.seat_sentence]
+        instead = (own - for_nothing[place])[panel.entry_item]
+        counts = add_up_steadily(panel.seat_annotator, silent, panel.annotators)
+        return counts + add_up_steadily(annotator, instead, panel.annotators)
+
+    columns = still_leads * is_item * share, is_item * 1.0, 1 - nothing_leads * share
+    return np.stack([by_annotator(column * is_shared) for column in columns], axis=1)

@@ -50,7 +50,11 @@ def _confusions(panel: Panel, label: Ints, labels: int) -> tuple[Ints, Ints, Int
 
     # An item where others have none: they mark other words around it, or nothing there.
     region, regions = panel.extent.regions()
-    here = _annotators_by(panel, place, len(places))
+    here = (
+        count(place[panel.entry_item], len(places))[place]
+        if panel.has_one_entry_per_place
+        else _annotators_by(panel, place, len(places))
+    )
     nearby = here if regions == len(places) else _annotators_by(panel, region, regions)
     for kind_of, others in (
         (_SPAN, nearby - here),
@@ -75,10 +79,10 @@ def _pairs_within(group: Ints, groups: int) -> tuple[Ints, Ints]:
 
 def _givers_of_both(panel: Panel, sure: Ints, left: Ints, right: Ints) -> Ints | int:
     """An annotator who gives two labels to one place does not confuse them."""
+    if panel.has_one_entry_per_place:
+        return 0
     item = panel.entry_item[sure]
     ballot, first = number_rows(panel.place[0][item], panel.entry_seat[sure])
-    if len(first) == len(ballot):
-        return 0
     one, other = _pairs_within(ballot, len(first))
     pair, known = number_rows(joined([left, item[one]]), joined([right, item[other]]))
     return count(pair[len(left) :], len(known))[pair[: len(left)]]

@@ -67,6 +67,17 @@ class Panel:
         return number_rows(*self.items.spans[0].columns())
 
     @cached_property
+    def places_filled(self) -> int:
+        """The number of places where an annotator has any entry, over all annotators."""
+        if count(self.entry_seat, 1).max() < 2:
+            return len(self.entry_seat)
+        return len(number_rows(self.place[0][self.entry_item], self.entry_seat)[1])
+
+    @property
+    def has_one_entry_per_place(self) -> bool:
+        return self.places_filled == len(self.entry_item)
+
+    @cached_property
     def entries_by_seat(self) -> Index:
         return Index(self.entry_seat, len(self.seat_sentence))
 
@@ -96,6 +107,5 @@ class Panel:
         if self.text is not None or self.items.rules.rates or not len(spans):
             return self.items.rules.rates
         # A table rates words if all who saw a sentence have a row for each of its words.
-        filled_in = len(number_rows(self.place[0][self.entry_item], self.entry_seat)[1])
-        is_full = filled_in == self.viewers[self.items.sentence[self.place[1]]].sum()
+        is_full = self.places_filled == self.viewers[self.items.sentence[self.place[1]]].sum()
         return "word" if is_full and (spans.end - spans.start == 1).all() else None

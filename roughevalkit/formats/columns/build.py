@@ -102,10 +102,11 @@ class _File:
         is_token = []
         for number, notation in (layout.other_spans | layout.scored).items():
             if notation.layer == "span" and notation.name != "io":
-                cells = grid.column(grid.counted_safely(number)).take(grid.doubtful).texts()
-                is_token.append([notation.fits(cell, layout.options) for cell in cells])
-        if is_token:
-            grid.drop(grid.doubtful[~np.any(is_token, axis=0)])
+                cells = grid.column(grid.counted_safely(number)).take(grid.doubtful)
+                tags = {cell for cell in cells.used() if notation.fits(cell, layout.options)}
+                is_token.append(cells.where(tags.__contains__))
+        if is_token and len(others := grid.doubtful[~np.any(is_token, axis=0)]):
+            grid.drop(others)
 
     def check_other_columns(self) -> None:
         """Point out the span tags that are not in the last column."""

@@ -10,6 +10,7 @@ from typing import Any
 
 from roughevalkit.annotations import Contents
 from roughevalkit.errors import InputError, OptionError
+from roughevalkit.formats.registry import ruling_format
 from roughevalkit.inputs.annotations import Annotations
 from roughevalkit.inputs.loading import load, with_shared_labels
 from roughevalkit.inputs.names import stem
@@ -57,7 +58,9 @@ def load_batches(given: Any, options: Options, log: Log) -> list[Batch]:
                     raise OptionError("the resolution of several files is no annotator's file")
                 files += _as_annotators(side.files[0], name, isinstance(given, Mapping), len(named))
         batches.append(Batch(pair.name if pair.folders else "", files))
-    return batches
+    every = [file for batch in batches for file in batch.files]
+    alike = iter(ruling_format(file.format for file in every).name_layers(every))
+    return [replace(batch, files=[next(alike) for _ in batch.files]) for batch in batches]
 
 
 def _are_files(given: Any) -> bool:

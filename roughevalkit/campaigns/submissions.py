@@ -69,6 +69,7 @@ class Reference:
             self._read[pair.name] = with_stand_ins(loaded, folders)
             options.file_weights(1, sum(map(_count_annotators, self._read[pair.name])))
         self.files = tuple(map(_file, refs, digests))
+        self._read = _with_layers_named(self._read)
         real = {
             name: [file for side in sides for file in side.files if not file.is_absent]
             for name, sides in self._read.items()
@@ -122,6 +123,16 @@ def score_submission(
     except RoughEvalError as fault:
         return fault
     return given.file, entry
+
+
+def _with_layers_named(read: Mapping[str, list[Side]]) -> dict[str, list[Side]]:
+    """The layer to rank by is chosen before any system is read, so none may rename it."""
+    every = [file for sides in read.values() for side in sides for file in side.files]
+    named = iter(ruling_format(file.format for file in every).name_layers(every))
+    return {
+        name: [replace(side, files=[next(named) for _ in side.files]) for side in sides]
+        for name, sides in read.items()
+    }
 
 
 def _count_annotators(side: Side) -> int:

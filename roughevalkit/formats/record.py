@@ -100,6 +100,10 @@ class Format(ABC):
             "sides; give the reference after it"
         )
 
+    def name_layers(self, files: Sequence[Contents]) -> list[Contents]:
+        """Settle the names of layers for good, alike in all these files, which may never meet."""
+        return list(files)
+
     def reconcile(self, files: list[Contents], log: Log) -> list[Contents]:
         """Make files that are compared fit each other. The main reference comes first."""
         return files

@@ -5,7 +5,7 @@ import json
 import pytest
 from folder_cuts import assert_cuts_change_nothing
 
-from roughevalkit import InputError, read, score
+from roughevalkit import InputError, agree, campaign, read, score
 from roughevalkit.formats.jsonl.build import reading_of_file
 from roughevalkit.options import ReadOptions
 from roughevalkit.problems import Log
@@ -128,3 +128,60 @@ def test_a_real_project_scores_1_against_its_minimal_form(write, shared):
     assert (counts.matched, counts.hypothesis, counts.reference) == (13, 13, 13)
     assert len(read(folder / "relations.json").items("relation")) == 7
     assert len(read(folder / "relations-min.json").items("span")) == 34
+
+
+TOPIC, MOOD = whole("choices", "topic", ["travel"]), whole("choices", "mood", ["calm"])
+
+
+def saved(write, name, annotator, *results, first=1):
+    """An export with one task for each list of results."""
+    tasks = [
+        {
+            "id": number,
+            "data": {"text": f"{TEXT} on day {number}"},
+            "annotations": [{"completed_by": annotator, "result": own}],
+        }
+        for number, own in enumerate(results, first)
+    ]
+    return write(name, json.dumps(tasks))
+
+
+def pair_of(result, layer):
+    (pair,) = result.to_dict()["layers"][layer]["pairs"]
+    return pair["units"], pair["f"]["best"]
+
+
+@pytest.mark.parametrize(
+    ("shared", "other", "names"),
+    [(TOPIC, MOOD, ["topic", "mood"]), (ADA, region("c", 4, 8, "V", "verbs"), ["ner", "verbs"])],
+)
+def test_a_control_has_one_name_in_all_files(write, shared, other, names):
+    both, one = saved(write, "a.json", 1, [shared, other]), saved(write, "b.json", 2, [shared])
+    for result in (score(both, one), score(one, both)):
+        assert set(result.layers) == set(names)
+        assert result.layers[names[0]].counts.matched == 1
+    result = agree([both, one])
+    assert (set(result.layers), pair_of(result, names[0])) == (set(names), (1, 1))
+
+
+def test_a_control_keeps_its_name_where_a_folder_lacks_a_file(write):
+    a = saved(write, "a/1.json", 1, [TOPIC, MOOD]).parent
+    for name, annotator in (("b", 2), ("c", 3)):
+        saved(write, f"{name}/1.json", annotator, [TOPIC])
+        saved(write, f"{name}/2.json", annotator, [TOPIC], first=2)
+    b, c = a.with_name("b"), a.with_name("c")
+    result = score(a, b)
+    assert (set(result.layers), result.layers["topic"].counts.reference) == ({"topic", "mood"}, 2)
+    assert set(agree([a, b, c]).layers) == {"topic", "mood"}
+
+
+def test_lone_controls_of_different_names_are_compared_with_a_warning(write):
+    result = score(saved(write, "a.json", 1, [TOPIC]), saved(write, "b.json", 2, [MOOD]))
+    assert list(result.layers) == ["item"]
+    assert "'topic' is compared with 'mood'" in " ".join(result.warnings)
+
+
+def test_the_reference_names_the_layers_of_a_campaign(write):
+    both, one = saved(write, "a.json", 1, [TOPIC, MOOD]), saved(write, "b.json", 2, [TOPIC])
+    systems = campaign([both, one], one, resamples=100).systems
+    assert [own.layers["item"].f.best for own in systems.values()] == [1, 1]

@@ -19,6 +19,15 @@ class DocumentFormat(Format):
     other_families = ("columns",)
     default_layers = ("span", "item")
 
+    def name_layers(self, files: Sequence[Contents]) -> list[Contents]:
+        from dataclasses import replace
+
+        from roughevalkit.formats.documents.contents import Documents
+        from roughevalkit.formats.documents.controls import with_common_names
+
+        named = with_common_names(files)
+        return [replace(x, keeps_layers=True) if isinstance(x, Documents) else x for x in named]
+
     def reconcile(self, files: list[Contents], log: Log) -> list[Contents]:
         return self.reconcile_sides(files, [], log)
 

@@ -94,6 +94,7 @@ def contents_of(source: str, export: Export, options: ReadOptions, log: Log) -> 
         seen=None if work.names or seen.all() else seen,
         passages=places.passages,
         multi_label=export.multi_label,
+        controls=export.controls,
     )
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Self
 
@@ -12,6 +13,7 @@ from roughevalkit.annotations.layer import GAPS
 from roughevalkit.arrays import ints
 from roughevalkit.formats.documents.gaps import fragments_of
 from roughevalkit.formats.documents.passages import Passages
+from roughevalkit.formats.documents.records import Control
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,6 +21,12 @@ class Documents(Contents):
     passages: Passages = field(kw_only=True)
     multi_label: frozenset[str] = frozenset()
     """The layers of which the export says that all of a document's labels hold."""
+    controls: Mapping[str, Control] = field(default_factory=dict)
+    """By layer, the control of Label Studio that gives it."""
+    projects: frozenset[frozenset[Control]] = frozenset()
+    """The controls of each other input, which have a say in the names of those layers."""
+    keeps_layers: bool = False
+    """Whether other files must follow its names, as all systems of a campaign do."""
 
     def blank(self) -> Self:
         passages = Passages([])

@@ -7,6 +7,15 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
+
+
+class Control(NamedTuple):
+    """A question of a Label Studio project."""
+
+    layer: str
+    """The one that it gives if no other control does."""
+    name: str
 
 
 @dataclass(frozen=True)
@@ -80,3 +89,5 @@ class Export:
     multi_label: frozenset[str] = frozenset()
     """The layers of which the export says that all of a document's labels hold."""
     layout: Mapping[str, str | int] = field(default_factory=dict)
+    controls: Mapping[str, Control] = field(default_factory=dict)
+    """By layer, the control that gives it."""

@@ -12,6 +12,7 @@ from roughevalkit.annotations.layer import GAPS
 from roughevalkit.arrays import filled
 from roughevalkit.errors import InputError
 from roughevalkit.formats.documents.contents import Documents
+from roughevalkit.formats.documents.controls import warn_of_other_controls, with_common_names
 from roughevalkit.formats.documents.passages import bare
 from roughevalkit.problems import Log, listing, quote
 
@@ -19,6 +20,8 @@ from roughevalkit.problems import Log, listing, quote
 def with_shared_layers(files: Sequence[Contents], refs: int, log: Log) -> list[Contents]:
     """An export with no item of some layer says that there is none: it still has that layer."""
     files = [file if isinstance(file, Documents) else _like_an_export(file) for file in files]
+    files = with_common_names(files)
+    warn_of_other_controls(files, log)
     models: dict[str, tuple[Contents, Layer]] = {}
     for file in files:
         for name, layer in file.layers.items():

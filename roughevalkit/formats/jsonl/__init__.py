@@ -57,3 +57,13 @@ class Json(DocumentFormat):
         # The folder's survey lacks a file that was piped in, or that has an error.
         whole = survey + reading.survey.missing_from(survey) if survey else reading.survey
         return contents_of(source, reading.export(whole), options, log)
+
+    def stand_in(self, blank: Contents, survey: Survey) -> Contents:
+        from dataclasses import replace
+
+        from roughevalkit.formats.documents.contents import Documents
+        from roughevalkit.formats.label_studio.read import controls_of
+
+        if not isinstance(blank, Documents):
+            return blank
+        return replace(blank, projects=blank.projects | {controls_of(survey)})

@@ -8,14 +8,14 @@ from typing import Any
 
 from roughevalkit.errors import InputError
 from roughevalkit.files.json_records import Record
-from roughevalkit.formats.documents.records import Document, Export, Label, Relation, Span
+from roughevalkit.formats.documents.controls import LAYERS, layer_names
+from roughevalkit.formats.documents.records import Control, Document, Export, Label, Relation, Span
 from roughevalkit.formats.jsonl import fields, items
 from roughevalkit.formats.jsonl.fields import Place, Unreadable, key_name
 from roughevalkit.formats.jsonl.survey import Survey
 from roughevalkit.formats.label_studio.tasks import Task, Work, is_full, single_choice, task_of
 from roughevalkit.problems import Log
 
-_LAYERS = ("span", "relation", "item", "attribute")
 _NO_LABEL = "relation"
 """For a project whose relations have no labels."""
 _NOT_ON_TEXT = ("startOffset", "x", "points", "instant", "ranges", "channel")
@@ -78,13 +78,12 @@ class Reading:
                         _note(result, task, kind, survey)
 
     def export(self, survey: Survey) -> Export:
-        kind = "annotations" if survey.has("annotations") else "predictions"
+        kind = _kind(survey)
         if not survey.has(kind):
             message = "no task has an annotation or a prediction; export the project once it has"
             raise InputError(message, self.source, self.tasks[0].place.line)
         text_key, target = _text_key(survey, kind), survey.commonest(f"{kind} marks")
-        guessed = [key for key in survey.values("unclear") if key != text_key]
-        names = _layer_names(survey, kind, guessed)
+        names = layer_names(controls_of(survey))
         documents: list[Document] = []
         for task in self.tasks:
             with task.place.reading():
@@ -99,9 +98,10 @@ class Reading:
         if survey.has("predictions"):
             layout["predictions"] = "read" if kind == "predictions" else "left out"
         several = survey.values(f"{kind} several")
-        multi_label = frozenset(names["item", control] for control in several)
+        multi_label = frozenset(names[Control("item", control)] for control in several)
         layers = list(names.values()) or ["span", "item"]
-        return Export("label-studio", documents, layers, multi_label, layout)
+        controls = {name: control for control, name in names.items()}
+        return Export("label-studio", documents, layers, multi_label, layout, controls)
 
 
 def _note(result: _Result, task: Task, kind: str, survey: Survey) -> None:
@@ -128,17 +128,16 @@ def _text_key(survey: Survey, kind: str) -> str | None:
     return quoted or survey.commonest(f"{kind} target") or usual or survey.commonest("text size")
 
 
-def _layer_names(survey: Survey, kind: str, guessed: list[str]) -> dict[tuple[str, str], str]:
-    """By the usual layer and the control, the layer's name."""
-    controls = {layer: survey.values(f"{kind} {layer}") for layer in _LAYERS}
-    controls["item"] = sorted({*controls["item"], *map(_control_name, guessed)})
-    names: dict[tuple[str, str], str] = {}
-    for layer, own in controls.items():
-        for control in own:
-            is_taken = control in names.values() or (control in _LAYERS and control != layer)
-            name = f"{control} {layer}" if is_taken else control
-            names[layer, control] = name if len(own) > 1 else layer
-    return names
+def _kind(survey: Survey) -> str:
+    return "annotations" if survey.has("annotations") else "predictions"
+
+
+def controls_of(survey: Survey) -> frozenset[Control]:
+    kind = _kind(survey)
+    text_key = _text_key(survey, kind)
+    guessed = (_control_name(key) for key in survey.values("unclear") if key != text_key)
+    sure = (Control(layer, name) for layer in LAYERS for name in survey.values(f"{kind} {layer}"))
+    return frozenset([*sure, *(Control("item", name) for name in guessed)])
 
 
 def _control_name(key: str) -> str:
@@ -150,7 +149,7 @@ def _documents(
     kind: str,
     text_key: str | None,
     target: str | None,
-    names: Mapping[tuple[str, str], str],
+    names: Mapping[Control, str],
 ) -> list[Document]:
     place, found = task.place, []
     text = place.text(task.data.get(text_key or "", ""), "the text")
@@ -162,7 +161,7 @@ def _documents(
         draft = _draft_of(replace(work, results=[*work.results, *more]), place)
         document = Document(text, place.line, task.id, draft.annotator)
         for result in draft.results:
-            layer = names[result.layer, result.control]
+            layer = names[Control(result.layer, result.control)]
             if result.region is None:
                 document.labels += [Label(label, layer) for label in result.labels]
             elif result.target != target:

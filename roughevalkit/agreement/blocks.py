@@ -94,7 +94,7 @@ def _seats(
             own & (name in file.layers)
             for own, file in zip(meeting.saw, meeting.files, strict=True)
         ]
-        return seats_of(replace(meeting, saw=saw), numbers)
+        return _with_a_rating(seats_of(replace(meeting, saw=saw), numbers), meeting, name, numbers)
     is_placed = any(name in file.placed_layers() for file in meeting.files)
     if first.format != "table" or absent == "unseen" or (absent is None and not is_placed):
         # A rater who answers one question about an item has not rated it on the others.
@@ -103,6 +103,19 @@ def _seats(
         everyone, sentences = _numbered(first, numbers), len(meeting.sentences)
         return np.tile(everyone, sentences), owners(filled(sentences, len(everyone)))
     return seats_of(meeting, numbers)
+
+
+def _with_a_rating(seats: Seats, meeting: Meeting, name: str, numbers: Mapping[str, int]) -> Seats:
+    """Without those who saw a document, but left this layer's single choice unanswered."""
+    kept, size = np.ones(len(seats[0]), dtype=bool), len(meeting.sentences)
+    for number, file in enumerate(meeting.files):
+        if name in file.needs_label:
+            own, sentence = _numbered(file, numbers), meeting.layer(number, name).sentence
+            by_row = own[file.raters.of_items[name] if file.raters else 0]
+            is_rated = np.isin(seats[0] * size + seats[1], by_row * size + sentence)
+            is_own = np.isin(seats[0], own) & (bool(file.raters) | meeting.saw[number][seats[1]])
+            kept &= is_rated | ~is_own
+    return seats[0][kept], seats[1][kept]
 
 
 def _stacked(layers: Sequence[Layer]) -> Layer:

@@ -63,6 +63,8 @@ class Contents:
     """In one annotator's part of such a file, their name."""
     seen: Mask | None = None
     """By sentence, whether this annotator saw it. None where the file does not say."""
+    needs_label: frozenset[str] = frozenset()
+    """The layers in which a document with no label is not rated, even if it was seen."""
     in_step: bool = False
     """Whether its format has paired its sentences, one for one, with those of the other files."""
 

@@ -9,7 +9,7 @@ import pytest
 from click.testing import CliRunner
 from folder_cuts import assert_cuts_change_nothing
 
-from roughevalkit import InputError, campaign, explain, read, score, score_spans, validate
+from roughevalkit import InputError, agree, campaign, explain, read, score, score_spans, validate
 from roughevalkit.cli import main
 from roughevalkit.formats.jsonl.build import reading_of_file
 from roughevalkit.limits import DEEPEST_JSON
@@ -364,3 +364,16 @@ def test_the_public_exports_serve_every_command(shared):
         assert all(layer.f.best == 1 for layer in score(path, path).layers.values()), path
         assert explain(path, path)
         assert len(campaign({"a": path, "b": path}, ref=path, resamples=5).systems) == 2
+
+
+def test_a_prodigy_task_with_spans_and_no_option_rates_only_the_spans(write):
+    tasks = [
+        {"text": f"{TEXT} {n}", "spans": OBJECTS, "accept": accept, "answer": "accept"}
+        | {"_annotator_id": who}
+        for n, who, accept in [(1, "a", ["x"]), (1, "b", ["x"]), (2, "a", ["y"]), (2, "b", [])]
+    ]
+    layers = agree([write("f", lines(*tasks))]).to_dict()["layers"]
+    assert {name: own["pairs"][0]["units"] for name, own in layers.items()} == {
+        "span": 2,
+        "item": 1,
+    }

@@ -162,6 +162,8 @@ def test_a_control_has_one_name_in_all_files(write, shared, other, names):
         assert result.layers[names[0]].counts.matched == 1
     result = agree([both, one])
     assert (set(result.layers), pair_of(result, names[0])) == (set(names), (1, 1))
+    # Marking no span says "nothing", but an unanswered single choice is no rating.
+    assert result.layers[names[1]].units == (names[1] == "verbs")
 
 
 def test_a_control_keeps_its_name_where_a_folder_lacks_a_file(write):
@@ -185,3 +187,26 @@ def test_the_reference_names_the_layers_of_a_campaign(write):
     both, one = saved(write, "a.json", 1, [TOPIC, MOOD]), saved(write, "b.json", 2, [TOPIC])
     systems = campaign([both, one], one, resamples=100).systems
     assert [own.layers["item"].f.best for own in systems.values()] == [1, 1]
+
+
+@pytest.mark.parametrize("rest", [[], [MOOD], [ADA]])
+@pytest.mark.parametrize("is_one_file", [False, True])
+def test_a_skipped_single_choice_is_no_rating(write, rest, is_one_file):
+    full = saved(write, "a.json", 1, [TOPIC, *rest], [TOPIC, *rest])
+    gap = saved(write, "b.json", 2, [TOPIC, *rest], rest)
+    both = write(
+        "both.json", json.dumps(json.loads(full.read_text()) + json.loads(gap.read_text()))
+    )
+    given, layer = [both] if is_one_file else [full, gap], "topic" if MOOD in rest else "item"
+    result = agree(given)
+    assert pair_of(result, layer) == (1, 1)
+    assert "counts as not rated" in " ".join(result.warnings)
+    assert [pair_of(result, x) for x in result.layers if x != layer] == [(2, 1)] * len(rest)
+    assert pair_of(agree(given, sets="all"), layer) == (2, pytest.approx(2 / 3))
+
+    def counts(hyp, ref, **options):
+        return tuple(vars(score(hyp, ref, **options).layers[layer].counts).values())
+
+    assert counts(full, gap) == counts(gap, full, missing="skip") == (1, 1, 1)
+    assert counts(gap, full) == (1, 1, 2)
+    assert counts(full, both) == (2, 2, 2)

@@ -56,6 +56,7 @@ def _renamed(file: Documents, names: dict[Control, str]) -> Documents:
         raters=raters,
         controls={new[name]: control for name, control in file.controls.items()},
         multi_label=frozenset(new.get(name, name) for name in file.multi_label),
+        needs_label=frozenset(new.get(name, name) for name in file.needs_label),
     )
 
 

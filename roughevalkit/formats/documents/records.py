@@ -91,3 +91,5 @@ class Export:
     layout: Mapping[str, str | int] = field(default_factory=dict)
     controls: Mapping[str, Control] = field(default_factory=dict)
     """By layer, the control that gives it."""
+    needs_label: frozenset[str] = frozenset()
+    """The single choices: a document with no label in such a layer is not rated there."""

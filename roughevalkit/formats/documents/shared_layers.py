@@ -35,6 +35,7 @@ def with_shared_layers(files: Sequence[Contents], refs: int, log: Log) -> list[C
     if len(files) > refs:
         for side, fate in ((files[:refs], "wrong"), (files[refs:], "missed")):
             _warn_of_lacking(side, [n for n, (_, x) in models.items() if len(x)], fate, log)
+    files = [x for side in (files[:refs], files[refs:]) for x in _with_single_choices(side, log)]
     empty = {name: layer.emptied().as_read() for name, (_, layer) in models.items()}
     return [_completed(file, empty) if isinstance(file, Documents) else file for file in files]
 
@@ -52,6 +53,20 @@ def _warn_of_lacking(side: Sequence[Contents], names: Sequence[str], fate: str, 
         if lacked:
             message = f"has no layer {listing(lacked)}, so the other side's items there are {fate}"
             log.warn(side[0].source, message, layers=lacked)
+
+
+def _with_single_choices(side: Sequence[Contents], log: Log) -> list[Contents]:
+    """An annotator who never answered a single choice, which others did, gave no rating there."""
+    single = frozenset[str]().union(*(file.needs_label for file in side))
+    found, told = [], set[str]()
+    for file in side:
+        lacked = sorted(single - file.layers.keys()) if isinstance(file, Documents) else []
+        if lacked and not file.is_absent and file.source not in told:
+            told.add(file.source)
+            message = f"has no layer {listing(lacked)}, and so has no say there"
+            log.warn(file.source, message, layers=lacked)
+        found.append(replace(file, needs_label=file.needs_label.union(lacked)) if lacked else file)
+    return found
 
 
 def _completed(file: Documents, empty: dict[str, Layer]) -> Documents:

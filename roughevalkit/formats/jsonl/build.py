@@ -30,5 +30,5 @@ def reading_of(
     if options.input_format == "label-studio" or (are_tasks and not options.input_format):
         if options.strict or options.separator or options.notation:
             log.warn(source, FOR_TAGS)
-        return TaskReading(source, records, log)
+        return TaskReading(source, records, options, log)
     return Reading(source, records, options, log)

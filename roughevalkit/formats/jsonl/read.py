@@ -94,7 +94,9 @@ class Reading:
         # An empty `label` shows no layer, and a system may have found nothing.
         layers = list(dict.fromkeys(layers)) or ["span", "item"]
         multi_label = frozenset(["item"] if is_multiple else [])
-        return Export("jsonl", documents, layers, multi_label, layout)
+        is_choice = survey.has("answers") and survey.has("layer", "item") and not is_multiple
+        single = frozenset(["item"] if needs_label or is_choice else [])
+        return Export("jsonl", documents, layers, multi_label, layout, needs_label=single)
 
 
 def _group_layers(survey: Survey) -> dict[str, str]:
@@ -149,7 +151,7 @@ def _apply_answer(draft: Draft, survey: Survey) -> None:
     elif prodigy.is_choice(task) and not document.labels and not survey.has("labels", "multiple"):
         document.is_seen = survey.has("layer", "span")
         if document.is_seen:
-            draft.place.warn("task has spans to score but no option chosen, and counts as no label")
+            draft.place.warn("task has no option chosen, so only its spans are rated")
     if not document.is_seen:
         document.spans, document.relations, document.labels = [], [], []
 

@@ -14,7 +14,8 @@ from roughevalkit.formats.jsonl import fields, items
 from roughevalkit.formats.jsonl.fields import Place, Unreadable, key_name
 from roughevalkit.formats.jsonl.survey import Survey
 from roughevalkit.formats.label_studio.tasks import Task, Work, is_full, single_choice, task_of
-from roughevalkit.problems import Log
+from roughevalkit.options import ReadOptions
+from roughevalkit.problems import Log, quote
 
 _NO_LABEL = "relation"
 """For a project whose relations have no labels."""
@@ -46,7 +47,10 @@ class _Draft:
 class Reading:
     """Reads each task and takes the `survey`. `export` then makes the documents."""
 
-    def __init__(self, source: str, records: Sequence[Record], log: Log) -> None:
+    def __init__(
+        self, source: str, records: Sequence[Record], options: ReadOptions, log: Log
+    ) -> None:
+        self.options = options
         self.source, self.log, self.survey, self.tasks = source, log, Survey(), list[Task]()
         for line, value in records:
             place = Place(source, log, line)
@@ -84,10 +88,17 @@ class Reading:
             raise InputError(message, self.source, self.tasks[0].place.line)
         text_key, target = _text_key(survey, kind), survey.commonest(f"{kind} marks")
         names = layer_names(controls_of(survey))
+        several = survey.values(f"{kind} several")
+        multi_label = frozenset(names[Control("item", control)] for control in several)
+        choices = frozenset(name for control, name in names.items() if control.layer == "item")
+        single = frozenset() if self.options.sets == "all" else choices - multi_label
+        controls = {name: control for control, name in names.items()}
         documents: list[Document] = []
         for task in self.tasks:
             with task.place.reading():
-                documents += _documents(task, kind, text_key, target, names)
+                for document in _documents(task, kind, text_key, target, names):
+                    _check_answered(document, single, controls, task.place)
+                    documents.append(document)
         self.log.stop_on_error()
         layout: dict[str, str | int] = {"export": " and ".join(survey.values("export"))}
         if text_key is not None:
@@ -97,11 +108,8 @@ class Reading:
                 layout[f"{layer} from"] = control
         if survey.has("predictions"):
             layout["predictions"] = "read" if kind == "predictions" else "left out"
-        several = survey.values(f"{kind} several")
-        multi_label = frozenset(names[Control("item", control)] for control in several)
         layers = list(names.values()) or ["span", "item"]
-        controls = {name: control for control, name in names.items()}
-        return Export("label-studio", documents, layers, multi_label, layout, controls)
+        return Export("label-studio", documents, layers, multi_label, layout, controls, single)
 
 
 def _note(result: _Result, task: Task, kind: str, survey: Survey) -> None:
@@ -172,6 +180,21 @@ def _documents(
         document.relations = [own for own, targets in draft.relations if targets == {target}]
         found.append(document)
     return found or [Document(text, place.line, task.id, is_seen=False)]
+
+
+def _check_answered(
+    document: Document, single: frozenset[str], controls: Mapping[str, Control], place: Place
+) -> None:
+    """A single choice that was skipped is no rating, as in the other tools' exports."""
+    skipped = single - {label.layer for label in document.labels} if document.is_seen else ()
+    for name in sorted(skipped):
+        message = (
+            f"document has no label for {quote(controls[name].name)}, and counts as not rated "
+            "there; with --sets all, no label is a rating"
+        )
+        place.warn(message)
+    if skipped and len(skipped) == len(controls):
+        document.is_seen = False
 
 
 def _draft_of(work: Work, place: Place) -> _Draft:

@@ -18,6 +18,7 @@ from roughevalkit.problems import Log, listing
 from roughevalkit.scoring.align.aligned import Aligned
 from roughevalkit.scoring.align.placement import place
 from roughevalkit.scoring.align.say import who_has_a_say
+from roughevalkit.scoring.align.unrated import say_on_layer
 
 
 def align_by_text(
@@ -42,7 +43,7 @@ def align_by_text(
             placed[key] = place(file, own, reference, text, rules.pairs_by_position, far, log)
         placements.append(placed[key])
     say = who_has_a_say(files, placements, len(refs), options.missing == "skip", log)
-    left_out = ~say.scored
+    on_layer = {n: say_on_layer(say, n, files, len(refs), options.missing == "skip") for n in names}
     hyp_weights, ref_weights = options.file_weights(len(hyps), len(refs))
     weights = (*ref_weights, *hyp_weights)
     words = rules.number_words(files, placements, len(refs), log)
@@ -50,7 +51,7 @@ def align_by_text(
     def file_layer(number: int, name: str) -> FileLayer:
         file, placement, is_ref = files[number], placements[number], number < len(refs)
         layer = file.layers[name]
-        no_vote = ~say.by_file[number]
+        no_vote, left_out = ~on_layer[name].by_file[number], ~on_layer[name].scored
         if words and layer.rules.by_word:
             layer, unseen = words.move(number, layer), words.of_sentences(no_vote)
         else:

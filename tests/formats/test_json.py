@@ -377,3 +377,26 @@ def test_a_prodigy_task_with_spans_and_no_option_rates_only_the_spans(write):
         "span": 2,
         "item": 1,
     }
+
+
+@pytest.mark.parametrize(
+    ("lead", "shift", "span_shift", "says"),
+    [
+        ("😀😀 ", 2, 2, "UTF-16 units, as the tokens show"),
+        ("é ", 1, 1, "UTF-8 bytes, as the tokens show"),
+        ("a\r\n", -1, -1, "CRLF line break as one character, as the tokens show"),
+        ("😀😀 ", 2, 0, None),
+        ("😀😀 ", 0, 0, None),
+    ],
+)
+def test_tokens_show_how_offsets_count(lead, shift, span_shift, says):
+    text, at = lead + TEXT, len(lead)
+    tokens = [
+        {"text": TEXT[start:end], "start": at + start + shift, "end": at + end + shift}
+        for start, end in [(0, 3), (4, 9)]
+    ]
+    span = {"start": at + span_shift, "end": at + 9 + span_shift, "label": "PER"}
+    task = {"text": text, "tokens": tokens, "spans": [span], "answer": "accept"}
+    result = score_spans(hyp=[task], ref=[{"text": text, "label": [[at, at + 9, "PER"]]}])
+    assert counts(result) == (1, 1, 1)
+    assert says in " ".join(result.warnings) if says else not result.warnings

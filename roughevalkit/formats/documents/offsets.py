@@ -31,8 +31,9 @@ def checked_offsets(document: Document, source: str, log: Log) -> dict[Span, Fra
     ends = (end for x in document.relations for end in (x.head, x.dependent))
     found = {span: span.fragments for span in (*document.spans, *ends)}
     text = document.text
-    if not all(_fits(text, span, span.fragments) for span in found):
-        found = _mended(document, found, source, log)
+    if found and (document.tokens or not all(_fits(text, x, x.fragments) for x in found)):
+        mended = _mended(document, found, source, log)
+        found = _mended_by_tokens(document, found, source, log) if mended is found else mended
         for span, fragments in found.items():
             _report(document, span, fragments, source, log)
     return found
@@ -78,6 +79,40 @@ def _mended(
             x: given[x] for x in quoted if _fits(text, x, given[x]) and not _fits(text, x, best[x])
         }
     return best
+
+
+def _mended_by_tokens(
+    document: Document, given: dict[Span, Fragments], source: str, log: Log
+) -> dict[Span, Fragments]:
+    """By the way of counting under which more tokens fit, and all those that did before."""
+    text, tokens = document.text, document.tokens
+    fitting = {token for token in tokens if _fits(text, token, token.fragments)}
+    how, best = "", list[int]()
+    for name, counted in _ways_to_count(text) if tokens else ():
+        own = {x for x in tokens if _fits(text, x, _recounted(x.fragments, counted))}
+        if own > fitting:
+            how, best, fitting = name, counted, own
+    if not how:
+        return given
+    written = [token.fragments[0] for token in tokens]
+    edges = [
+        [set(x) for x in zip(*own, strict=True)] for own in (written, _recounted(written, best))
+    ]
+
+    def is_right(span: Span, fragments: Fragments) -> bool:
+        """A model may have added spans in code points, which only the mended tokens bound."""
+        if span.quote is not None:
+            return _fits(text, span, fragments)
+        before, after = (
+            all(a in starts and b in ends for a, b in fragments) for starts, ends in edges
+        )
+        return after and not before
+
+    moved = {x: own if is_right(x, own) else _recounted(own, best) for x, own in given.items()}
+    if any(list(moved[span]) != list(own) for span, own in given.items()):
+        message = f"offsets {how}, as the tokens show; they are mended"
+        log.warn(source, message, document.line, quote(document.id) if document.id else "")
+    return moved
 
 
 def _ways_to_count(text: str) -> Iterator[tuple[str, list[int]]]:

@@ -74,6 +74,8 @@ class Document:
     spans: list[Span] = field(default_factory=list)
     relations: list[Relation] = field(default_factory=list)
     labels: list[Label] = field(default_factory=list)
+    tokens: Sequence[Span] = ()
+    """Tokens that quote their text, if some are not at their offsets. They show how it counts."""
     source: str | None = None
     """Its own file, where an export is made of several."""
 

@@ -109,6 +109,8 @@ def draft_of(record: Mapping[str, Any], place: Place, survey: Survey) -> Draft:
     _read_tags(draft, survey)
     _read_annotations(draft, survey)
     has_offsets = document.spans or document.relations or draft.groups or draft.tagging
+    if has_offsets:
+        document.tokens = _shifted_tokens(record.get("tokens"), document.text)
     if not has_text(record) and draft.keys and (has_offsets or not document.id):
         raise Unreadable(
             "the record has no `text`; write the text beside its annotations, as in "
@@ -118,6 +120,21 @@ def draft_of(record: Mapping[str, Any], place: Place, survey: Survey) -> Draft:
     survey.note("tool", _tool(draft))
     _warn_of_unused_keys(draft)
     return draft
+
+
+def _shifted_tokens(given: Any, text: str) -> list[Span]:
+    """The tokens that give their text and offsets, or none if all of them are in place."""
+    objects = (own for own in _entries(given) if isinstance(own, dict))
+    tokens = [
+        (start, end, word)
+        for own in objects
+        if isinstance(start := own.get("start"), int)
+        and isinstance(end := own.get("end"), int)
+        and isinstance(word := own.get("text"), str)
+    ]
+    if all(text[start:end] == word for start, end, word in tokens):
+        return []
+    return [Span("", [(start, end)], word) for start, end, word in tokens]
 
 
 def _tool(draft: Draft) -> str:

@@ -400,3 +400,22 @@ def test_tokens_show_how_offsets_count(lead, shift, span_shift, says):
     result = score_spans(hyp=[task], ref=[{"text": text, "label": [[at, at + 9, "PER"]]}])
     assert counts(result) == (1, 1, 1)
     assert says in " ".join(result.warnings) if says else not result.warnings
+
+
+def test_prodigy_tasks_that_ask_different_things_stay_apart(write):
+    def agreement(key, *questions):
+        tasks = [
+            {"text": TEXT, "_task_hash": n, "_annotator_id": who, key: questions[n]}
+            | {"accept": [answer], "answer": "accept"}
+            for who, n, answer in [("a", 0, 1), ("a", 1, 2), ("b", 1, 2), ("b", 0, 0)]
+        ]
+        result = agree([write("f", lines(*tasks))])
+        (pair,) = result.to_dict()["layers"]["item"]["pairs"]
+        return pair["units"], pair["f"]["best"], " ".join(result.warnings)
+
+    assert agreement("question", "Fluent?", "True?") == (2, 0.5, "")
+    assert "differ in 'html', but count as one" in agreement("html", "Fluent?", "True?")[2]
+    options = [{"id": n} for n in range(3)]
+    shuffled = agreement("options", options, options[::-1])[2]
+    assert "twice" in shuffled
+    assert "differ in" not in shuffled

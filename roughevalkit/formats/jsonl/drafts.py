@@ -109,6 +109,8 @@ def draft_of(record: Mapping[str, Any], place: Place, survey: Survey) -> Draft:
     _read_tags(draft, survey)
     _read_annotations(draft, survey)
     has_offsets = document.spans or document.relations or draft.groups or draft.tagging
+    if prodigy.is_task(record):
+        prodigy.name_by_question_key(document, record, place)
     if has_offsets:
         document.tokens = _shifted_tokens(record.get("tokens"), document.text)
     if not has_text(record) and draft.keys and (has_offsets or not document.id):

@@ -12,6 +12,8 @@ from roughevalkit.formats.jsonl.survey import Survey
 ANSWERS = ("accept", "reject", "ignore")
 _MARKS = ("_input_hash", "_task_hash", "_annotator_id", "_session_id", "_view_id")
 _YES_OR_NO_VIEWS = ("classification", "ner", "spans", "pos", "dep", "text", "html", "image")
+_WORK = {"answer", "accept", "spans", "relations", "tokens", "score", "priority", "flagged", "text"}
+"""The keys that change when one question is answered again."""
 _MANUAL_VIEWS = ("ner_manual", "spans_manual", "pos_manual", "relations")
 
 
@@ -73,6 +75,25 @@ def name_by_question(document: Document, task: Mapping[str, Any], question: list
     if not about:
         raise Unreadable("the task has no `text`, `id` or `_input_hash`; give it one")
     document.id = f"{about}: {', '.join(question)}" if question else document.id
+
+
+def name_by_question_key(document: Document, task: Mapping[str, Any], place: Place) -> None:
+    question = task.get("question")
+    if isinstance(question, str) and question.strip():
+        name_by_question(document, task, [place.identity(question, "`question`") or ""])
+
+
+def differing_keys(one: Mapping[str, Any], other: Mapping[str, Any]) -> list[str]:
+    """What two tasks show differently, if Prodigy holds them to be different tasks."""
+
+    def shown(task: Mapping[str, Any], key: str) -> Any:
+        value = task.get(key)
+        return sorted(map(repr, value)) if key == "options" and isinstance(value, list) else value
+
+    if one.get("_task_hash") == other.get("_task_hash"):
+        return []
+    keys = {key for key in (*one, *other) if not str(key).startswith("_")} - _WORK
+    return sorted(str(key) for key in keys if repr(shown(one, key)) != repr(shown(other, key)))
 
 
 def rate_by_answer(document: Document, task: Mapping[str, Any]) -> None:

@@ -10,7 +10,7 @@ from roughevalkit.files.json_records import Record
 from roughevalkit.formats.documents.records import Choice, Document, Export, Label
 from roughevalkit.formats.jsonl import prodigy, tags
 from roughevalkit.formats.jsonl.drafts import Draft, as_object, draft_of
-from roughevalkit.formats.jsonl.fields import Place, Unreadable
+from roughevalkit.formats.jsonl.fields import Place, Unreadable, key_name
 from roughevalkit.formats.jsonl.survey import Survey
 from roughevalkit.options import ReadOptions
 from roughevalkit.problems import Log
@@ -90,6 +90,7 @@ class Reading:
                 draft.document.spans += [replace(x, layer=groups[x.layer]) for x in draft.groups]
                 _label_by_scores(draft, survey)
                 documents += _finished(draft, survey, needs_label)
+        _warn_of_merged_tasks(self.drafts)
         self.log.stop_on_error()
         # An empty `label` shows no layer, and a system may have found nothing.
         layers = list(dict.fromkeys(layers)) or ["span", "item"]
@@ -97,6 +98,21 @@ class Reading:
         is_choice = survey.has("answers") and survey.has("layer", "item") and not is_multiple
         single = frozenset(["item"] if needs_label or is_choice else [])
         return Export("jsonl", documents, layers, multi_label, layout, needs_label=single)
+
+
+def _warn_of_merged_tasks(drafts: Sequence[Draft]) -> None:
+    """Any key may hold the question of a custom recipe, or only a note on the task."""
+    last: dict[tuple[str, str, str | None], Draft] = {}
+    for draft in drafts:
+        document = draft.document
+        if prodigy.is_task(draft.record) and (document.id or document.annotator):
+            unit = document.id, document.text, document.annotator
+            if unit in last and (keys := prodigy.differing_keys(last[unit].record, draft.record)):
+                draft.place.warn(
+                    f"tasks about one text differ in {', '.join(map(key_name, keys))}, but count "
+                    "as one; if they ask different things, give each its own `id` or `question`"
+                )
+            last[unit] = draft
 
 
 def _group_layers(survey: Survey) -> dict[str, str]:

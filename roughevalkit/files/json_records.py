@@ -28,7 +28,8 @@ def json_records(
 ) -> list[Record]:
     """An array at the top holds records, unless `is_one_record` says that it is one itself.
 
-    No message quotes the file, since the broken part may hold an e-mail address.
+    Broken records are left out, and the caller stops at the errors in the log once it has checked
+    the others. No message quotes the file, since the broken part may hold an e-mail address.
     """
     scanner, found, broken = _Scanner(source, data.decode()), list[Record](), 0
     while scanner.skip_space() and broken < _MOST_BROKEN_LINES:
@@ -40,10 +41,12 @@ def json_records(
             members = scanner.members()
             values = [member.value for member in members]
             found += [Record(line, values)] if is_one_record(values) else members
-        except json.JSONDecodeError as fault:
+        except (json.JSONDecodeError, InputError) as fault:
             broken += 1
             following = scanner.next_json_line(start)
-            if following is not None and fault.pos >= following:
+            if isinstance(fault, InputError):
+                log.error(source, fault.message, fault.line)
+            elif following is not None and fault.pos >= following:
                 log.error(source, "not valid JSON: the line ends too early; write it again", line)
             else:
                 cause = f"{fault.msg.removesuffix(' at').lower()} at column {fault.colno}"
@@ -52,7 +55,8 @@ def json_records(
                 break
             scanner.at, scanner.line = start, line
             scanner.move(following)
-    log.stop_on_error()
+    if not found or broken == _MOST_BROKEN_LINES:
+        log.stop_on_error()
     return found
 
 

@@ -58,7 +58,9 @@ def lines(*records):
 def export(*records, **options):
     log = Log()
     reading = reading_of_file("f", lines(*records).encode(), ReadOptions(**options), log)
-    return reading.export(reading.survey), " ".join(log.warnings())
+    found = reading.export(reading.survey)
+    log.stop_on_error()
+    return found, " ".join(log.warnings())
 
 
 def counts(result, layer="span"):
@@ -419,3 +421,17 @@ def test_prodigy_tasks_that_ask_different_things_stay_apart(write):
     shuffled = agreement("options", options, options[::-1])[2]
     assert "twice" in shuffled
     assert "differ in" not in shuffled
+
+
+def test_validate_lists_the_faults_of_every_stage(write):
+    faulty = [
+        '{"text": "b",',
+        '{"text": "c", "label": [[0, 9, "X"]]}',
+        '{"text": "d", "label": [], "label": []}',
+        '{"text": "e", "label": [[0, "1", "X"]]}',
+        '{"text": "f", "label": [[1, 0, "X"]]}',
+    ]
+    path = write("f", lines(PLAIN) + "\n".join(faulty))
+    assert [x.line for x in validate(path) if x.severity == "error"] == [2, 3, 4, 5, 6]
+    with pytest.raises(InputError, match=r"f:2: .*4 more"):
+        read(path)

@@ -5,7 +5,7 @@ import json
 import pytest
 from folder_cuts import assert_cuts_change_nothing
 
-from roughevalkit import InputError, agree, campaign, read, score
+from roughevalkit import InputError, agree, campaign, read, score, validate
 from roughevalkit.formats.jsonl.build import reading_of_file
 from roughevalkit.options import ReadOptions
 from roughevalkit.problems import Log
@@ -34,7 +34,9 @@ def task(*results, number=1, **more):
 def export(*tasks):
     log = Log()
     reading = reading_of_file("f", json.dumps(tasks).encode(), ReadOptions(), log)
-    return reading.export(reading.survey), " ".join(log.warnings())
+    found = reading.export(reading.survey)
+    log.stop_on_error()
+    return found, " ".join(log.warnings())
 
 
 def minimal(full):
@@ -210,3 +212,10 @@ def test_a_skipped_single_choice_is_no_rating(write, rest, is_one_file):
     assert counts(full, gap) == counts(gap, full, missing="skip") == (1, 1, 1)
     assert counts(gap, full) == (1, 1, 2)
     assert counts(full, both) == (2, 2, 2)
+
+
+def test_validate_lists_the_faults_of_every_task(write):
+    outside, unlabelled = region("a", 0, 99, "PER"), {**ADA, "value": {"start": 0, "end": 3}}
+    tasks = [task(ADA), {"data": {}, "annotations": 3}, task(unlabelled), task(outside, number=2)]
+    path = write("f.json", "[" + ",\n".join(map(json.dumps, tasks)) + "]")
+    assert [x.line for x in validate(path) if x.severity == "error"] == [2, 3, 4]

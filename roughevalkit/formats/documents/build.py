@@ -51,7 +51,6 @@ def contents_of(source: str, export: Export, options: ReadOptions, log: Log) -> 
     collected = _collect(work, source, log)
     for name in export.layers:
         collected.setdefault(name, _Rows(_USUAL.get(name, Span)))
-    log.stop_on_error()
     names = [*(n for n in _USUAL if n in collected), *sorted(collected.keys() - _USUAL.keys())]
     marks = _marks([collected[name] for name in names], options)
     alternative, alternatives = read_marks(marks, source, log)

@@ -45,7 +45,10 @@ class Json(DocumentFormat):
         from roughevalkit.formats.jsonl.build import reading_of_file
         from roughevalkit.problems import Log
 
-        return reading_of_file(source, data, replace(options), Log()).survey
+        log = Log()
+        reading = reading_of_file(source, data, replace(options), log)
+        log.stop_on_error()
+        return reading.survey
 
     def read_part(
         self, source: str, data: bytes, options: ReadOptions, log: Log, survey: Survey | None

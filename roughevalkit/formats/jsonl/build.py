@@ -19,6 +19,7 @@ def reading_of_file(
 ) -> Reading | TaskReading:
     records = json_records(source, data, log, is_one_record)
     if all(record.value == [] for record in records):
+        log.stop_on_error()
         raise InputError("holds no record; check that the export finished", source, 1)
     return reading_of(source, records, options, log)
 

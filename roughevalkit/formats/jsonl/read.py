@@ -20,7 +20,10 @@ _USUAL_LAYERS = ("span", "relation", "item")
 
 
 class Reading:
-    """Drafts each record and takes the `survey`. `export` then finishes the documents."""
+    """Drafts each record and takes the `survey`. `export` then finishes the documents.
+
+    Faulty records are logged and left out. `contents_of` stops at them, after checking the others.
+    """
 
     def __init__(
         self, source: str, records: Sequence[Record], options: ReadOptions, log: Log
@@ -32,7 +35,6 @@ class Reading:
             place = Place(source, log, line, f"record {number}" if are_crowded else "")
             with place.reading():
                 self._add(draft_of(as_object(value), place, self.survey))
-        log.stop_on_error()
         self.taggings = [own.tagging for own in self.drafts if own.tagging and own.tagging.tags]
         self.column = None
         if self.taggings:
@@ -49,6 +51,7 @@ class Reading:
     def export(self, survey: Survey) -> Export:
         tools = [tool for tool in survey.values("tool") if tool]
         if not (tools or survey.has("annotations")):
+            self.log.stop_on_error()
             raise InputError(
                 "no record has a key with annotations; put spans under `entities`, labels under "
                 "`label`, or tags under `ner_tags` beside `tokens`",
@@ -91,7 +94,6 @@ class Reading:
                 _label_by_scores(draft, survey)
                 documents += _finished(draft, survey, needs_label)
         _warn_of_merged_tasks(self.drafts)
-        self.log.stop_on_error()
         # An empty `label` shows no layer, and a system may have found nothing.
         layers = list(dict.fromkeys(layers)) or ["span", "item"]
         multi_label = frozenset(["item"] if is_multiple else [])

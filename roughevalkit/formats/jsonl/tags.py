@@ -98,12 +98,13 @@ def decode(
 ) -> tuple[str, dict[str, str]]:
     """Adds the spans to their documents. Gives their layer, and how the tags were understood."""
     options = replace(options, label_map={})
-    if options.notation != "plain":
+    are_ids = [bool(_ID.fullmatch(str(cell))) for cell in column.cells]
+    if options.notation != "plain" and any(are_ids):
         column.report(
             "error",
             "a tag is an id, which says nothing of spans; name the ids with --map, as in the "
             "lines 0,O and 1,B-PER, or with label_map={0: 'O', 1: 'B-PER'}",
-            column.tokens_with([bool(_ID.fullmatch(str(cell))) for cell in column.cells]),
+            column.tokens_with(are_ids),
         )
         column.log.stop_on_error()
     notation = notation_of(survey, options, options.notation)

@@ -45,7 +45,10 @@ class _Draft:
 
 
 class Reading:
-    """Reads each task and takes the `survey`. `export` then makes the documents."""
+    """Reads each task and takes the `survey`. `export` then makes the documents.
+
+    Faulty tasks are logged and left out. `contents_of` stops at them, after checking the others.
+    """
 
     def __init__(
         self, source: str, records: Sequence[Record], options: ReadOptions, log: Log
@@ -59,7 +62,6 @@ class Reading:
                 self.survey.note("export", "full" if is_full(value) else "JSON-MIN")
         for task in self.tasks:
             self._survey(task)
-        log.stop_on_error()
 
     def _survey(self, task: Task) -> None:
         """Facts are kept apart for annotations and predictions, since only one kind is read."""
@@ -84,6 +86,7 @@ class Reading:
     def export(self, survey: Survey) -> Export:
         kind = _kind(survey)
         if not survey.has(kind):
+            self.log.stop_on_error()
             message = "no task has an annotation or a prediction; export the project once it has"
             raise InputError(message, self.source, self.tasks[0].place.line)
         text_key, target = _text_key(survey, kind), survey.commonest(f"{kind} marks")
@@ -99,7 +102,6 @@ class Reading:
                 for document in _documents(task, kind, text_key, target, names):
                     _check_answered(document, single, controls, task.place)
                     documents.append(document)
-        self.log.stop_on_error()
         layout: dict[str, str | int] = {"export": " and ".join(survey.values("export"))}
         if text_key is not None:
             layout["text from"] = fields.without_address(text_key)

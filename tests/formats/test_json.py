@@ -435,3 +435,15 @@ def test_validate_lists_the_faults_of_every_stage(write):
     assert [x.line for x in validate(path) if x.severity == "error"] == [2, 3, 4, 5, 6]
     with pytest.raises(InputError, match=r"f:2: .*4 more"):
         read(path)
+
+
+@pytest.mark.parametrize(("label", "layer"), [(PLAIN["label"], "span"), (["x"], "item")])
+@pytest.mark.parametrize(
+    "blank",
+    [{"text": TEXT, "label": []}, {"data": {"text": TEXT}, "annotations": [{"result": []}]}],
+)
+def test_a_file_that_marks_nothing_adds_no_layer(write, blank, label, layer):
+    empty, full = write("a", lines(blank)), write("b", lines({"text": TEXT, "label": label}))
+    for result in (score(empty, full), score(full, empty), agree([empty, full])):
+        assert list(result.layers) == [layer]
+    assert counts(score(empty, full), layer) == (0, 0, len(label))

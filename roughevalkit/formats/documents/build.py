@@ -95,6 +95,7 @@ def contents_of(source: str, export: Export, options: ReadOptions, log: Log) -> 
         multi_label=export.multi_label,
         controls=export.controls,
         needs_label=export.needs_label,
+        shows_no_layer=export.shows_no_layer and not any(map(len, layers.values())),
     )
 
 

@@ -25,6 +25,8 @@ class Documents(Contents):
     """By layer, the control of Label Studio that gives it."""
     projects: frozenset[frozenset[Control]] = frozenset()
     """The controls of each other input, which have a say in the names of those layers."""
+    shows_no_layer: bool = False
+    """Whether nothing at all is marked, so that its layers only stand in for those of others."""
     keeps_layers: bool = False
     """Whether other files must follow its names, as all systems of a campaign do."""
 

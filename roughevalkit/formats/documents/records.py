@@ -95,3 +95,5 @@ class Export:
     """By layer, the control that gives it."""
     needs_label: frozenset[str] = frozenset()
     """The single choices: a document with no label in such a layer is not rated there."""
+    shows_no_layer: bool = False
+    """Whether nothing at all is marked, so that `layers` only stands in for those of others."""

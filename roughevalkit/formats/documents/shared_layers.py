@@ -20,7 +20,7 @@ from roughevalkit.problems import Log, listing, quote
 def with_shared_layers(files: Sequence[Contents], refs: int, log: Log) -> list[Contents]:
     """An export with no item of some layer says that there is none: it still has that layer."""
     files = [file if isinstance(file, Documents) else _like_an_export(file) for file in files]
-    files = with_common_names(files)
+    files = _without_stand_in_layers(with_common_names(files))
     warn_of_other_controls(files, log)
     models: dict[str, tuple[Contents, Layer]] = {}
     for file in files:
@@ -38,6 +38,18 @@ def with_shared_layers(files: Sequence[Contents], refs: int, log: Log) -> list[C
     files = [x for side in (files[:refs], files[refs:]) for x in _with_single_choices(side, log)]
     empty = {name: layer.emptied().as_read() for name, (_, layer) in models.items()}
     return [_completed(file, empty) if isinstance(file, Documents) else file for file in files]
+
+
+def _without_stand_in_layers(files: Sequence[Contents]) -> list[Contents]:
+    """A file that marks nothing has the layers of the others, and adds none of its own."""
+    blank = [isinstance(file, Documents) and file.shows_no_layer for file in files]
+    shown = {name for x, own in zip(files, blank, strict=True) if not own for name in x.layers}
+    return [
+        replace(file, layers={name: x for name, x in file.layers.items() if name in shown})
+        if is_blank and shown
+        else file
+        for file, is_blank in zip(files, blank, strict=True)
+    ]
 
 
 def _kind(layer: Layer) -> str:

@@ -95,11 +95,19 @@ class Reading:
                 documents += _finished(draft, survey, needs_label)
         _warn_of_merged_tasks(self.drafts)
         # An empty `label` shows no layer, and a system may have found nothing.
-        layers = list(dict.fromkeys(layers)) or ["span", "item"]
+        shown = list(dict.fromkeys(layers))
         multi_label = frozenset(["item"] if is_multiple else [])
         is_choice = survey.has("answers") and survey.has("layer", "item") and not is_multiple
         single = frozenset(["item"] if needs_label or is_choice else [])
-        return Export("jsonl", documents, layers, multi_label, layout, needs_label=single)
+        return Export(
+            "jsonl",
+            documents,
+            shown or ["span", "item"],
+            multi_label,
+            layout,
+            needs_label=single,
+            shows_no_layer=not shown,
+        )
 
 
 def _warn_of_merged_tasks(drafts: Sequence[Draft]) -> None:

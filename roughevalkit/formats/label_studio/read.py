@@ -111,7 +111,16 @@ class Reading:
         if survey.has("predictions"):
             layout["predictions"] = "read" if kind == "predictions" else "left out"
         layers = list(names.values()) or ["span", "item"]
-        return Export("label-studio", documents, layers, multi_label, layout, controls, single)
+        return Export(
+            "label-studio",
+            documents,
+            layers,
+            multi_label,
+            layout,
+            controls,
+            single,
+            shows_no_layer=not names,
+        )
 
 
 def _note(result: _Result, task: Task, kind: str, survey: Survey) -> None:

@@ -447,3 +447,9 @@ def test_a_file_that_marks_nothing_adds_no_layer(write, blank, label, layer):
     for result in (score(empty, full), score(full, empty), agree([empty, full])):
         assert list(result.layers) == [layer]
     assert counts(score(empty, full), layer) == (0, 0, len(label))
+
+
+@pytest.mark.parametrize(("end", "warnings"), [(3, 1), (4, 0)])
+def test_a_span_that_cuts_off_an_accent_is_told(write, end, warnings):
+    problems = validate(write("f", lines({"text": "Zoe\u0308 left", "label": [[0, end, "PER"]]})))
+    assert ["from its accent" in own.message for own in problems] == [True] * warnings

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 from itertools import accumulate, product
@@ -12,6 +13,7 @@ from roughevalkit.problems import Log, quote
 
 Fragments = Sequence[tuple[int, int]]
 
+_ACCENT = re.compile("[\u0300-\u036f]")
 _UNITS: dict[str, Callable[[str], int]] = {
     "": len,
     "count UTF-16 units": lambda character: 1 + (character > "\uffff"),
@@ -36,7 +38,22 @@ def checked_offsets(document: Document, source: str, log: Log) -> dict[Span, Fra
         found = _mended_by_tokens(document, found, source, log) if mended is found else mended
         for span, fragments in found.items():
             _report(document, span, fragments, source, log)
+    if not text.isascii() and _ACCENT.search(text):
+        _warn_of_cut_accents(document, found, source, log)
     return found
+
+
+def _warn_of_cut_accents(
+    document: Document, found: dict[Span, Fragments], source: str, log: Log
+) -> None:
+    """Where spans quote nothing, this is the only sign of a text that was normalised later."""
+    for span, fragments in found.items():
+        if any(_ACCENT.match(document.text, at) for pair in fragments for at in pair if at > 0):
+            message = (
+                "span cuts a letter from its accent; if the text was decomposed (NFD) after it was "
+                "annotated, all later offsets are off, so give the text as it was"
+            )
+            log.warn(source, message, span.line or document.line)
 
 
 def _is_inside(text: str, fragments: Fragments) -> bool:

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from roughevalkit.annotations.addresses import without_address
 from roughevalkit.errors import InputError
 from roughevalkit.files.json_records import Record
 from roughevalkit.formats.documents.controls import LAYERS, layer_names
@@ -67,7 +68,7 @@ class Reading:
         """Facts are kept apart for annotations and predictions, since only one kind is read."""
         survey = self.survey
         for key, text in task.data.items():
-            if text and (fields.without_address(text) == text or " " in text):
+            if text and (without_address(text) == text or " " in text):
                 survey.note("text size", key, len(text))
         for key in task.unclear:
             survey.note("unclear", key)
@@ -104,7 +105,7 @@ class Reading:
                     documents.append(document)
         layout: dict[str, str | int] = {"export": " and ".join(survey.values("export"))}
         if text_key is not None:
-            layout["text from"] = fields.without_address(text_key)
+            layout["text from"] = without_address(text_key)
         for (layer, control), name in names.items():
             if name == layer != "relation":
                 layout[f"{layer} from"] = control
@@ -160,7 +161,7 @@ def controls_of(survey: Survey) -> frozenset[Control]:
 
 
 def _control_name(key: str) -> str:
-    return fields.without_address(key.encode(errors="replace").decode().strip()) or "_"
+    return without_address(key.encode(errors="replace").decode().strip()) or "_"
 
 
 def _documents(
@@ -176,7 +177,7 @@ def _documents(
     for work in task.annotations if kind == "annotations" else task.predictions:
         for key in guessed:
             place.warn(f"{key_name(key)} is read as a choice, but may be data; use the full export")
-        more = [single_choice(key, fields.without_address(own)) for key, own in guessed.items()]
+        more = [single_choice(key, without_address(own)) for key, own in guessed.items()]
         draft = _draft_of(replace(work, results=[*work.results, *more]), place)
         document = Document(text, place.line, task.id, draft.annotator)
         for result in draft.results:

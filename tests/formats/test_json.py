@@ -9,7 +9,7 @@ import pytest
 from click.testing import CliRunner
 from folder_cuts import assert_cuts_change_nothing
 
-from roughevalkit import InputError, campaign, explain, read, score, score_spans, validate
+from roughevalkit import InputError, agree, campaign, explain, read, score, score_spans, validate
 from roughevalkit.cli import main
 from roughevalkit.formats.jsonl.build import reading_of_file
 from roughevalkit.limits import DEEPEST_JSON
@@ -58,7 +58,9 @@ def lines(*records):
 def export(*records, **options):
     log = Log()
     reading = reading_of_file("f", lines(*records).encode(), ReadOptions(**options), log)
-    return reading.export(reading.survey), " ".join(log.warnings())
+    found = reading.export(reading.survey)
+    log.stop_on_error()
+    return found, " ".join(log.warnings())
 
 
 def counts(result, layer="span"):
@@ -364,3 +366,90 @@ def test_the_public_exports_serve_every_command(shared):
         assert all(layer.f.best == 1 for layer in score(path, path).layers.values()), path
         assert explain(path, path)
         assert len(campaign({"a": path, "b": path}, ref=path, resamples=5).systems) == 2
+
+
+def test_a_prodigy_task_with_spans_and_no_option_rates_only_the_spans(write):
+    tasks = [
+        {"text": f"{TEXT} {n}", "spans": OBJECTS, "accept": accept, "answer": "accept"}
+        | {"_annotator_id": who}
+        for n, who, accept in [(1, "a", ["x"]), (1, "b", ["x"]), (2, "a", ["y"]), (2, "b", [])]
+    ]
+    layers = agree([write("f", lines(*tasks))]).to_dict()["layers"]
+    assert {name: own["pairs"][0]["units"] for name, own in layers.items()} == {
+        "span": 2,
+        "item": 1,
+    }
+
+
+@pytest.mark.parametrize(
+    ("lead", "shift", "span_shift", "says"),
+    [
+        ("😀😀 ", 2, 2, "UTF-16 units, as the tokens show"),
+        ("é ", 1, 1, "UTF-8 bytes, as the tokens show"),
+        ("a\r\n", -1, -1, "CRLF line break as one character, as the tokens show"),
+        ("😀😀 ", 2, 0, None),
+        ("😀😀 ", 0, 0, None),
+    ],
+)
+def test_tokens_show_how_offsets_count(lead, shift, span_shift, says):
+    text, at = lead + TEXT, len(lead)
+    tokens = [
+        {"text": TEXT[start:end], "start": at + start + shift, "end": at + end + shift}
+        for start, end in [(0, 3), (4, 9)]
+    ]
+    span = {"start": at + span_shift, "end": at + 9 + span_shift, "label": "PER"}
+    task = {"text": text, "tokens": tokens, "spans": [span], "answer": "accept"}
+    result = score_spans(hyp=[task], ref=[{"text": text, "label": [[at, at + 9, "PER"]]}])
+    assert counts(result) == (1, 1, 1)
+    assert says in " ".join(result.warnings) if says else not result.warnings
+
+
+def test_prodigy_tasks_that_ask_different_things_stay_apart(write):
+    def agreement(key, *questions):
+        tasks = [
+            {"text": TEXT, "_task_hash": n, "_annotator_id": who, key: questions[n]}
+            | {"accept": [answer], "answer": "accept"}
+            for who, n, answer in [("a", 0, 1), ("a", 1, 2), ("b", 1, 2), ("b", 0, 0)]
+        ]
+        result = agree([write("f", lines(*tasks))])
+        (pair,) = result.to_dict()["layers"]["item"]["pairs"]
+        return pair["units"], pair["f"]["best"], " ".join(result.warnings)
+
+    assert agreement("question", "Fluent?", "True?") == (2, 0.5, "")
+    assert "differ in 'html', but count as one" in agreement("html", "Fluent?", "True?")[2]
+    options = [{"id": n} for n in range(3)]
+    shuffled = agreement("options", options, options[::-1])[2]
+    assert "twice" in shuffled
+    assert "differ in" not in shuffled
+
+
+def test_validate_lists_the_faults_of_every_stage(write):
+    faulty = [
+        '{"text": "b",',
+        '{"text": "c", "label": [[0, 9, "X"]]}',
+        '{"text": "d", "label": [], "label": []}',
+        '{"text": "e", "label": [[0, "1", "X"]]}',
+        '{"text": "f", "label": [[1, 0, "X"]]}',
+    ]
+    path = write("f", lines(PLAIN) + "\n".join(faulty))
+    assert [x.line for x in validate(path) if x.severity == "error"] == [2, 3, 4, 5, 6]
+    with pytest.raises(InputError, match=r"f:2: .*4 more"):
+        read(path)
+
+
+@pytest.mark.parametrize(("label", "layer"), [(PLAIN["label"], "span"), (["x"], "item")])
+@pytest.mark.parametrize(
+    "blank",
+    [{"text": TEXT, "label": []}, {"data": {"text": TEXT}, "annotations": [{"result": []}]}],
+)
+def test_a_file_that_marks_nothing_adds_no_layer(write, blank, label, layer):
+    empty, full = write("a", lines(blank)), write("b", lines({"text": TEXT, "label": label}))
+    for result in (score(empty, full), score(full, empty), agree([empty, full])):
+        assert list(result.layers) == [layer]
+    assert counts(score(empty, full), layer) == (0, 0, len(label))
+
+
+@pytest.mark.parametrize(("end", "warnings"), [(3, 1), (4, 0)])
+def test_a_span_that_cuts_off_an_accent_is_told(write, end, warnings):
+    problems = validate(write("f", lines({"text": "Zoe\u0308 left", "label": [[0, end, "PER"]]})))
+    assert ["from its accent" in own.message for own in problems] == [True] * warnings

@@ -5,7 +5,7 @@ import json
 import pytest
 from folder_cuts import assert_cuts_change_nothing
 
-from roughevalkit import InputError, read, score
+from roughevalkit import InputError, agree, campaign, read, score, validate
 from roughevalkit.formats.jsonl.build import reading_of_file
 from roughevalkit.options import ReadOptions
 from roughevalkit.problems import Log
@@ -34,7 +34,9 @@ def task(*results, number=1, **more):
 def export(*tasks):
     log = Log()
     reading = reading_of_file("f", json.dumps(tasks).encode(), ReadOptions(), log)
-    return reading.export(reading.survey), " ".join(log.warnings())
+    found = reading.export(reading.survey)
+    log.stop_on_error()
+    return found, " ".join(log.warnings())
 
 
 def minimal(full):
@@ -128,3 +130,92 @@ def test_a_real_project_scores_1_against_its_minimal_form(write, shared):
     assert (counts.matched, counts.hypothesis, counts.reference) == (13, 13, 13)
     assert len(read(folder / "relations.json").items("relation")) == 7
     assert len(read(folder / "relations-min.json").items("span")) == 34
+
+
+TOPIC, MOOD = whole("choices", "topic", ["travel"]), whole("choices", "mood", ["calm"])
+
+
+def saved(write, name, annotator, *results, first=1):
+    """An export with one task for each list of results."""
+    tasks = [
+        {
+            "id": number,
+            "data": {"text": f"{TEXT} on day {number}"},
+            "annotations": [{"completed_by": annotator, "result": own}],
+        }
+        for number, own in enumerate(results, first)
+    ]
+    return write(name, json.dumps(tasks))
+
+
+def pair_of(result, layer):
+    (pair,) = result.to_dict()["layers"][layer]["pairs"]
+    return pair["units"], pair["f"]["best"]
+
+
+@pytest.mark.parametrize(
+    ("shared", "other", "names"),
+    [(TOPIC, MOOD, ["topic", "mood"]), (ADA, region("c", 4, 8, "V", "verbs"), ["ner", "verbs"])],
+)
+def test_a_control_has_one_name_in_all_files(write, shared, other, names):
+    both, one = saved(write, "a.json", 1, [shared, other]), saved(write, "b.json", 2, [shared])
+    for result in (score(both, one), score(one, both)):
+        assert set(result.layers) == set(names)
+        assert result.layers[names[0]].counts.matched == 1
+    result = agree([both, one])
+    assert (set(result.layers), pair_of(result, names[0])) == (set(names), (1, 1))
+    # Marking no span says "nothing", but an unanswered single choice is no rating.
+    assert result.layers[names[1]].units == (names[1] == "verbs")
+
+
+def test_a_control_keeps_its_name_where_a_folder_lacks_a_file(write):
+    a = saved(write, "a/1.json", 1, [TOPIC, MOOD]).parent
+    for name, annotator in (("b", 2), ("c", 3)):
+        saved(write, f"{name}/1.json", annotator, [TOPIC])
+        saved(write, f"{name}/2.json", annotator, [TOPIC], first=2)
+    b, c = a.with_name("b"), a.with_name("c")
+    result = score(a, b)
+    assert (set(result.layers), result.layers["topic"].counts.reference) == ({"topic", "mood"}, 2)
+    assert set(agree([a, b, c]).layers) == {"topic", "mood"}
+
+
+def test_lone_controls_of_different_names_are_compared_with_a_warning(write):
+    result = score(saved(write, "a.json", 1, [TOPIC]), saved(write, "b.json", 2, [MOOD]))
+    assert list(result.layers) == ["item"]
+    assert "'topic' is compared with 'mood'" in " ".join(result.warnings)
+
+
+def test_the_reference_names_the_layers_of_a_campaign(write):
+    both, one = saved(write, "a.json", 1, [TOPIC, MOOD]), saved(write, "b.json", 2, [TOPIC])
+    systems = campaign([both, one], one, resamples=100).systems
+    assert [own.layers["item"].f.best for own in systems.values()] == [1, 1]
+
+
+@pytest.mark.parametrize("rest", [[], [MOOD], [ADA]])
+@pytest.mark.parametrize("is_one_file", [False, True])
+def test_a_skipped_single_choice_is_no_rating(write, rest, is_one_file):
+    full = saved(write, "a.json", 1, [TOPIC, *rest], [TOPIC, *rest])
+    gap = saved(write, "b.json", 2, [TOPIC, *rest], rest)
+    both = write(
+        "both.json", json.dumps(json.loads(full.read_text()) + json.loads(gap.read_text()))
+    )
+    given, layer = [both] if is_one_file else [full, gap], "topic" if MOOD in rest else "item"
+    result = agree(given)
+    assert pair_of(result, layer) == (1, 1)
+    assert "counts as not rated" in " ".join(result.warnings)
+    assert [pair_of(result, x) for x in result.layers if x != layer] == [(2, 1)] * len(rest)
+    assert pair_of(agree(given, sets="all"), layer) == (2, pytest.approx(2 / 3))
+
+    def counts(hyp, ref, **options):
+        return tuple(vars(score(hyp, ref, **options).layers[layer].counts).values())
+
+    assert counts(full, gap) == counts(gap, full, missing="skip") == (1, 1, 1)
+    assert counts(gap, full) == (1, 1, 2)
+    assert counts(full, both) == (2, 2, 2)
+
+
+def test_validate_lists_the_faults_of_every_task(write):
+    outside, unlabelled = region("a", 0, 99, "PER"), {**ADA, "value": {"start": 0, "end": 3}}
+    tasks = [task(ADA), {"data": {}, "annotations": 3}, task(unlabelled), task(outside, number=2)]
+    path = write("f.json", "[" + ",\n".join(map(json.dumps, tasks)) + "]")
+    assert [x.line for x in validate(path) if x.severity == "error"] == [2, 3, 4]

@@ -7,6 +7,15 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
+
+
+class Control(NamedTuple):
+    """A question of a Label Studio project."""
+
+    layer: str
+    """The one that it gives if no other control does."""
+    name: str
 
 
 @dataclass(frozen=True)
@@ -65,6 +74,8 @@ class Document:
     spans: list[Span] = field(default_factory=list)
     relations: list[Relation] = field(default_factory=list)
     labels: list[Label] = field(default_factory=list)
+    tokens: Sequence[Span] = ()
+    """Tokens that quote their text, if some are not at their offsets. They show how it counts."""
     source: str | None = None
     """Its own file, where an export is made of several."""
 
@@ -80,3 +91,9 @@ class Export:
     multi_label: frozenset[str] = frozenset()
     """The layers of which the export says that all of a document's labels hold."""
     layout: Mapping[str, str | int] = field(default_factory=dict)
+    controls: Mapping[str, Control] = field(default_factory=dict)
+    """By layer, the control that gives it."""
+    needs_label: frozenset[str] = frozenset()
+    """The single choices: a document with no label in such a layer is not rated there."""
+    shows_no_layer: bool = False
+    """Whether nothing at all is marked, so that `layers` only stands in for those of others."""

@@ -12,6 +12,7 @@ from roughevalkit.annotations.layer import GAPS
 from roughevalkit.arrays import filled
 from roughevalkit.errors import InputError
 from roughevalkit.formats.documents.contents import Documents
+from roughevalkit.formats.documents.controls import warn_of_other_controls, with_common_names
 from roughevalkit.formats.documents.passages import bare
 from roughevalkit.problems import Log, listing, quote
 
@@ -19,6 +20,8 @@ from roughevalkit.problems import Log, listing, quote
 def with_shared_layers(files: Sequence[Contents], refs: int, log: Log) -> list[Contents]:
     """An export with no item of some layer says that there is none: it still has that layer."""
     files = [file if isinstance(file, Documents) else _like_an_export(file) for file in files]
+    files = _without_stand_in_layers(with_common_names(files))
+    warn_of_other_controls(files, log)
     models: dict[str, tuple[Contents, Layer]] = {}
     for file in files:
         for name, layer in file.layers.items():
@@ -32,8 +35,21 @@ def with_shared_layers(files: Sequence[Contents], refs: int, log: Log) -> list[C
     if len(files) > refs:
         for side, fate in ((files[:refs], "wrong"), (files[refs:], "missed")):
             _warn_of_lacking(side, [n for n, (_, x) in models.items() if len(x)], fate, log)
+    files = [x for side in (files[:refs], files[refs:]) for x in _with_single_choices(side, log)]
     empty = {name: layer.emptied().as_read() for name, (_, layer) in models.items()}
     return [_completed(file, empty) if isinstance(file, Documents) else file for file in files]
+
+
+def _without_stand_in_layers(files: Sequence[Contents]) -> list[Contents]:
+    """A file that marks nothing has the layers of the others, and adds none of its own."""
+    blank = [isinstance(file, Documents) and file.shows_no_layer for file in files]
+    shown = {name for x, own in zip(files, blank, strict=True) if not own for name in x.layers}
+    return [
+        replace(file, layers={name: x for name, x in file.layers.items() if name in shown})
+        if is_blank and shown
+        else file
+        for file, is_blank in zip(files, blank, strict=True)
+    ]
 
 
 def _kind(layer: Layer) -> str:
@@ -49,6 +65,20 @@ def _warn_of_lacking(side: Sequence[Contents], names: Sequence[str], fate: str, 
         if lacked:
             message = f"has no layer {listing(lacked)}, so the other side's items there are {fate}"
             log.warn(side[0].source, message, layers=lacked)
+
+
+def _with_single_choices(side: Sequence[Contents], log: Log) -> list[Contents]:
+    """An annotator who never answered a single choice, which others did, gave no rating there."""
+    single = frozenset[str]().union(*(file.needs_label for file in side))
+    found, told = [], set[str]()
+    for file in side:
+        lacked = sorted(single - file.layers.keys()) if isinstance(file, Documents) else []
+        if lacked and not file.is_absent and file.source not in told:
+            told.add(file.source)
+            message = f"has no layer {listing(lacked)}, and so has no say there"
+            log.warn(file.source, message, layers=lacked)
+        found.append(replace(file, needs_label=file.needs_label.union(lacked)) if lacked else file)
+    return found
 
 
 def _completed(file: Documents, empty: dict[str, Layer]) -> Documents:

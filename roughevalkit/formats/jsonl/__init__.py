@@ -45,7 +45,10 @@ class Json(DocumentFormat):
         from roughevalkit.formats.jsonl.build import reading_of_file
         from roughevalkit.problems import Log
 
-        return reading_of_file(source, data, replace(options), Log()).survey
+        log = Log()
+        reading = reading_of_file(source, data, replace(options), log)
+        log.stop_on_error()
+        return reading.survey
 
     def read_part(
         self, source: str, data: bytes, options: ReadOptions, log: Log, survey: Survey | None
@@ -57,3 +60,13 @@ class Json(DocumentFormat):
         # The folder's survey lacks a file that was piped in, or that has an error.
         whole = survey + reading.survey.missing_from(survey) if survey else reading.survey
         return contents_of(source, reading.export(whole), options, log)
+
+    def stand_in(self, blank: Contents, survey: Survey) -> Contents:
+        from dataclasses import replace
+
+        from roughevalkit.formats.documents.contents import Documents
+        from roughevalkit.formats.label_studio.read import controls_of
+
+        if not isinstance(blank, Documents):
+            return blank
+        return replace(blank, projects=blank.projects | {controls_of(survey)})

@@ -19,6 +19,7 @@ def reading_of_file(
 ) -> Reading | TaskReading:
     records = json_records(source, data, log, is_one_record)
     if all(record.value == [] for record in records):
+        log.stop_on_error()
         raise InputError("holds no record; check that the export finished", source, 1)
     return reading_of(source, records, options, log)
 
@@ -30,5 +31,5 @@ def reading_of(
     if options.input_format == "label-studio" or (are_tasks and not options.input_format):
         if options.strict or options.separator or options.notation:
             log.warn(source, FOR_TAGS)
-        return TaskReading(source, records, log)
+        return TaskReading(source, records, options, log)
     return Reading(source, records, options, log)

@@ -10,7 +10,7 @@ from roughevalkit.files.json_records import Record
 from roughevalkit.formats.documents.records import Choice, Document, Export, Label
 from roughevalkit.formats.jsonl import prodigy, tags
 from roughevalkit.formats.jsonl.drafts import Draft, as_object, draft_of
-from roughevalkit.formats.jsonl.fields import Place, Unreadable
+from roughevalkit.formats.jsonl.fields import Place, Unreadable, key_name
 from roughevalkit.formats.jsonl.survey import Survey
 from roughevalkit.options import ReadOptions
 from roughevalkit.problems import Log
@@ -20,7 +20,10 @@ _USUAL_LAYERS = ("span", "relation", "item")
 
 
 class Reading:
-    """Drafts each record and takes the `survey`. `export` then finishes the documents."""
+    """Drafts each record and takes the `survey`. `export` then finishes the documents.
+
+    Faulty records are logged and left out. `contents_of` stops at them, after checking the others.
+    """
 
     def __init__(
         self, source: str, records: Sequence[Record], options: ReadOptions, log: Log
@@ -32,7 +35,6 @@ class Reading:
             place = Place(source, log, line, f"record {number}" if are_crowded else "")
             with place.reading():
                 self._add(draft_of(as_object(value), place, self.survey))
-        log.stop_on_error()
         self.taggings = [own.tagging for own in self.drafts if own.tagging and own.tagging.tags]
         self.column = None
         if self.taggings:
@@ -49,6 +51,7 @@ class Reading:
     def export(self, survey: Survey) -> Export:
         tools = [tool for tool in survey.values("tool") if tool]
         if not (tools or survey.has("annotations")):
+            self.log.stop_on_error()
             raise InputError(
                 "no record has a key with annotations; put spans under `entities`, labels under "
                 "`label`, or tags under `ner_tags` beside `tokens`",
@@ -90,11 +93,36 @@ class Reading:
                 draft.document.spans += [replace(x, layer=groups[x.layer]) for x in draft.groups]
                 _label_by_scores(draft, survey)
                 documents += _finished(draft, survey, needs_label)
-        self.log.stop_on_error()
+        _warn_of_merged_tasks(self.drafts)
         # An empty `label` shows no layer, and a system may have found nothing.
-        layers = list(dict.fromkeys(layers)) or ["span", "item"]
+        shown = list(dict.fromkeys(layers))
         multi_label = frozenset(["item"] if is_multiple else [])
-        return Export("jsonl", documents, layers, multi_label, layout)
+        is_choice = survey.has("answers") and survey.has("layer", "item") and not is_multiple
+        single = frozenset(["item"] if needs_label or is_choice else [])
+        return Export(
+            "jsonl",
+            documents,
+            shown or ["span", "item"],
+            multi_label,
+            layout,
+            needs_label=single,
+            shows_no_layer=not shown,
+        )
+
+
+def _warn_of_merged_tasks(drafts: Sequence[Draft]) -> None:
+    """Any key may hold the question of a custom recipe, or only a note on the task."""
+    last: dict[tuple[str, str, str | None], Draft] = {}
+    for draft in drafts:
+        document = draft.document
+        if prodigy.is_task(draft.record) and (document.id or document.annotator):
+            unit = document.id, document.text, document.annotator
+            if unit in last and (keys := prodigy.differing_keys(last[unit].record, draft.record)):
+                draft.place.warn(
+                    f"tasks about one text differ in {', '.join(map(key_name, keys))}, but count "
+                    "as one; if they ask different things, give each its own `id` or `question`"
+                )
+            last[unit] = draft
 
 
 def _group_layers(survey: Survey) -> dict[str, str]:
@@ -149,7 +177,7 @@ def _apply_answer(draft: Draft, survey: Survey) -> None:
     elif prodigy.is_choice(task) and not document.labels and not survey.has("labels", "multiple"):
         document.is_seen = survey.has("layer", "span")
         if document.is_seen:
-            draft.place.warn("task has spans to score but no option chosen, and counts as no label")
+            draft.place.warn("task has no option chosen, so only its spans are rated")
     if not document.is_seen:
         document.spans, document.relations, document.labels = [], [], []
 

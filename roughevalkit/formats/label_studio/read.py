@@ -9,14 +9,15 @@ from typing import Any
 from roughevalkit.annotations.addresses import without_address
 from roughevalkit.errors import InputError
 from roughevalkit.files.json_records import Record
-from roughevalkit.formats.documents.records import Document, Export, Label, Relation, Span
+from roughevalkit.formats.documents.controls import LAYERS, layer_names
+from roughevalkit.formats.documents.records import Control, Document, Export, Label, Relation, Span
 from roughevalkit.formats.jsonl import fields, items
 from roughevalkit.formats.jsonl.fields import Place, Unreadable, key_name
 from roughevalkit.formats.jsonl.survey import Survey
 from roughevalkit.formats.label_studio.tasks import Task, Work, is_full, single_choice, task_of
-from roughevalkit.problems import Log
+from roughevalkit.options import ReadOptions
+from roughevalkit.problems import Log, quote
 
-_LAYERS = ("span", "relation", "item", "attribute")
 _NO_LABEL = "relation"
 """For a project whose relations have no labels."""
 _NOT_ON_TEXT = ("startOffset", "x", "points", "instant", "ranges", "channel")
@@ -45,9 +46,15 @@ class _Draft:
 
 
 class Reading:
-    """Reads each task and takes the `survey`. `export` then makes the documents."""
+    """Reads each task and takes the `survey`. `export` then makes the documents.
 
-    def __init__(self, source: str, records: Sequence[Record], log: Log) -> None:
+    Faulty tasks are logged and left out. `contents_of` stops at them, after checking the others.
+    """
+
+    def __init__(
+        self, source: str, records: Sequence[Record], options: ReadOptions, log: Log
+    ) -> None:
+        self.options = options
         self.source, self.log, self.survey, self.tasks = source, log, Survey(), list[Task]()
         for line, value in records:
             place = Place(source, log, line)
@@ -56,7 +63,6 @@ class Reading:
                 self.survey.note("export", "full" if is_full(value) else "JSON-MIN")
         for task in self.tasks:
             self._survey(task)
-        log.stop_on_error()
 
     def _survey(self, task: Task) -> None:
         """Facts are kept apart for annotations and predictions, since only one kind is read."""
@@ -79,18 +85,24 @@ class Reading:
                         _note(result, task, kind, survey)
 
     def export(self, survey: Survey) -> Export:
-        kind = "annotations" if survey.has("annotations") else "predictions"
+        kind = _kind(survey)
         if not survey.has(kind):
+            self.log.stop_on_error()
             message = "no task has an annotation or a prediction; export the project once it has"
             raise InputError(message, self.source, self.tasks[0].place.line)
         text_key, target = _text_key(survey, kind), survey.commonest(f"{kind} marks")
-        guessed = [key for key in survey.values("unclear") if key != text_key]
-        names = _layer_names(survey, kind, guessed)
+        names = layer_names(controls_of(survey))
+        several = survey.values(f"{kind} several")
+        multi_label = frozenset(names[Control("item", control)] for control in several)
+        choices = frozenset(name for control, name in names.items() if control.layer == "item")
+        single = frozenset() if self.options.sets == "all" else choices - multi_label
+        controls = {name: control for control, name in names.items()}
         documents: list[Document] = []
         for task in self.tasks:
             with task.place.reading():
-                documents += _documents(task, kind, text_key, target, names)
-        self.log.stop_on_error()
+                for document in _documents(task, kind, text_key, target, names):
+                    _check_answered(document, single, controls, task.place)
+                    documents.append(document)
         layout: dict[str, str | int] = {"export": " and ".join(survey.values("export"))}
         if text_key is not None:
             layout["text from"] = without_address(text_key)
@@ -99,10 +111,17 @@ class Reading:
                 layout[f"{layer} from"] = control
         if survey.has("predictions"):
             layout["predictions"] = "read" if kind == "predictions" else "left out"
-        several = survey.values(f"{kind} several")
-        multi_label = frozenset(names["item", control] for control in several)
         layers = list(names.values()) or ["span", "item"]
-        return Export("label-studio", documents, layers, multi_label, layout)
+        return Export(
+            "label-studio",
+            documents,
+            layers,
+            multi_label,
+            layout,
+            controls,
+            single,
+            shows_no_layer=not names,
+        )
 
 
 def _note(result: _Result, task: Task, kind: str, survey: Survey) -> None:
@@ -129,17 +148,16 @@ def _text_key(survey: Survey, kind: str) -> str | None:
     return quoted or survey.commonest(f"{kind} target") or usual or survey.commonest("text size")
 
 
-def _layer_names(survey: Survey, kind: str, guessed: list[str]) -> dict[tuple[str, str], str]:
-    """By the usual layer and the control, the layer's name."""
-    controls = {layer: survey.values(f"{kind} {layer}") for layer in _LAYERS}
-    controls["item"] = sorted({*controls["item"], *map(_control_name, guessed)})
-    names: dict[tuple[str, str], str] = {}
-    for layer, own in controls.items():
-        for control in own:
-            is_taken = control in names.values() or (control in _LAYERS and control != layer)
-            name = f"{control} {layer}" if is_taken else control
-            names[layer, control] = name if len(own) > 1 else layer
-    return names
+def _kind(survey: Survey) -> str:
+    return "annotations" if survey.has("annotations") else "predictions"
+
+
+def controls_of(survey: Survey) -> frozenset[Control]:
+    kind = _kind(survey)
+    text_key = _text_key(survey, kind)
+    guessed = (_control_name(key) for key in survey.values("unclear") if key != text_key)
+    sure = (Control(layer, name) for layer in LAYERS for name in survey.values(f"{kind} {layer}"))
+    return frozenset([*sure, *(Control("item", name) for name in guessed)])
 
 
 def _control_name(key: str) -> str:
@@ -151,7 +169,7 @@ def _documents(
     kind: str,
     text_key: str | None,
     target: str | None,
-    names: Mapping[tuple[str, str], str],
+    names: Mapping[Control, str],
 ) -> list[Document]:
     place, found = task.place, []
     text = place.text(task.data.get(text_key or "", ""), "the text")
@@ -163,7 +181,7 @@ def _documents(
         draft = _draft_of(replace(work, results=[*work.results, *more]), place)
         document = Document(text, place.line, task.id, draft.annotator)
         for result in draft.results:
-            layer = names[result.layer, result.control]
+            layer = names[Control(result.layer, result.control)]
             if result.region is None:
                 document.labels += [Label(label, layer) for label in result.labels]
             elif result.target != target:
@@ -174,6 +192,21 @@ def _documents(
         document.relations = [own for own, targets in draft.relations if targets == {target}]
         found.append(document)
     return found or [Document(text, place.line, task.id, is_seen=False)]
+
+
+def _check_answered(
+    document: Document, single: frozenset[str], controls: Mapping[str, Control], place: Place
+) -> None:
+    """A single choice that was skipped is no rating, as in the other tools' exports."""
+    skipped = single - {label.layer for label in document.labels} if document.is_seen else ()
+    for name in sorted(skipped):
+        message = (
+            f"document has no label for {quote(controls[name].name)}, and counts as not rated "
+            "there; with --sets all, no label is a rating"
+        )
+        place.warn(message)
+    if skipped and len(skipped) == len(controls):
+        document.is_seen = False
 
 
 def _draft_of(work: Work, place: Place) -> _Draft:

@@ -56,14 +56,14 @@ def _join(
     own = [Known(name, bare(text), text) for name, text in texts]
     there = filled(len(own), -1)
     if own and listed:
-        paired = pair_documents(own, listed)
+        paired = pair_documents(own, listed, is_annotator=is_ref)
         if paired.is_cut_differently:
             return None
         if not paired.there and not is_ref:
             raise InputError(
                 f"shares no document with {main.source}, by id or by text: one starts "
                 f"{_shown(own[0])}, the other {_shown(listed[0])}; check that they annotate "
-                "one corpus",
+                "one corpus, and if so give each document one id in both",
                 file.source,
                 int(file.sentences.lines[0]),
             )
@@ -73,6 +73,11 @@ def _join(
                 listed[other] = replace(own[mine], id=listed[other].id)
         message = "document has another text under this id in another file, so the two do not pair"
         file.sentences.warn(ints(paired.contradicted), file.source, message, log)
+        message = (
+            "document resembles one in another file, but has neither its id nor its text, so the "
+            "two do not pair; if they are the same, give them one id"
+        )
+        file.sentences.warn(ints(paired.lookalikes), file.source, message, log)
         message = "document has neither text nor id, and is paired by its place in the file"
         nameless = ints([n for n in paired.there if not own[n].id and not own[n].text])
         file.sentences.warn(nameless, file.source, message, log)

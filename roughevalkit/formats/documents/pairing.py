@@ -1,4 +1,4 @@
-"""Finds which documents of two files are the same: by id, by text, and then by similar text."""
+"""Finds which documents of two files are the same: by id, by text, and at last by similar text."""
 
 from __future__ import annotations
 
@@ -16,6 +16,8 @@ _SIMILAR = 0.6
 _COMPARED = 2000
 """The characters at each end of a long text that are compared for that."""
 _MOST = 0.5
+_NEARLY_ALL = 0.9
+"""How much of a text must be found in another for it to be a piece of that one."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,9 +38,16 @@ class Paired:
     """The file's documents whose id belongs to another text in the list."""
     is_cut_differently: bool
     """Whether a document on one side is several on the other, so that they cannot pair."""
+    lookalikes: list[int]
+    """The file's documents that resemble one in the list, which is too little to pair them."""
 
 
-def pair_documents(own: Sequence[Known], listed: Sequence[Known]) -> Paired:
+def pair_documents(own: Sequence[Known], listed: Sequence[Known], is_annotator: bool) -> Paired:
+    """A system was given the documents of the list, so one that resembles them is a respelled copy.
+
+    That does not hold if the two have different ids, nor for an annotator, who may have been given
+    other documents.
+    """
     there: dict[int, int] = {}
 
     def left() -> tuple[list[int], list[int]]:
@@ -73,24 +82,30 @@ def pair_documents(own: Sequence[Known], listed: Sequence[Known]) -> Paired:
     pair_by(lambda x: not is_elsewhere(x) and x.text)
     pair_by(lambda x: x.text, lambda a, b: not (is_elsewhere(a) and is_elsewhere(b)))
     if trusts_ids:
-        pair_by(lambda x: x.id, lambda a, b: _are_similar(a.text, b.text))
+        pair_by(lambda x: x.id, lambda a, b: are_similar(a.text, b.text))
     pair_by(lambda x: not (x.id or x.text))
-    if len(there) < len(own) and _are_in_one_order(own, listed, there):
+    if not is_annotator and len(there) < len(own) and _are_in_one_order(own, listed, there):
         there |= {n: n for n in range(len(own)) if n not in there}
 
     waiting, free = left()
     if not (any(not own[n].id for n in waiting) or any(not listed[n].id for n in free)):
         waiting = [n for n in waiting if not is_elsewhere(own[n])]
     waiting, free = [n for n in waiting if own[n].text], [n for n in free if listed[n].text]
-    is_cut_differently = False
+    is_cut_differently, lookalikes = False, []
     if waiting and free:
         rest = [own[n] for n in waiting], [listed[n] for n in free]
-        similar, is_cut_differently = _pair_similar(*rest, is_last_hope=not there)
-        there |= {waiting[a]: free[b] for a, b in similar}
+
+        def may_pair(a: int, b: int) -> bool:
+            one, other = rest[0][a].id, rest[1][b].id
+            return not is_annotator and (one == other or not one or not other)
+
+        similar, is_cut_differently = _pair_similar(*rest, may_pair, is_last_hope=not there)
+        there |= {waiting[a]: free[b] for a, b in similar if may_pair(a, b)}
+        lookalikes = [waiting[a] for a, b in similar if not may_pair(a, b)]
     contradicted = [
         n for n, x in enumerate(own) if x.id in shared_ids and n not in there and trusts_ids
     ]
-    return Paired(there, contradicted, is_cut_differently)
+    return Paired(there, contradicted, is_cut_differently, lookalikes)
 
 
 def _ids_agree_with_texts(own: Sequence[Known], listed: Sequence[Known], shared: set[str]) -> bool:
@@ -115,7 +130,7 @@ def _are_in_one_order(own: Sequence[Known], listed: Sequence[Known], there: dict
     return same > _MOST * total
 
 
-def _are_similar(one: str, other: str) -> bool:
+def are_similar(one: str, other: str) -> bool:
     ends = slice(_COMPARED), slice(-_COMPARED, None)
     return (
         one in other
@@ -125,7 +140,10 @@ def _are_similar(one: str, other: str) -> bool:
 
 
 def _pair_similar(
-    own: Sequence[Known], listed: Sequence[Known], is_last_hope: bool
+    own: Sequence[Known],
+    listed: Sequence[Known],
+    may_pair: Callable[[int, int], bool],
+    is_last_hope: bool,
 ) -> tuple[list[tuple[int, int]], bool]:
     """Pairs of documents that share most of their text, and whether the two are cut differently.
 
@@ -136,14 +154,16 @@ def _pair_similar(
     shared = shared_characters(
         *(Passages([x.written for x in side]).text for side in (own, listed))
     )
-    links = {
-        (a, b): size
-        for (a, b), size in shared.items()
-        if size > _MOST * min(len(own[a].text), len(listed[b].text))
-    }
+    least = {(a, b): min(len(own[a].text), len(listed[b].text)) for a, b in shared}
+    links = {pair: size for pair, size in shared.items() if size > _MOST * least[pair]}
     of_own, of_listed = Counter(a for a, _ in links), Counter(b for _, b in links)
     single = [(a, b) for a, b in links if of_own[a] == of_listed[b] == 1]
-    in_several = sum(links.values()) - sum(links[pair] for pair in single)
+    in_several = sum(
+        size
+        for (a, b), size in links.items()
+        if of_own[a] > 1 or of_listed[b] > 1
+        if may_pair(a, b) or size >= _NEARLY_ALL * least[a, b]
+    )
     shorter = min(sum(len(x.text) for x in side) for side in (own, listed))
     pairs = [
         (a, b)

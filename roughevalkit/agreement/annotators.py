@@ -5,18 +5,26 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
+from roughevalkit.agreement.across_files import Namesakes, pair_across_files
 from roughevalkit.annotations import Contents
 from roughevalkit.errors import InputError, OptionError
 from roughevalkit.inputs.annotations import Annotations
 from roughevalkit.inputs.loading import load, with_shared_labels
 from roughevalkit.inputs.names import stem
-from roughevalkit.inputs.pairing import check_stdin_once, files_in, is_folder, pair_references
+from roughevalkit.inputs.pairing import (
+    UNSEEN_FILE,
+    check_stdin_once,
+    files_in,
+    is_folder,
+    pair_references,
+)
 from roughevalkit.inputs.survey import survey
 from roughevalkit.options import Options
-from roughevalkit.problems import Log
+from roughevalkit.problems import Log, quote
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +34,8 @@ class Batch:
     name: str
     """That of the file within the annotators' folders. Blank if they are no folders."""
     files: Sequence[Contents]
+    read: Sequence[Contents]
+    """The files as they were read. Some of their documents may have gone to another batch."""
 
     def names(self) -> set[str]:
         own = (x.raters.names if x.raters else [x.annotator or ""] for x in self.files)
@@ -40,24 +50,42 @@ def load_batches(given: Any, options: Options, log: Log) -> list[Batch]:
         # Imported late, since it needs pandas, which takes longer than reading most files.
         from roughevalkit.inputs.rating_arrays import rating_contents
 
-        return [Batch("", [rating_contents(given, options, log)])]
+        ratings = [rating_contents(given, options, log)]
+        return [Batch("", ratings, ratings)]
     named = dict(sorted(_named(given, log).items()))
     inputs = list(named.values())
     check_stdin_once(inputs)
     options = with_shared_labels(options, inputs)
+    names, groups = list(named), list(_namesakes(named, options, log))
+
+    def parts(group: Namesakes) -> list[Contents]:
+        return [
+            part
+            for n, file in group.files.items()
+            for part in _as_annotators(file, names[n], isinstance(given, Mapping), len(names))
+        ]
+
     batches = []
-    for pair in survey(pair_references(inputs, options, log), options):
-        files = []
-        for name, own, folder in zip(
-            named, pair.refs, pair.folders or [None] * len(named), strict=True
-        ):
+    for group, whole in zip_longest(pair_across_files(groups, log), groups):
+        read = parts(whole) if whole else []
+        files = read if whole and whole.files == group.files else parts(group)
+        batches.append(Batch(group.name, [] if group.is_emptied else files, read))
+        for number, folder in enumerate(inputs if whole and not group.is_emptied else ()):
+            if number not in group.files:
+                log.warn(str(Path(folder)), UNSEEN_FILE, None, quote(group.name))
+    return batches
+
+
+def _namesakes(named: Mapping[str, Any], options: Options, log: Log) -> Iterator[Namesakes]:
+    for pair in survey(pair_references(list(named.values()), options, log), options):
+        files, folders = {}, pair.folders or [None] * len(named)
+        for number, (name, own, folder) in enumerate(zip(named, pair.refs, folders, strict=True)):
             if own is not None:
                 side = load(own, options, f"{name}'s DataFrame", folder)
                 if len(side.files) > 1:
                     raise OptionError("the resolution of several files is no annotator's file")
-                files += _as_annotators(side.files[0], name, isinstance(given, Mapping), len(named))
-        batches.append(Batch(pair.name if pair.folders else "", files))
-    return batches
+                files[number] = side.files[0]
+        yield Namesakes(pair.name if pair.folders else "", files)
 
 
 def _are_files(given: Any) -> bool:
@@ -119,7 +147,7 @@ def _as_annotators(file: Contents, name: str, is_chosen: bool, inputs: int) -> l
 def annotators_of(batches: Sequence[Batch]) -> list[str]:
     names = sorted({name for batch in batches for name in batch.names()})
     if len(names) < 2:
-        first = batches[0].files[0]
+        first = batches[0].read[0]
         raise InputError(
             "holds the work of one annotator, and agreement takes two; give a file or a folder for "
             "each, or name a table's column of annotators with --annotators, or use --wide",

@@ -39,9 +39,11 @@ def measure_agreement(
     seen, documents, shared = filled(len(names), 0), 0, 0
     for batch in batches:
         own_log = Log()
+        for file in batch.read:
+            own_log.absorb(file.log)
         for file in batch.files if len(batch.files) > 1 else ():
             warn_of_repeats(file, own_log)
-        for meeting in meetings(batch.files, options, own_log):
+        for meeting in meetings(batch.files, options, own_log) if batch.files else ():
             annotator, sentence = seats_of(meeting, numbers)
             _check_seen_once(meeting, annotator, sentence, names)
             viewers = count(sentence, 0)
@@ -58,7 +60,7 @@ def measure_agreement(
                         for block in blocks_of(meeting, name, numbers, options.absent)
                     )
         log.absorb(own_log)
-    files = [file for batch in batches for file in batch.files]
+    files = [file for batch in batches for file in batch.read]
     source = files[0].folder or files[0].source
     if not shared:
         raise InputError(
@@ -73,7 +75,7 @@ def measure_agreement(
     _warn_of_unused_settings(panels, settings, source, log)
     layers = {name: layer_agreement(own, names, settings) for name, own in panels.items()}
     inputs = (
-        [InputRead.of("annotator", replace(x, annotator=None), {}, None) for x in batch.files]
+        [InputRead.of("annotator", replace(x, annotator=None), {}, None) for x in batch.read]
         for batch in batches
     )
     unused = frozenset.intersection(*(file.unused_entries for file in files))

@@ -21,6 +21,8 @@ from roughevalkit.inputs.parsing import Folder
 from roughevalkit.options import Options
 from roughevalkit.problems import Log, quote
 
+UNSEEN_FILE = "file of another annotator is not here, and is taken as not seen by this one"
+
 
 @dataclass(frozen=True, eq=False)
 class Pair:
@@ -143,12 +145,13 @@ def _pairs(hyps: Sequence[Input], refs: Sequence[Input], options: Options, log: 
             raise InputError(message, str(folders[number]))
     pairs, named = [], [Folder(str(folder)) for folder in folders]
     fate = "is left out" if options.missing == "skip" else "counts as missed"
-    unseen = "file of another annotator is not here, and is taken as not seen by this one"
-    messages = [unseen] * len(refs) + [f"file of the reference is not here, and {fate}"] * len(hyps)
+    messages = [UNSEEN_FILE] * len(refs) + [f"file of the reference is not here, and {fate}"] * len(
+        hyps
+    )
     for name in wanted:
         paths = [found.get(name) for found in matched]
         for folder, path, message in zip(folders, paths, messages, strict=True):
-            if path is None:
+            if path is None and hyps:
                 log.warn(str(folder), message, None, quote(name))
         if options.missing != "skip" or not hyps or any(paths[len(refs) :]):
             pairs.append(Pair(name, paths[len(refs) :], paths[: len(refs)], named))
@@ -156,7 +159,10 @@ def _pairs(hyps: Sequence[Input], refs: Sequence[Input], options: Options, log: 
 
 
 def pair_references(refs: Sequence[Input], options: Options, log: Log | None = None) -> list[Pair]:
-    """The pairs that any hypothesis will make, without its files."""
+    """The pairs that any hypothesis will make, without its files.
+
+    A file that only some references have gets no warning here.
+    """
     return _pairs([], refs, options, log or Log())
 
 

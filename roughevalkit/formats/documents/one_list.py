@@ -91,6 +91,15 @@ def _join(
     return there
 
 
+def only_documents(file: Documents, rows: Sequence[int]) -> Documents:
+    """The file as if it held just these documents."""
+    there = filled(len(file.sentences), -1)
+    there[ints(rows)] = np.arange(len(rows))
+    ids, written = file.sentences.ids, file.passages.written
+    move = _Move(file, there, [ids[n] for n in rows], Passages([written[n] for n in rows]))
+    return replace(move.of(file), in_step=False)
+
+
 def _shown(document: Known) -> str:
     return quote(document.written.strip() or document.id)
 

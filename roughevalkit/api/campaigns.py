@@ -18,6 +18,7 @@ from roughevalkit.errors import InputError, OptionError, RoughEvalError
 from roughevalkit.files.source import StrPath
 from roughevalkit.inputs.loading import Input, make_options, with_shared_labels
 from roughevalkit.inputs.pairing import check_stdin_once, several
+from roughevalkit.inputs.projects import with_projects_opened
 from roughevalkit.measures import measure_named
 from roughevalkit.options import Options
 from roughevalkit.parallel.workers import Workers
@@ -49,7 +50,8 @@ def campaign(
     and `jobs` share out the systems.
     """
     named, workers = named_systems(systems), Workers(executor, jobs)
-    refs = [ref, *several(alt_ref)]
+    log = Log()
+    refs = with_projects_opened([ref, *several(alt_ref)], named.values(), log)
     scoring = with_shared_labels(make_options(Options, options), [*named.values(), *refs])
     measure_named(measure, scoring.alpha, scoring.universe)
     settings = CampaignSettings(
@@ -61,7 +63,6 @@ def campaign(
         seed=seed,
     )
     check_stdin_once([*refs, *named.values()])
-    log = Log()
     truth = read_given_order(given_order, named, scoring, log)
     reference = Reference(refs, scoring, named.values())
     usual, source = reference.default_layers, reference.files[0].source
@@ -85,7 +86,7 @@ def campaign(
     failures = {name: str(fault) for name, fault in faults.items()}
     found = conclude(entries, failures, reference.files, reference.sizes, scoring, settings, tell)
     if truth is None:
-        return found
+        return replace(found, warnings=(*found.warnings, *log.warnings()))
     if left_out := [name for name in found.systems if name not in truth.items]:
         log.warn("the given order", f"leaves out {listing(left_out)}, whose pairs are not compared")
     return replace(

@@ -12,6 +12,7 @@ from roughevalkit.errors import check_choice
 from roughevalkit.explanations.explanation import Explanation, explain_files
 from roughevalkit.inputs.loading import Input, layer_names, make_options, signature
 from roughevalkit.inputs.pairing import Pair, pair_up, several
+from roughevalkit.inputs.projects import with_projects_opened
 from roughevalkit.inputs.survey import survey
 from roughevalkit.options import Options
 from roughevalkit.parallel.workers import SERIAL, Workers
@@ -52,8 +53,8 @@ def score(
     breakdowns = {by} if isinstance(by, str) else set(by or ())
     for breakdown in breakdowns:
         check_choice("by", breakdown, BREAKDOWNS)
-    hyps, refs = [hyp, *several(alt_hyp)], [ref, *several(alt_ref)]
     workers, wanted, log = Workers(executor, jobs), layer_names(layers), Log()
+    hyps, refs = _sides([hyp, *several(alt_hyp)], [ref, *several(alt_ref)], log)
     pairs = survey(pair_up(hyps, refs, settings, log), settings, workers)
     work = partial(_totals, options=settings, arguments="arguments" in breakdowns, wanted=wanted)
     tell = progress or (lambda *_: None)
@@ -89,12 +90,18 @@ def explain(
     `measure`. `layers` limits the explanation to some layers.
     """
     settings = make_options(Options, options)
-    hyps, refs = [hyp, *several(alt_hyp)], [ref, *several(alt_ref)]
     log = Log()
+    hyps, refs = _sides([hyp, *several(alt_hyp)], [ref, *several(alt_ref)], log)
     pairs = survey(pair_up(hyps, refs, settings, log), settings)
     files = (Pipeline(pair.name, *pair.load(settings), settings) for pair in pairs)
     names = layer_names(layers)
     return explain_files(files, settings, names, measure, signature(settings, hyps, refs), log)
+
+
+def _sides(
+    hyps: Sequence[Input], refs: Sequence[Input | None], log: Log
+) -> tuple[list[Input], list[Input | None]]:
+    return with_projects_opened(hyps, refs, log), with_projects_opened(refs, hyps, log)
 
 
 def _totals(pair: Pair, options: Options, arguments: bool, wanted: Sequence[str]) -> Totals:

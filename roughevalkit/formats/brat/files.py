@@ -10,6 +10,7 @@ from roughevalkit.annotations import Contents
 from roughevalkit.annotations.codes import nfc
 from roughevalkit.errors import InputError
 from roughevalkit.files.source import Source, is_ann, partner_name
+from roughevalkit.formats.brat.project import annotator_folders
 from roughevalkit.formats.brat.standoff import parse_standoff
 from roughevalkit.formats.documents.build import contents_of
 from roughevalkit.formats.documents.records import Document, Export
@@ -41,8 +42,22 @@ def read(source: Source, options: ReadOptions, log: Log) -> Contents:
             documents.append(_document(file, source.name if source.members else None, options, log))
         else:
             log.warn(file.name, "is no brat annotation, and is left out")
+    if source.members:
+        documents = _with_annotators(documents)
     name = source.name if source.members else documents[0].source or source.name
     return contents_of(name, Export("brat", documents, ["span"]), options, log)
+
+
+def _with_annotators(documents: list[Document]) -> list[Document]:
+    """In a project, a document's path starts with its annotator."""
+    texts = {f"{own.id}.ann": own.text for own in documents}
+    if not annotator_folders(texts, lambda name: texts[name].encode()):
+        return documents
+    paths = (own.id.split("/", 1) for own in documents)
+    return [
+        replace(own, annotator=path[0], id=path[1]) if len(path) > 1 else own
+        for own, path in zip(documents, paths, strict=True)
+    ]
 
 
 def _document(source: Source, folder: str | None, options: ReadOptions, log: Log) -> Document:

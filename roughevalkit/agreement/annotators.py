@@ -24,7 +24,7 @@ from roughevalkit.inputs.pairing import (
 )
 from roughevalkit.inputs.survey import survey
 from roughevalkit.options import Options
-from roughevalkit.problems import Log, quote
+from roughevalkit.problems import Log, listing, quote
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,12 +57,13 @@ def load_batches(given: Any, options: Options, log: Log) -> list[Batch]:
     check_stdin_once(inputs)
     options = with_shared_labels(options, inputs)
     names, groups = list(named), list(_namesakes(named, options, log))
+    is_chosen = isinstance(given, Mapping) or _have_one_name(groups, names, log)
 
     def parts(group: Namesakes) -> list[Contents]:
         return [
             part
             for n, file in group.files.items()
-            for part in _as_annotators(file, names[n], isinstance(given, Mapping), len(names))
+            for part in _as_annotators(file, names[n], is_chosen, len(names))
         ]
 
     batches = []
@@ -86,6 +87,21 @@ def _namesakes(named: Mapping[str, Any], options: Options, log: Log) -> Iterator
                     raise OptionError("the resolution of several files is no annotator's file")
                 files[number] = side.files[0]
         yield Namesakes(pair.name if pair.folders else "", files)
+
+
+def _have_one_name(groups: Sequence[Namesakes], names: Sequence[str], log: Log) -> bool:
+    """Each install of a tool calls its only user 1, so that name tells nobody apart."""
+    files = [file for group in groups for file in group.files.values()]
+    inside = {name for file in files if file.raters for name in file.raters.names}
+    named = {n for x in groups for n, file in x.files.items() if file.raters and file.raters.names}
+    if len(names) < 2 or len(inside) != 1 or len(named) < len(names):
+        return False
+    log.warn(
+        files[0].folder or files[0].source,
+        f"every input names the one annotator {quote(min(inside))}, so each is taken as another "
+        f"person, named after it: {listing(names)}; confirm that with NAME=PATH",
+    )
+    return True
 
 
 def _are_files(given: Any) -> bool:

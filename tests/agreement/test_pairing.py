@@ -52,11 +52,6 @@ def project(write, tmp_path, files):
     return agree(tmp_path / "project", resamples=0)
 
 
-def figures(result):
-    layers = {n: (x.units, x.f, x.approximation, x.alpha) for n, x in result.layers.items()}
-    return result.documents, dict(result.coverage), layers
-
-
 @pytest.mark.parametrize("seed", range(12))
 @pytest.mark.parametrize("kind", ["ids", "no ids", "ids restart", "spans", "table", "placed"])
 def test_folders_agree_as_their_concatenations(write, tmp_path, kind, seed):
@@ -114,3 +109,21 @@ def test_a_sentence_of_columns_in_another_file_gets_a_warning(write, tmp_path):
     one, two, three = (f"{x} B-PER\n{y} O\n\n" for x, y in ("Ax", "By", "Cz"))
     files = {"a/1.bio": one + two, "a/2.bio": three, "b/1.bio": one, "b/2.bio": two + three}
     assert has_warning(project(write, tmp_path, files), "may be one that another annotator has")
+
+
+def label_studio(text, *annotators):
+    result = [{"from_name": "t", "to_name": "text", "type": "choices", "value": {"choices": ["x"]}}]
+    done = [{"completed_by": who, "result": result} for who in annotators]
+    return json.dumps([{"id": len(text), "data": {"text": text}, "annotations": done}])
+
+
+def test_exports_of_separate_installs_are_named_by_their_stems(write):
+    result = agree([write(f"{who}.json", label_studio(KIM, 1)) for who in "ab"], resamples=0)
+    assert result.annotators == ("a", "b")
+    assert has_warning(result, "every input names the one annotator")
+
+
+def test_batches_of_one_project_keep_their_annotators(write):
+    files = [write("a.json", label_studio(KIM, 1, 2)), write("b.json", label_studio("Hi", 1, 2))]
+    result = agree(files, resamples=0)
+    assert (result.annotators, result.documents, result.warnings) == (("1", "2"), 2, ())

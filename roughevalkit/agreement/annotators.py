@@ -16,12 +16,13 @@ from roughevalkit.inputs.annotations import Annotations
 from roughevalkit.inputs.loading import load, with_shared_labels
 from roughevalkit.inputs.names import stem
 from roughevalkit.inputs.pairing import (
-    UNSEEN_FILE,
     check_stdin_once,
     files_in,
     is_folder,
     pair_references,
+    warn_of_unseen,
 )
+from roughevalkit.inputs.projects import folders_of
 from roughevalkit.inputs.survey import survey
 from roughevalkit.options import Options
 from roughevalkit.problems import Log, listing, quote
@@ -73,7 +74,7 @@ def load_batches(given: Any, options: Options, log: Log) -> list[Batch]:
         batches.append(Batch(group.name, [] if group.is_emptied else files, read))
         for number, folder in enumerate(inputs if whole and not group.is_emptied else ()):
             if number not in group.files:
-                log.warn(str(Path(folder)), UNSEEN_FILE, None, quote(group.name))
+                warn_of_unseen(Path(folder), group.name, log)
     return batches
 
 
@@ -141,13 +142,8 @@ def _named(given: Any, log: Log) -> dict[str, Any]:
 
 def _members(project: Path, log: Log) -> Iterator[Path]:
     """A project has a folder for each annotator, or else a file."""
-    files = files_in(project, log)
-    folders = sorted({name.partition("/")[0] for name in files if "/" in name})
-    if not folders:
-        yield from files.values()
-    for path in (path for name, path in files.items() if folders and "/" not in name):
-        log.warn(str(project), "file is in no annotator's folder, and is left out", None, path.name)
-    yield from (project / name for name in folders)
+    folders = sorted({name.partition("/")[0] for name in files_in(project) if "/" in name})
+    yield from folders_of(project, folders, log) if folders else files_in(project, log).values()
 
 
 def _as_annotators(file: Contents, name: str, is_chosen: bool, inputs: int) -> list[Contents]:

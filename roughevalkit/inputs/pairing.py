@@ -13,15 +13,13 @@ from roughevalkit.annotations.codes import nfc
 from roughevalkit.errors import InputError, OptionError
 from roughevalkit.files.folders import files_in as files_in
 from roughevalkit.files.folders import open_input
-from roughevalkit.files.source import Source, StrPath
+from roughevalkit.files.source import Source, StrPath, is_ann, partner_name
 from roughevalkit.formats.registry import FORMATS, format_named
 from roughevalkit.inputs.annotations import Annotations
 from roughevalkit.inputs.loading import Input, load, load_both, with_shared_labels
 from roughevalkit.inputs.parsing import Folder
 from roughevalkit.options import Options
 from roughevalkit.problems import Log, quote
-
-UNSEEN_FILE = "file of another annotator is not here, and is taken as not seen by this one"
 
 
 @dataclass(frozen=True, eq=False)
@@ -145,17 +143,25 @@ def _pairs(hyps: Sequence[Input], refs: Sequence[Input], options: Options, log: 
             raise InputError(message, str(folders[number]))
     pairs, named = [], [Folder(str(folder)) for folder in folders]
     fate = "is left out" if options.missing == "skip" else "counts as missed"
-    messages = [UNSEEN_FILE] * len(refs) + [f"file of the reference is not here, and {fate}"] * len(
-        hyps
-    )
     for name in wanted:
         paths = [found.get(name) for found in matched]
-        for folder, path, message in zip(folders, paths, messages, strict=True):
-            if path is None and hyps:
-                log.warn(str(folder), message, None, quote(name))
+        for number in (n for n, path in enumerate(paths) if path is None and hyps):
+            if number < len(refs):
+                warn_of_unseen(folders[number], name, log)
+            else:
+                message = f"file of the reference is not here, and {fate}"
+                log.warn(str(folders[number]), message, None, quote(name))
         if options.missing != "skip" or not hyps or any(paths[len(refs) :]):
             pairs.append(Pair(name, paths[len(refs) :], paths[: len(refs)], named))
     return pairs
+
+
+def warn_of_unseen(folder: Path, name: str, log: Log) -> None:
+    """For a file that an annotator lacks. A text with no `.ann` has had its warning."""
+    text = partner_name(name) if is_ann(name) else None
+    if not (text and (folder / text).is_file()):
+        message = "file of another annotator is not here, and is taken as not seen by this one"
+        log.warn(str(folder), message, None, quote(name))
 
 
 def pair_references(refs: Sequence[Input], options: Options, log: Log | None = None) -> list[Pair]:

@@ -69,3 +69,10 @@ def test_the_parts_of_a_corpus_are_no_annotators(brat, system, documents):
 
 def test_two_projects_pair_by_their_paths(project):
     assert [x.sentences for x in score(project, project).inputs] == [5, 5]
+
+
+def test_a_text_with_no_annotations_gets_one_warning(project, write):
+    write("project/c/2.txt", ANN)
+    for result in (agree(project, resamples=0), score(project / "a", project)):
+        (warning,) = result.warnings
+        assert "has no .ann beside it" in warning

@@ -11,6 +11,7 @@ from typing import Any
 
 from roughevalkit.agreement.across_files import Namesakes, pair_across_files
 from roughevalkit.annotations import Contents
+from roughevalkit.annotations.addresses import without_address
 from roughevalkit.errors import InputError, OptionError
 from roughevalkit.inputs.annotations import Annotations
 from roughevalkit.inputs.loading import load, with_shared_labels
@@ -148,6 +149,7 @@ def _members(project: Path, log: Log) -> Iterator[Path]:
 
 def _as_annotators(file: Contents, name: str, is_chosen: bool, inputs: int) -> list[Contents]:
     """The names in a file win, unless it has just one and the caller has chosen another."""
+    name = without_address(name)
     if file.raters is None or not file.raters.names:
         return [replace(file.by_annotator()[0], annotator=name)]
     if len(file.raters.names) == 1 and is_chosen:

@@ -40,7 +40,7 @@ def test_a_project_reads_as_if_each_folder_were_an_alternative(project, system, 
     assert found.to_dict() == score(hyp, a, alt_ref=[b, c]).to_dict()
     assert [x.source for x in found.inputs if x.side == "reference"] == list(map(str, (a, b, c)))
     assert score(project, hyp).to_dict() == score(a, hyp, alt_hyp=[b, c]).to_dict()
-    assert explain(hyp, project).items().equals(explain(hyp, a, alt_ref=[b, c]).items())
+    assert explain(hyp, project).items.equals(explain(hyp, a, alt_ref=[b, c]).items)
     systems = {"one": hyp, "other": c}
     wanted = campaign(systems, a, alt_ref=[b, c], resamples=20)
     assert campaign(systems, project, resamples=20).to_dict() == wanted.to_dict()

@@ -5,9 +5,11 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
+from roughevalkit.agreement.across_files import Namesakes, pair_across_files
 from roughevalkit.annotations import Contents
 from roughevalkit.annotations.addresses import without_address
 from roughevalkit.errors import InputError, OptionError
@@ -15,10 +17,17 @@ from roughevalkit.formats.registry import ruling_format
 from roughevalkit.inputs.annotations import Annotations
 from roughevalkit.inputs.loading import load, with_shared_labels
 from roughevalkit.inputs.names import stem
-from roughevalkit.inputs.pairing import check_stdin_once, files_in, is_folder, pair_references
+from roughevalkit.inputs.pairing import (
+    check_stdin_once,
+    files_in,
+    is_folder,
+    pair_references,
+    warn_of_unseen,
+)
+from roughevalkit.inputs.projects import folders_of
 from roughevalkit.inputs.survey import survey
 from roughevalkit.options import Options
-from roughevalkit.problems import Log
+from roughevalkit.problems import Log, listing, quote
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +37,8 @@ class Batch:
     name: str
     """That of the file within the annotators' folders. Blank if they are no folders."""
     files: Sequence[Contents]
+    read: Sequence[Contents]
+    """The files as they were read. Some of their documents may have gone to another batch."""
 
     def names(self) -> set[str]:
         own = (x.raters.names if x.raters else [x.annotator or ""] for x in self.files)
@@ -42,26 +53,65 @@ def load_batches(given: Any, options: Options, log: Log) -> list[Batch]:
         # Imported late, since it needs pandas, which takes longer than reading most files.
         from roughevalkit.inputs.rating_arrays import rating_contents
 
-        return [Batch("", [rating_contents(given, options, log)])]
+        ratings = [rating_contents(given, options, log)]
+        return [Batch("", ratings, ratings)]
     named = dict(sorted(_named(given, log).items()))
     inputs = list(named.values())
     check_stdin_once(inputs)
     options = with_shared_labels(options, inputs)
+    names, groups = list(named), _with_layers_named(list(_namesakes(named, options, log)))
+    is_chosen = isinstance(given, Mapping) or _have_one_name(groups, names, log)
+
+    def parts(group: Namesakes) -> list[Contents]:
+        return [
+            part
+            for n, file in group.files.items()
+            for part in _as_annotators(file, names[n], is_chosen, len(names))
+        ]
+
     batches = []
-    for pair in survey(pair_references(inputs, options, log), options):
-        files = []
-        for name, own, folder in zip(
-            named, pair.refs, pair.folders or [None] * len(named), strict=True
-        ):
+    for group, whole in zip_longest(pair_across_files(groups, log), groups):
+        read = parts(whole) if whole else []
+        files = read if whole and whole.files == group.files else parts(group)
+        batches.append(Batch(group.name, [] if group.is_emptied else files, read))
+        for number, folder in enumerate(inputs if whole and not group.is_emptied else ()):
+            if number not in group.files:
+                warn_of_unseen(Path(folder), group.name, log)
+    return batches
+
+
+def _namesakes(named: Mapping[str, Any], options: Options, log: Log) -> Iterator[Namesakes]:
+    for pair in survey(pair_references(list(named.values()), options, log), options):
+        files, folders = {}, pair.folders or [None] * len(named)
+        for number, (name, own, folder) in enumerate(zip(named, pair.refs, folders, strict=True)):
             if own is not None:
                 side = load(own, options, f"{name}'s DataFrame", folder)
                 if len(side.files) > 1:
                     raise OptionError("the resolution of several files is no annotator's file")
-                files += _as_annotators(side.files[0], name, isinstance(given, Mapping), len(named))
-        batches.append(Batch(pair.name if pair.folders else "", files))
-    every = [file for batch in batches for file in batch.files]
-    alike = iter(ruling_format(file.format for file in every).name_layers(every))
-    return [replace(batch, files=[next(alike) for _ in batch.files]) for batch in batches]
+                files[number] = side.files[0]
+        yield Namesakes(pair.name if pair.folders else "", files)
+
+
+def _with_layers_named(groups: Sequence[Namesakes]) -> list[Namesakes]:
+    """Alike in all the files, since a layer's name may depend on what else a file holds."""
+    every = [file for group in groups for file in group.files.values()]
+    named = iter(ruling_format(file.format for file in every).name_layers(every))
+    return [replace(group, files={n: next(named) for n in group.files}) for group in groups]
+
+
+def _have_one_name(groups: Sequence[Namesakes], names: Sequence[str], log: Log) -> bool:
+    """Each install of a tool calls its only user 1, so that name tells nobody apart."""
+    files = [file for group in groups for file in group.files.values()]
+    inside = {name for file in files if file.raters for name in file.raters.names}
+    named = {n for x in groups for n, file in x.files.items() if file.raters and file.raters.names}
+    if len(names) < 2 or len(inside) != 1 or len(named) < len(names):
+        return False
+    log.warn(
+        files[0].folder or files[0].source,
+        f"every input names the one annotator {quote(min(inside))}, so each is taken as another "
+        f"person, named after it: {listing(names)}; confirm that with NAME=PATH",
+    )
+    return True
 
 
 def _are_files(given: Any) -> bool:
@@ -101,13 +151,8 @@ def _named(given: Any, log: Log) -> dict[str, Any]:
 
 def _members(project: Path, log: Log) -> Iterator[Path]:
     """A project has a folder for each annotator, or else a file."""
-    files = files_in(project, log)
-    folders = sorted({name.partition("/")[0] for name in files if "/" in name})
-    if not folders:
-        yield from files.values()
-    for path in (path for name, path in files.items() if folders and "/" not in name):
-        log.warn(str(project), "file is in no annotator's folder, and is left out", None, path.name)
-    yield from (project / name for name in folders)
+    folders = sorted({name.partition("/")[0] for name in files_in(project) if "/" in name})
+    yield from folders_of(project, folders, log) if folders else files_in(project, log).values()
 
 
 def _as_annotators(file: Contents, name: str, is_chosen: bool, inputs: int) -> list[Contents]:
@@ -124,7 +169,7 @@ def _as_annotators(file: Contents, name: str, is_chosen: bool, inputs: int) -> l
 def annotators_of(batches: Sequence[Batch]) -> list[str]:
     names = sorted({name for batch in batches for name in batch.names()})
     if len(names) < 2:
-        first = batches[0].files[0]
+        first = batches[0].read[0]
         raise InputError(
             "holds the work of one annotator, and agreement takes two; give a file or a folder for "
             "each, or name a table's column of annotators with --annotators, or use --wide",

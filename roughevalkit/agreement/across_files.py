@@ -7,6 +7,7 @@ from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations, pairwise
 
+from roughevalkit.agreement.namesakes import Namesakes
 from roughevalkit.annotations import Contents, Sentences
 from roughevalkit.annotations.contents import Raters
 from roughevalkit.arrays import filled, ints
@@ -15,17 +16,6 @@ from roughevalkit.formats.documents.one_list import only_documents
 from roughevalkit.formats.documents.pairing import Known, are_similar, pair_documents
 from roughevalkit.formats.documents.passages import bare
 from roughevalkit.problems import Log, quote
-
-
-@dataclass(frozen=True, eq=False)
-class Namesakes:
-    """The files that have one name in the annotators' folders, or parts of files."""
-
-    name: str
-    files: Mapping[int, Contents]
-    """By the number of the folder."""
-    is_emptied: bool = False
-    """Whether all their documents went to meet those of other files."""
 
 
 @dataclass(eq=False)

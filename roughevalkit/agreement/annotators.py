@@ -9,7 +9,7 @@ from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
-from roughevalkit.agreement.across_files import Namesakes, pair_across_files
+from roughevalkit.agreement.namesakes import Namesakes
 from roughevalkit.annotations import Contents
 from roughevalkit.annotations.addresses import without_address
 from roughevalkit.errors import InputError, OptionError
@@ -69,8 +69,14 @@ def load_batches(given: Any, options: Options, log: Log) -> list[Batch]:
             for part in _as_annotators(file, names[n], is_chosen, len(names))
         ]
 
+    regrouped = groups
+    if len(groups) > 1:
+        # Imported late, since only folders need it, and it is slow to import.
+        from roughevalkit.agreement.across_files import pair_across_files
+
+        regrouped = pair_across_files(groups, log)
     batches = []
-    for group, whole in zip_longest(pair_across_files(groups, log), groups):
+    for group, whole in zip_longest(regrouped, groups):
         read = parts(whole) if whole else []
         files = read if whole and whole.files == group.files else parts(group)
         batches.append(Batch(group.name, [] if group.is_emptied else files, read))

@@ -34,6 +34,7 @@ def any_size(request, monkeypatch):
         monkeypatch.setattr(bootstrap, "_CELLS", 1)
         monkeypatch.setattr(bootstrap, "MOST_GROUPS", 7)
         monkeypatch.setattr(cohen, "_COMPARISONS_AT_ONCE", 1)
+        monkeypatch.setattr(cohen, "_FEW_ANNOTATORS", 0)
         monkeypatch.setattr(distances, "PAIRS_AT_ONCE", 3)
         monkeypatch.setattr(sets, "PAIRS_AT_ONCE", 3)
         monkeypatch.setattr(sets, "MOST_TABLED_SETS", 1)

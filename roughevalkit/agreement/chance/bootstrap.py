@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from roughevalkit.agreement.figures import Interval
 from roughevalkit.agreement.settings import AgreementSettings
@@ -61,15 +63,11 @@ class Bootstrap:
         resamples, groups = self.settings.resamples, self.groups
         if not resamples or groups < 2:
             return [None] * figures
-        random = np.random.default_rng(self.settings.seed)
         step = max(1, _CELLS // max(width, groups))
         found = []
         for start in range(0, resamples, step):
-            samples = min(step, resamples - start)
-            drawn = random.integers(groups, size=(samples, groups))
-            drawn += groups * np.arange(samples)[:, None]
-            times = count(drawn.ravel(), drawn.size).reshape(drawn.shape)
-            found.append(statistic(times.astype(float)).reshape(samples, figures))
+            drawn = _draws(groups, resamples, self.settings.seed)[start : start + step]
+            found.append(statistic(drawn.astype(float)).reshape(len(drawn), figures))
         return [self._percentiles(column) for column in np.concatenate(found).T]
 
     def _percentiles(self, found: Floats) -> Interval | None:
@@ -79,6 +77,16 @@ class Bootstrap:
         tail = (1 - self.settings.confidence) / 2
         low, high = np.quantile(defined, [tail, 1 - tail]).tolist()
         return low, high
+
+
+@lru_cache(maxsize=1)
+def _draws(groups: int, resamples: int, seed: int) -> NDArray[np.uint8]:
+    """By sample and group, how often it is drawn. Kept, since a layer's figures share the draws."""
+    random = np.random.default_rng(seed)
+    times = np.empty((resamples, groups), dtype=np.uint8)
+    for sample in times:
+        sample[:] = count(random.integers(groups, size=groups), groups)
+    return times
 
 
 def divide(above: Any, below: Any) -> Floats:

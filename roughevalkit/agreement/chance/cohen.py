@@ -10,6 +10,8 @@ from roughevalkit.arrays import Floats, Ints, add_up, batches, count, offsets, r
 
 # Few enough comparisons of two ratings for their arrays to stay in the processor's cache.
 _COMPARISONS_AT_ONCE = 50_000
+# Up to so many, a full table of annotators and units is small, and its rows are quick to compare.
+_FEW_ANNOTATORS = 8
 
 
 def pair_kappas(ratings: Ratings, first: Ints, second: Ints) -> Floats:
@@ -25,6 +27,8 @@ def pair_kappas(ratings: Ratings, first: Ints, second: Ints) -> Floats:
     if ratings.is_open:
         offers = count(ratings.rating, 0)
         value = np.where(offers > 1, open_value, value[offsets(offers)[:-1]])
+    if annotators <= _FEW_ANNOTATORS:
+        return _pair_by_pair(ratings, value, annotators, first, second)
 
     # In this order, a rating is compared with those that follow it in its unit.
     order = sort_rows(ratings.unit, ratings.annotator)
@@ -48,6 +52,25 @@ def pair_kappas(ratings: Ratings, first: Ints, second: Ints) -> Floats:
         place = np.minimum(np.searchsorted(keys, asked), len(keys) - 1)
         kappas[wanted] = np.where(keys[place] == asked, found[place], np.nan)
     return kappas
+
+
+def _pair_by_pair(
+    ratings: Ratings, value: Ints, annotators: int, first: Ints, second: Ints
+) -> Floats:
+    open_value = len(ratings.values)
+    table = np.full((annotators, len(ratings.sentence)), -1, dtype=np.int32)
+    table[ratings.annotator, ratings.unit] = value
+
+    def kappa(left: Ints, right: Ints) -> float:
+        is_shared = (left >= 0) & (right >= 0)
+        left, right = left[is_shared], right[is_shared]
+        lefts, rights = count(left, open_value + 1), count(right, open_value + 1)
+        units, by_chance = len(left), int(lefts @ rights)
+        if lefts[open_value] or rights[open_value] or units**2 == by_chance:
+            return np.nan
+        return (units * int((left == right).sum()) - by_chance) / (units**2 - by_chance)
+
+    return np.array([kappa(table[a], table[b]) for a, b in zip(first, second, strict=True)])
 
 
 def _kappas(pair: Ints, pairs: int, left: Ints, right: Ints, open_value: int) -> Floats:

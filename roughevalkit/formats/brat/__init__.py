@@ -33,6 +33,11 @@ class Brat(DocumentFormat):
         )
 
     def takes_pair(self, source: Source, options: ReadOptions) -> bool:
+        from roughevalkit.files.source import is_ann
+
+        # Every file is asked, and most can be ruled out before the reader's slow import.
+        if not (source.members or source.partner or is_ann(source.name)):
+            return False
         from roughevalkit.formats.brat.files import holds_brat
 
         return holds_brat(source, options)

@@ -404,6 +404,20 @@ def test_tokens_show_how_offsets_count(lead, shift, span_shift, says):
     assert says in " ".join(result.warnings) if says else not result.warnings
 
 
+def test_a_document_with_spans_and_no_category_rates_only_the_spans(tmp_path):
+    for name, second in (("a", []), ("b", ["q"])):
+        records = [
+            {"text": f"text {n}", "entities": [[0, 4, "X"]], "cats": cats}
+            for n, cats in enumerate([["p"], second, ["q"]])
+        ]
+        (tmp_path / f"{name}.jsonl").write_text("\n".join(map(json.dumps, records)))
+    result = agree(tmp_path)
+    assert (result.layers["item"].units, result.layers["item"].alpha.best) == (2, 1)
+    assert result.layers["span"].units == 3
+    assert "only its spans and relations are rated" in result.warnings[0]
+    assert agree(tmp_path, sets="all").layers["item"].units == 3
+
+
 def test_prodigy_tasks_that_ask_different_things_stay_apart(write):
     def agreement(key, *questions):
         tasks = [

@@ -87,18 +87,26 @@ class Reading:
         if "item" in layers:
             layout["labels per document"] = "several" if is_multiple else "one"
         documents: list[Document] = []
-        needs_label = set(layers) == {"item"} and not (is_multiple or self.options.sets == "all")
+        is_single = "item" in layers and not (is_multiple or self.options.sets == "all")
+        needs_label = is_single and set(layers) == {"item"}
         for draft in self.drafts:
             with draft.place.reading():
                 draft.document.spans += [replace(x, layer=groups[x.layer]) for x in draft.groups]
                 _label_by_scores(draft, survey)
-                documents += _finished(draft, survey, needs_label)
+                finished = _finished(draft, survey, needs_label)
+                lacks_label = any(own.is_seen and not own.labels for own in finished)
+                if is_single and lacks_label and not survey.has("answers"):
+                    draft.place.warn(
+                        "document has no label, so only its spans and relations are rated; with "
+                        "--sets all, no label is a rating"
+                    )
+                documents += finished
         _warn_of_merged_tasks(self.drafts)
         # An empty `label` shows no layer, and a system may have found nothing.
         shown = list(dict.fromkeys(layers))
         multi_label = frozenset(["item"] if is_multiple else [])
         is_choice = survey.has("answers") and survey.has("layer", "item") and not is_multiple
-        single = frozenset(["item"] if needs_label or is_choice else [])
+        single = frozenset(["item"] if is_single or is_choice else [])
         return Export(
             "jsonl",
             documents,

@@ -97,8 +97,6 @@ def test_tags_alone_are_paired_by_position_or_refused(write):
     "text",
     [
         "It was a dark night.\nThe rain fell in torrents.\n",
-        '{"tokens": ["a"], "tags": ["O"]}\n' * 6,
-        '[\n  {\n    "a": 1,\n    "b": 2\n  }\n]\n',
         "id,tag\n1,PER\n2,O\n",
         "id, type\n1, PER\n2, LOC\n",
         "sent\tlabel\n1\tPER\n2\tLOC\n",
@@ -109,6 +107,12 @@ def test_tags_alone_are_paired_by_position_or_refused(write):
 def test_other_text_is_not_taken_for_columns(write, text):
     with pytest.raises(InputError, match="no known format"):
         read(write("file", text))
+
+
+def test_json_is_not_taken_for_columns(write):
+    assert read(write("tags", '{"tokens": ["a"], "tags": ["O"]}\n' * 6)).format == "jsonl"
+    with pytest.raises(InputError, match="no record has a key with annotations"):
+        read(write("other", '[\n  {\n    "a": 1,\n    "b": 2\n  }\n]\n'))
 
 
 @pytest.mark.parametrize(

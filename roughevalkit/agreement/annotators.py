@@ -163,11 +163,9 @@ def _members(project: Path, log: Log) -> Iterator[Path]:
 
 def _as_annotators(file: Contents, name: str, is_chosen: bool, inputs: int) -> list[Contents]:
     """The names in a file win, unless it has just one and the caller has chosen another."""
-    name = without_address(name)
-    if file.raters is None or not file.raters.names:
-        return [replace(file.by_annotator()[0], annotator=name)]
-    if len(file.raters.names) == 1 and is_chosen:
-        return [replace(file.by_annotator()[0], annotator=name)]
+    inside = file.raters.names if file.raters else ()
+    if not inside or (len(inside) == 1 and is_chosen):
+        return [replace(file.by_annotator()[0], annotator=without_address(name))]
     # Alone, a file stays whole, which is far quicker for a crowd.
     return [file] if inputs == 1 else file.by_annotator()
 

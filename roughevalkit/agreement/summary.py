@@ -9,6 +9,7 @@ import numpy as np
 
 from roughevalkit.agreement import chance
 from roughevalkit.agreement.against_others import against_others
+from roughevalkit.agreement.chance.bootstrap import divide
 from roughevalkit.agreement.confusions import commonest_confusions
 from roughevalkit.agreement.figures import (
     AnnotatorAgreement,
@@ -87,7 +88,7 @@ def layer_agreement(
         annotators=_annotators(panels, names, ratings),
         confusions=commonest_confusions(panels, MOST_CONFUSIONS),
         documents=Documents(
-            *_document_names(panels), viewers[shared], lower, upper, _ratio(above, below)
+            *_document_names(panels), viewers[shared], lower, upper, divide(above, below)
         ),
     )
 
@@ -100,10 +101,6 @@ def _document_names(panels: Sequence[Panel]) -> tuple[list[str], list[str]]:
         files += [panel.batch] * len(shared)
         names += [ids[n] or str(panel.sentences.before + n + 1) for n in shared]
     return files, names
-
-
-def _ratio(above: Floats, below: Floats) -> Floats:
-    return np.where(below > 0, above / np.where(below > 0, below, 1), np.nan)
 
 
 def _pairs(
@@ -182,7 +179,7 @@ def _annotators(
     if ratings:
         units = count(ratings.annotator[count(ratings.unit, 0)[ratings.unit] > 1], len(names))
     counts = np.sum(list(map(against_others, panels)), axis=0)
-    f = _ratio(2 * counts[:, TP], counts[:, HYP] + counts[:, REF]).clip(0, 1)
+    f = divide(2 * counts[:, TP], counts[:, HYP] + counts[:, REF]).clip(0, 1)
     rows = zip(names, units.tolist(), items.tolist(), f.tolist(), strict=True)
     return {
         name: AnnotatorAgreement(seen, given, x if x == x else None)

@@ -14,7 +14,7 @@ from roughevalkit.agreement.settings import AgreementSettings
 from roughevalkit.arrays import Floats, Ints, count, dense
 
 MOST_GROUPS = 2000
-# No working array of a bootstrap holds many more numbers than this.
+# No working array of a bootstrap holds many more numbers than this, except the bytes of `_draws`.
 _CELLS = 1_000_000
 
 Statistic = Callable[[Floats], Floats]
@@ -64,9 +64,9 @@ class Bootstrap:
         if not resamples or groups < 2:
             return [None] * figures
         step = max(1, _CELLS // max(width, groups))
-        found = []
+        draws, found = _draws(groups, resamples, self.settings.seed), []
         for start in range(0, resamples, step):
-            drawn = _draws(groups, resamples, self.settings.seed)[start : start + step]
+            drawn = draws[start : start + step]
             found.append(statistic(drawn.astype(float)).reshape(len(drawn), figures))
         return [self._percentiles(column) for column in np.concatenate(found).T]
 

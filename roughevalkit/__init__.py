@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from roughevalkit.api.memory import score_sets, score_spans, score_tags
     from roughevalkit.api.ranking import rank_consensus, rank_score
     from roughevalkit.api.reading import read, validate
+    from roughevalkit.api.resolving import resolve
     from roughevalkit.api.scoring import explain, score
     from roughevalkit.campaigns.campaign import (
         Campaign,
@@ -30,6 +31,7 @@ if TYPE_CHECKING:
     from roughevalkit.ranking.results import RankConsensus, RankScore
     from roughevalkit.render.plots import campaign_figures, plot_triangle
     from roughevalkit.render.report import write_report
+    from roughevalkit.resolving.result import Resolution
     from roughevalkit.scoring.inputs_read import InputRead
     from roughevalkit.scoring.result import AlphaTp, Counts, Decision, Range, Result, Scores
 
@@ -52,6 +54,7 @@ __all__ = [
     "Range",
     "RankConsensus",
     "RankScore",
+    "Resolution",
     "Result",
     "RoughEvalError",
     "Scores",
@@ -67,6 +70,7 @@ __all__ = [
     "rank_score",
     "ranking",
     "read",
+    "resolve",
     "rough",
     "score",
     "score_sets",
@@ -86,6 +90,8 @@ _HOMES = {
     "api.ranking": "rank_consensus rank_score",
     "ranking.results": "RankConsensus RankScore",
     "api.reading": "read validate",
+    "api.resolving": "resolve",
+    "resolving.result": "Resolution",
     "api.scoring": "explain score",
     "campaigns.campaign": "Campaign Duel InputFile Nesting SystemDetails WideChoice",
     "campaigns.settings": "CampaignSettings",

@@ -237,10 +237,10 @@ def _part(file: Contents, rows: Sequence[int]) -> Contents:
         annotator, saw = raters.seen[0], there[raters.seen[1]]
         of_items = {name: raters.of_items[name][own] for name, own in kept.items()}
         raters = Raters(raters.names, of_items, (annotator[saw >= 0], saw[saw >= 0]))
-    ids = file.sentences.ids
+    ids, lines = file.sentences.ids, file.sentences.lines
     return replace(
         file,
-        sentences=Sentences([ids[row] for row in rows], file.sentences.lines[ints(rows)]),
+        sentences=Sentences([ids[row] for row in rows], lines[ints(rows)], own_numbers=ints(rows)),
         layers={name: replace(x, sentence=there[x.sentence]) for name, x in layers.items()},
         raters=raters,
         seen=None if file.seen is None else file.seen[ints(rows)],

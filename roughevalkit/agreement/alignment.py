@@ -43,9 +43,14 @@ class Meeting:
 
 
 def meetings(files: Sequence[Contents], options: Options, log: Log) -> Iterator[Meeting]:
+    return meetings_in_order(sorted(files, key=_by_content), options, log)
+
+
+def meetings_in_order(files: Sequence[Contents], options: Options, log: Log) -> Iterator[Meeting]:
+    """For `resolve`, where the first file is to lend its text."""
+    files = list(files)
     for file in files:
         log.absorb(file.log)
-    files = sorted(files, key=_by_content)
     rules = common_format(files)
     files = rules.reconcile(files, log) if len(files) > 1 else files
     if files[0].text is None:

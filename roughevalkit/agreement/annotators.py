@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
 from roughevalkit.agreement.namesakes import Namesakes
-from roughevalkit.annotations import Contents
+from roughevalkit.annotations import Contents, Side
 from roughevalkit.annotations.addresses import without_address
 from roughevalkit.errors import InputError, OptionError
 from roughevalkit.formats.registry import ruling_format
@@ -24,6 +24,7 @@ from roughevalkit.inputs.pairing import (
     pair_references,
     warn_of_unseen,
 )
+from roughevalkit.inputs.parsing import Folder
 from roughevalkit.inputs.projects import folders_of
 from roughevalkit.inputs.survey import survey
 from roughevalkit.options import Options
@@ -45,21 +46,36 @@ class Batch:
         return {name for names in own for name in names}
 
 
-def load_batches(given: Any, options: Options, log: Log) -> list[Batch]:
+Loader = Callable[[int, Any, Options, str, Folder | None], Contents]
+"""Reads a file, given its input's place in the caller's order and the arguments of `load`."""
+
+
+def load_file(
+    _place: int, given: Any, options: Options, frame_name: str, folder: Folder | None
+) -> Contents:
+    side = load(given, options, frame_name, folder)
+    if len(side.files) > 1:
+        raise OptionError("the resolution of several files is no annotator's file")
+    return side.files[0]
+
+
+def load_batches(given: Any, options: Options, log: Log, loader: Loader = load_file) -> list[Batch]:
     """Inputs are taken in the order of their names, so the caller's order changes nothing."""
     if options.annotators is None:
         options = replace(options, annotators="")
-    if not isinstance(given, Mapping) and not _are_files(given) and not _are_files([given]):
+    if not isinstance(given, Mapping) and not are_files(given) and not are_files([given]):
         # Imported late, since it needs pandas, which takes longer than reading most files.
         from roughevalkit.inputs.rating_arrays import rating_contents
 
-        ratings = [rating_contents(given, options, log)]
+        ratings = [loader(0, Side([rating_contents(given, options, log)]), options, "", None)]
         return [Batch("", ratings, ratings)]
-    named = dict(sorted(_named(given, log).items()))
+    in_order = named_inputs(given, log)
+    named = dict(sorted(in_order.items()))
     inputs = list(named.values())
     check_stdin_once(inputs)
     options = with_shared_labels(options, inputs)
-    names, groups = list(named), _with_layers_named(list(_namesakes(named, options, log)))
+    names, places = list(named), {name: place for place, name in enumerate(in_order)}
+    groups = _with_layers_named(list(_namesakes(named, places, options, log, loader)))
     is_chosen = isinstance(given, Mapping) or _have_one_name(groups, names, log)
 
     def parts(group: Namesakes) -> list[Contents]:
@@ -86,15 +102,14 @@ def load_batches(given: Any, options: Options, log: Log) -> list[Batch]:
     return batches
 
 
-def _namesakes(named: Mapping[str, Any], options: Options, log: Log) -> Iterator[Namesakes]:
+def _namesakes(
+    named: Mapping[str, Any], places: Mapping[str, int], options: Options, log: Log, loader: Loader
+) -> Iterator[Namesakes]:
     for pair in survey(pair_references(list(named.values()), options, log), options):
         files, folders = {}, pair.folders or [None] * len(named)
         for number, (name, own, folder) in enumerate(zip(named, pair.refs, folders, strict=True)):
             if own is not None:
-                side = load(own, options, f"{name}'s DataFrame", folder)
-                if len(side.files) > 1:
-                    raise OptionError("the resolution of several files is no annotator's file")
-                files[number] = side.files[0]
+                files[number] = loader(places[name], own, options, f"{name}'s DataFrame", folder)
         yield Namesakes(pair.name if pair.folders else "", files)
 
 
@@ -120,7 +135,7 @@ def _have_one_name(groups: Sequence[Namesakes], names: Sequence[str], log: Log) 
     return True
 
 
-def _are_files(given: Any) -> bool:
+def are_files(given: Any) -> bool:
     """A list of DataFrames is a table for each annotator, but a list of lists is one table."""
     kinds = (str, os.PathLike, Annotations)
     return (
@@ -130,12 +145,12 @@ def _are_files(given: Any) -> bool:
     )
 
 
-def _named(given: Any, log: Log) -> dict[str, Any]:
+def named_inputs(given: Any, log: Log) -> dict[str, Any]:
     if isinstance(given, Mapping):
         if not all(isinstance(name, str) and name for name in given):
             raise OptionError("give a text as each annotator's name")
         return dict(given)
-    inputs = list(given) if _are_files(given) else [given]
+    inputs = list(given) if are_files(given) else [given]
     if len(inputs) == 1 and is_folder(inputs[0]):
         inputs = list(_members(Path(inputs[0]), log))
     sources = [x.source if isinstance(x, Annotations) else x for x in inputs]

@@ -53,7 +53,15 @@ class Disputes:
             n: parts[n].worded(region[chosen[part[chosen] == n]])
             for n in set(part[chosen].tolist())
         }
-        return [next(worded[n]) for n in part[chosen].tolist()], len(region)
+        return [next(worded[n])[0] for n in part[chosen].tolist()], len(region)
+
+
+def disputes_with_items(
+    panel: Panel, names: Sequence[str]
+) -> Iterator[tuple[Dispute, Sequence[Ints]]]:
+    """Every dispute of a panel, and the panel's items in each of its readings."""
+    regions = _Regions(panel, names)
+    return regions.worded(regions.disputed)
 
 
 class _Regions:
@@ -93,7 +101,7 @@ class _Regions:
     def _repeated_names(self) -> set[str]:
         return {name for name, n in Counter(self._panel.meeting.sentences.ids).items() if n > 1}
 
-    def worded(self, regions: Ints) -> Iterator[Dispute]:
+    def worded(self, regions: Ints) -> Iterator[tuple[Dispute, Sequence[Ints]]]:
         panel, sentences = self._panel, self._panel.meeting.sentences
         _, rows = self._items.join(self._way[self._readings.join(regions)[1]])
         words = self._words(np.unique(self._item[rows]))
@@ -104,9 +112,10 @@ class _Regions:
             name, passage = sentences.name(sentence), None
             if panel.text is not None:
                 passage = Passage(panel.text, start, end)
-            readings = [self._reading(n, words, passage) for n in self._readings.rows_of(region)]
-            readings.sort(key=lambda own: (-round(own.share, 12), own.text))
-            yield Dispute(
+            found = [(self._reading(n, words, passage), n) for n in self._readings.rows_of(region)]
+            found.sort(key=lambda own: (-round(own[0].share, 12), own[0].text))
+            readings = [reading for reading, _ in found]
+            dispute = Dispute(
                 self._id(sentence, start, end, readings),
                 panel.name,
                 panel.batch,
@@ -115,6 +124,10 @@ class _Regions:
                 *(passage.find(start, end) if passage and panel.rates != "document" else (-1, -1)),
                 tuple(readings),
             )
+            yield dispute, [self._items_of(number) for _, number in found]
+
+    def _items_of(self, reading: int) -> Ints:
+        return self._item[self._items.rows_of(self._way[reading])]
 
     def _id(self, sentence: int, start: int, end: int, readings: Sequence[Reading]) -> str:
         """Made of where the dispute is, so that it outlives changes elsewhere."""
@@ -144,7 +157,7 @@ class _Regions:
         return "d" + hashlib.sha256(repr(key).encode(errors="replace")).hexdigest()[:11]
 
     def _reading(self, reading: int, words: Mapping[int, str], passage: Passage | None) -> Reading:
-        panel, items = self._panel, self._item[self._items.rows_of(self._way[reading])].tolist()
+        panel, items = self._panel, self._items_of(reading).tolist()
         marks = []
         for item in items:
             where = int(self._characters.start[item]), int(self._characters.end[item])

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import count, product
+from string import ascii_uppercase
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,6 +14,7 @@ from roughevalkit.arrays import Floats, Ints
 from roughevalkit.rough.classes import ratio
 
 Interval = tuple[float, float]
+DISPUTES_VERSION = "disputes-1"
 
 
 @dataclass(frozen=True)
@@ -199,3 +202,8 @@ class Dispute(NamedTuple):
     """The disputed characters of the passage."""
     readings: tuple[Reading, ...]
     """The heaviest first."""
+
+
+def letters() -> Iterator[str]:
+    """The names of a dispute's alternatives: A to Z, then AA, AB and so on."""
+    return ("".join(own) for length in count(1) for own in product(ascii_uppercase, repeat=length))

@@ -95,10 +95,12 @@ class Votes:
     """By alternative."""
 
     @classmethod
-    def of(cls, panel: Panel, copy: Ints, seat: Ints) -> Votes:
-        said = Copies.of(panel, copy, seat)
-        extent = panel.extent.take(said.item)
-        shift = said.copy * (int(panel.extent.end.max(initial=0)) + 1)
+    def of(cls, panel: Panel, copy: Ints, seat: Ints, by_sentence: bool = False) -> Votes:
+        """With `by_sentence`, each sentence is one region."""
+        said, sentence = Copies.of(panel, copy, seat), panel.items.sentence
+        places = Spans(sentence, sentence + 1) if by_sentence else panel.extent
+        extent = places.take(said.item)
+        shift = said.copy * (int(places.end.max(initial=0)) + 1)
         region, regions = Spans(extent.start + shift, extent.end + shift).regions()
         home = smallest(region, panel.items.sentence[said.item], regions)
         where, _ = number_rows(

@@ -67,6 +67,8 @@ class Contents:
     """The layers in which a document with no label is not rated, even if it was seen."""
     in_step: bool = False
     """Whether its format has paired its sentences, one for one, with those of the other files."""
+    serial: int = 0
+    """For `resolve`, the number of the file among all that were read."""
 
     def by_annotator(self) -> list[Self]:
         """A part for each annotator. All keep the file's sentences and text."""

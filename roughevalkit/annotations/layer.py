@@ -116,6 +116,8 @@ class Layer:
     """Codes of the labels before they were renamed, so that `--compete` can tell repeats."""
     row: Ints | None = None
     """After a selection, each item's source row: its row in the layer as the file was read."""
+    serial: Ints | None = None
+    """For `resolve`, a number that no other row of any file has, and that no step changes."""
     rules: LayerRules = LayerRules()
 
     def __len__(self) -> int:
@@ -135,6 +137,7 @@ class Layer:
             weight=None if self.weight is None else self.weight[rows],
             written_label=None if self.written_label is None else self.written_label[rows],
             row=self._source_rows(rows),
+            serial=None if self.serial is None else self.serial[rows],
         )
 
     @cached_property
@@ -201,6 +204,7 @@ def stack(layers: Sequence[Layer]) -> Layer:
 
     format_names = sorted({name for layer in layers for name in layer.format_columns})
     label = Codes.concat([layer.label for layer in layers])
+    serials = [layer.serial for layer in layers if layer.serial is not None]
     return replace(
         first,
         sentence=joined([layer.sentence for layer in layers]),
@@ -215,4 +219,5 @@ def stack(layers: Sequence[Layer]) -> Layer:
         weight=None,
         written_label=None,
         row=None,
+        serial=joined(serials) if len(serials) == len(layers) else None,
     )

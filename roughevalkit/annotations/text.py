@@ -26,9 +26,15 @@ class Sentences:
     lines: Ints
     before: int = 0
     """In a part of a file, the number of earlier sentences."""
+    own_numbers: Ints | None = None
+    """Where they are listed anew to fit other files: each one's number in its own file, or -1."""
 
     def __len__(self) -> int:
         return len(self.lines)
+
+    def in_file(self) -> Ints:
+        """Each sentence's number in its file as that was read, or -1 if the file lacks it."""
+        return np.arange(len(self)) if self.own_numbers is None else self.own_numbers
 
     def name(self, sentence: int) -> str:
         return self.ids[sentence] or str(self.before + sentence + 1)

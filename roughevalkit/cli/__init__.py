@@ -10,6 +10,7 @@ with ending_on_ctrl_c():
     from roughevalkit.cli.explain import explain
     from roughevalkit.cli.failures import CleanGroup
     from roughevalkit.cli.rank import rank
+    from roughevalkit.cli.resolve import resolve
     from roughevalkit.cli.score import score
     from roughevalkit.cli.validate import validate
     from roughevalkit.version import __version__
@@ -18,7 +19,7 @@ with ending_on_ctrl_c():
 @click.group(
     "roughevalkit",
     cls=CleanGroup,
-    commands=[score, explain, validate, rank, campaign, agree],
+    commands=[score, explain, validate, rank, campaign, agree, resolve],
     context_settings={
         "help_option_names": ["-h", "--help"],
         "max_content_width": 80,

@@ -13,6 +13,7 @@ from roughevalkit.cli.options import (
     INPUT,
     agreeing_options,
     layers_option,
+    named_paths,
     output_options_for,
     protect_inputs,
 )
@@ -70,26 +71,12 @@ def agree(
 
     if disputes is not None:
         _check_disputes_path(disputes, output)
-    result = roughevalkit.agree(_annotators(paths), **options)
+    result = roughevalkit.agree(named_paths(paths), **options)
     show_warnings(result.warnings)
     text = agreement_report(result, by).text(output_format)
     if disputes is not None:
         emit(disputes_csv(result), disputes)
     emit(text, output)
-
-
-def _annotators(paths: tuple[str, ...]) -> Any:
-    """A list if no name is given, so that an export can name its own annotators."""
-    given: list[tuple[str | None, str]] = []
-    for own in paths:
-        name, sign, path = own.partition("=")
-        given.append((name, path) if sign and not os.path.exists(own) else (None, own))
-    if all(name is None for name, _ in given):
-        return list(paths)
-    from roughevalkit.campaigns.given import by_name
-    from roughevalkit.inputs.names import stem
-
-    return by_name([(stem(path) if name is None else name, path) for name, path in given])
 
 
 def _check_disputes_path(path: str, output: str | None) -> None:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
 import functools
 import os
 from collections.abc import Callable, Iterator, Sequence
@@ -12,7 +11,7 @@ from typing import Any
 import click
 
 from roughevalkit.cli.output import redirect_in_utf8
-from roughevalkit.errors import InputError, OptionError
+from roughevalkit.errors import OptionError
 from roughevalkit.formats.registry import FORMATS, format_names
 from roughevalkit.measures import MEASURE_NAMES
 from roughevalkit.options import CHOICES, SCHEME_NAMES, Options
@@ -60,6 +59,20 @@ def _numbers(_ctx: click.Context, _param: click.Parameter, text: str | None) -> 
         return () if text is None else tuple(map(float, text.split(",")))
     except ValueError:
         raise click.BadParameter(f"{text!r}; give numbers with commas, as in 2,1,1") from None
+
+
+def named_paths(paths: tuple[str, ...]) -> Any:
+    """A list if no name is given, so that an export can name its own annotators."""
+    given: list[tuple[str | None, str]] = []
+    for own in paths:
+        name, sign, path = own.partition("=")
+        given.append((name, path) if sign and not os.path.exists(own) else (None, own))
+    if all(name is None for name, _ in given):
+        return list(paths)
+    from roughevalkit.campaigns.given import by_name
+    from roughevalkit.inputs.names import stem
+
+    return by_name([(stem(path) if name is None else name, path) for name, path in given])
 
 
 def measure_option(text: str) -> Decorator:
@@ -270,16 +283,10 @@ def _refuse_annotation_name(output: str, formats: Sequence[str]) -> None:
 
 
 def protect_inputs(flag: str, output: str, ctx: click.Context) -> None:
-    read = (file for name in _inputs(ctx) for file in _files_read(name))
-    if os.path.isfile(output) and any(_same_file(file, output) for file in read):
+    from roughevalkit.files.folders import would_overwrite
+
+    if would_overwrite(output, _inputs(ctx)):
         raise OptionError(f"{flag} {output} would overwrite an input; name another file")
-
-
-def _same_file(one: str | int, other: str) -> bool:
-    try:
-        return os.path.samefile(one, other)
-    except (OSError, ValueError):
-        return False
 
 
 def _inputs(ctx: click.Context) -> Iterator[str]:
@@ -289,16 +296,3 @@ def _inputs(ctx: click.Context) -> Iterator[str]:
             for name in value if isinstance(value, tuple) else [value]:
                 # A campaign's system may be written NAME=PATH.
                 yield from {name, name.partition("=")[2] or name}
-
-
-def _files_read(name: str) -> Iterator[str | int]:
-    """The file, what a folder holds, or the descriptor of standard input."""
-    from roughevalkit.files.folders import all_files_in
-    from roughevalkit.files.source import partner_name
-
-    yield 0 if name == "-" else name
-    if partner := partner_name(name):
-        yield partner
-    # A path that cannot be listed as a folder is no fault here; the command reports it if needed.
-    with contextlib.suppress(InputError):
-        yield from map(str, all_files_in(Path(name)).values())

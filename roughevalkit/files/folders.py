@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from roughevalkit.errors import InputError
@@ -61,3 +63,25 @@ def all_files_in(folder: Path) -> dict[str, Path]:
     if not files:
         raise InputError("is a folder with no file; check the path", str(folder))
     return dict(sorted(files.items()))
+
+
+def would_overwrite(output: str, inputs: Iterable[str]) -> bool:
+    """Whether a path is that of an input, of a file in an input folder, or of standard input."""
+    read = (file for name in inputs for file in _files_read(name))
+    return os.path.isfile(output) and any(_same_file(file, output) for file in read)
+
+
+def _same_file(one: str | int, other: str) -> bool:
+    try:
+        return os.path.samefile(one, other)
+    except (OSError, ValueError):
+        return False
+
+
+def _files_read(name: str) -> Iterator[str | int]:
+    yield 0 if name == "-" else name
+    if partner := partner_name(name):
+        yield partner
+    # A path that cannot be listed as a folder is no fault here; the command reports it if needed.
+    with contextlib.suppress(InputError):
+        yield from map(str, all_files_in(Path(name)).values())

@@ -1,4 +1,4 @@
-"""Writes a file whole or not at all, and a device, pipe or open descriptor in place."""
+"""Writes a file or a folder whole or not at all, and a device, pipe or open descriptor in place."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ import os
 import re
 import shutil
 import sys
+from collections.abc import Mapping
 from pathlib import Path
 
 from roughevalkit.errors import RoughEvalError
@@ -31,8 +32,32 @@ def write_file(path: StrPath, content: str | bytes) -> None:
     except BrokenPipeError:
         raise
     except OSError as fault:
-        reason = (fault.strerror or str(fault)).lower()
-        raise RoughEvalError(f"{os.fspath(path)}: cannot be written: {reason}") from None
+        raise _unwritable(path, fault) from None
+
+
+def write_folder(path: StrPath, files: Mapping[str, bytes]) -> None:
+    """Make a new folder, or fill an empty one, in one step. `files` goes by the path inside."""
+    target = Path(path).resolve()
+    draft = _draft_of(target)
+    try:
+        draft.mkdir()
+        for name, data in files.items():
+            (draft / name).parent.mkdir(parents=True, exist_ok=True)
+            (draft / name).write_bytes(data)
+        draft.replace(target)
+    except OSError as fault:
+        raise _unwritable(path, fault) from None
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)
+
+
+def _unwritable(path: StrPath, fault: OSError) -> RoughEvalError:
+    reason = (fault.strerror or str(fault)).lower()
+    return RoughEvalError(f"{os.fspath(path)}: cannot be written: {reason}")
+
+
+def _draft_of(target: Path) -> Path:
+    return target.with_name(f".{target.name[:100]}.{os.getpid()}.part")
 
 
 def _descriptor_behind(path: str) -> re.Match[str] | None:
@@ -61,7 +86,7 @@ def _write_to_descriptor(descriptor: re.Match[str], data: bytes) -> None:
 
 
 def _replace(target: Path, data: bytes) -> None:
-    draft = target.with_name(f".{target.name[:100]}.{os.getpid()}.part")
+    draft = _draft_of(target)
     try:
         with draft.open("wb") as file:
             file.write(data)

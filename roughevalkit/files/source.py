@@ -22,11 +22,11 @@ StrPath = str | os.PathLike[str]
 _CHUNK = 1 << 20
 _SMALL_ENOUGH = 64 << 20
 _MARKS = (
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
+    (codecs.BOM_UTF8, "utf-8"),
+    (codecs.BOM_UTF32_LE, "utf-32-le"),
+    (codecs.BOM_UTF32_BE, "utf-32-be"),
+    (codecs.BOM_UTF16_LE, "utf-16-le"),
+    (codecs.BOM_UTF16_BE, "utf-16-be"),
 )
 _DECLARATION = re.compile(rb"""\s*<\?xml[^>]*?encoding\s*=\s*["']([\w.-]+)""")
 _OTHER_FILES = {
@@ -107,6 +107,13 @@ class Source:
             )
         return data
 
+    def codec(self, encoding: str | None) -> tuple[bytes, str]:
+        """The byte-order mark, if any, and the encoding by which the rest is read."""
+        for mark, name in _MARKS:
+            if self.raw.startswith(mark):
+                return mark, name
+        return b"", self._unmarked_codec(encoding, Log(), lambda _: False) or "utf-8"
+
     def _recoded(
         self, encoding: str | None, log: Log, allows_nul: Callable[[bytes], bool]
     ) -> bytes:
@@ -116,24 +123,32 @@ class Source:
                 raise InputError(f"is {description}", self.name, 1)
         for mark, marked in _MARKS:
             if raw.startswith(mark):
-                return self._convert(marked)
+                return self._convert(marked, len(mark))
+        codec = self._unmarked_codec(encoding, log, allows_nul)
+        return self._convert(codec) if codec else raw
+
+    def _unmarked_codec(
+        self, encoding: str | None, log: Log, allows_nul: Callable[[bytes], bool]
+    ) -> str | None:
+        """None where the bytes are to be taken as they are."""
+        raw = self.raw
         if b"\0" in raw[:4096] and not allows_nul(raw.decode(errors="replace").encode()):
             wide = encoding if encoding and b"\0" in "\n".encode(encoding) else _guess_utf16(raw)
             if wide and wide != encoding:
                 log.warn(self.name, f"has no byte-order mark, and was read as {wide}")
-            return self._convert(wide) if wide else raw
+            return wide
         declared = match[1].decode() if (match := _DECLARATION.match(raw, 0, 200)) else None
         if declared and re.match("utf|ucs|unicode", declared, re.IGNORECASE):
             declared = None
         if _is_utf8(raw):
             if declared and not raw.isascii():
                 log.warn(self.name, f"declares {declared}, but is UTF-8 and was read as such", 1)
-            return raw
-        return self._convert(declared or encoding or "utf-8")
+            return None
+        return declared or encoding or "utf-8"
 
-    def _convert(self, encoding: str) -> bytes:
+    def _convert(self, encoding: str, mark_size: int = 0) -> bytes:
         try:
-            return self.raw.decode(encoding).encode()
+            return self.raw[mark_size:].decode(encoding).encode()
         except LookupError:
             raise InputError(
                 f"declares the unknown encoding {encoding!r}; correct the declaration", self.name, 1
@@ -143,7 +158,7 @@ class Source:
             seen = getattr(fault, "object", self.raw)
             start = getattr(fault, "start", 0) + len(self.raw) - len(seen)
             raise InputError(
-                f"is not {encoding.removesuffix('-sig')} text (byte 0x{self.raw[start]:02x}); "
+                f"is not {encoding} text (byte 0x{self.raw[start]:02x}); "
                 "save it as UTF-8, or name its encoding, as in --encoding windows-1252",
                 self.name,
                 self.raw.count(b"\n", 0, start) + 1,

@@ -1,4 +1,4 @@
-"""The record of a format: how to recognise and read a file, and the format's own rules.
+"""The record of a format: how to recognise, read and write a file, and the format's own rules.
 
 Scoring knows formats only through this class. `--help` loads every record, so a record imports
 the modules that do its work inside its methods.
@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING, Any, Literal, Protocol
 
 from roughevalkit.errors import OptionError
 
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from roughevalkit.annotations.placement import Placement
     from roughevalkit.arrays import Ints, Mask
     from roughevalkit.files.source import Source
+    from roughevalkit.formats.draft import Draft, Part
     from roughevalkit.options import Options, ReadOptions
     from roughevalkit.problems import Log
 
@@ -54,6 +55,10 @@ class Format(ABC):
     """Whether the format has `survey` and `read_part`."""
     allows_nul: bool = False
     """Whether a file that `recognises` accepts may hold NUL bytes. Others are taken as binary."""
+    written_layers: tuple[str, ...] = ()
+    """The layers that `write` takes, if the others follow from these."""
+    write_limits: str = ""
+    """What a file cannot hold, to end the warning that a resolution was not written in full."""
 
     @abstractmethod
     def recognises(self, head: bytes) -> bool:
@@ -131,6 +136,21 @@ class Format(ABC):
     ) -> Arguments | None:
         """The rules for a layer whose spans may match more than `--match` lets them."""
         return None
+
+    def marks_held(self, name: str, layer: str) -> Literal["weights", "choices", "nothing"]:
+        """What a file in the format `name` can say of a choice that stays open in a layer."""
+        return "nothing"
+
+    def mend(self, part: Part, draft: Draft, log: Log) -> Part:
+        """Make the picks fit each other, as arcs must form a tree.
+
+        What it returns has only `written_layers`, with items placed as if `part.contents` had them.
+        """
+        return part
+
+    def write(self, draft: Draft, log: Log) -> dict[str, bytes]:
+        """The file under the key "", and any that belongs beside it under its own extension."""
+        raise OptionError(f"the {draft.format} format cannot be written; end the name in .csv")
 
     def statistics(self, block: Matches) -> dict[str, Ratio]:
         """Figures that this format's users expect beside the scores."""

@@ -4,12 +4,10 @@ from __future__ import annotations
 
 import csv
 import io
-from collections.abc import Iterator
-from itertools import count, product
 from pathlib import Path
-from string import ascii_uppercase
 from typing import TYPE_CHECKING
 
+from roughevalkit.agreement.figures import DISPUTES_VERSION, letters
 from roughevalkit.render.agreement_words import document_name, has_several_files
 from roughevalkit.render.records import to_csv
 
@@ -17,15 +15,9 @@ if TYPE_CHECKING:
     from roughevalkit.agreement.figures import Dispute
     from roughevalkit.agreement.result import AgreementResult
 
-VERSION = "disputes-1"
 _COLUMNS = ("id", "layer", "document", "context", "decision")
 # Without it, Excel reads the file in the system's legacy encoding.
 _BYTE_ORDER_MARK = "\ufeff"
-
-
-def letters() -> Iterator[str]:
-    """The names of a dispute's alternatives: A to Z, then AA, AB and so on."""
-    return ("".join(own) for length in count(1) for own in product(ascii_uppercase, repeat=length))
 
 
 def disputes_csv(result: AgreementResult) -> str:
@@ -36,7 +28,7 @@ def disputes_csv(result: AgreementResult) -> str:
         widest = max(rows, key=len)
         rows[0] = dict.fromkeys(widest, "") | rows[0]
     # The version is on every row, since a spreadsheet's user sorts and deletes rows.
-    records = [row | {"format": VERSION} for row in rows]
+    records = [row | {"format": DISPUTES_VERSION} for row in rows]
     return _BYTE_ORDER_MARK + to_csv(records, [*_COLUMNS, "format"])
 
 

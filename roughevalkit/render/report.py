@@ -11,9 +11,10 @@ from roughevalkit.errors import OptionError
 from roughevalkit.explanations.explanation import Explanation
 from roughevalkit.files.output import write_file
 from roughevalkit.ranking.results import RankConsensus, RankScore
-from roughevalkit.render import agreement, campaign, explanation, ranking, scores
+from roughevalkit.render import agreement, campaign, explanation, ranking, resolution, scores
 from roughevalkit.render.formats import FORMATS, Report, format_of
 from roughevalkit.render.notebook import to_notebook
+from roughevalkit.resolving.result import Resolution
 from roughevalkit.scoring.result import Result
 
 
@@ -26,6 +27,7 @@ report_of.register(Result, scores.score_report)
 report_of.register(Campaign, campaign.campaign_report)
 report_of.register(AgreementResult, agreement.agreement_report)
 report_of.register(Explanation, explanation.short_report)
+report_of.register(Resolution, resolution.resolution_report)
 report_of.register(RankScore, ranking.rank_score_report)
 report_of.register(RankConsensus, ranking.consensus_report)
 

@@ -104,10 +104,13 @@ class MatchedBlock:
 
     def sources(self, side: str, items: Ints) -> tuple[Ints, Ints]:
         """For each item, the first file of a side that has it, and its source row there."""
-        listed = joined(self._listed[side])
-        first = smallest(listed, np.arange(len(listed)), len(self._example))[items]
         file = owners(np.array([len(own) for own in self._listed[side]]))
+        first = self.listed_values(side, np.arange(len(file)))[items]
         return file[first], joined([own.layer.source_rows() for own in self.layers(side)])[first]
+
+    def listed_values(self, side: str, by_row: Ints) -> Ints:
+        """By item, the least of the values that a side's rows, file after file, have for it."""
+        return smallest(joined(self._listed[side]), by_row, len(self._example))
 
     def can_match(self, hyp: Ints, ref: Ints) -> tuple[Mask, Mask]:
         """For some items of each side, whether one of the others matches them."""

@@ -27,6 +27,7 @@ _STREAM_UNIT = (
 class _Cohorts(Format):
     family = "cohorts"
     default_layers = ("reading",)
+    written_layers = ("reading",)
     guesses_layout = True
     # With `-z`, the programs write a NUL after each stretch of text.
     allows_nul = True

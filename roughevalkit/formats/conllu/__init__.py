@@ -23,6 +23,7 @@ class Conllu(Format):
     extensions = (".conllu", ".conllx", ".conllup", ".cupt")
     default_layers = ("las", "upos")
     layers = tuple(NEEDS)
+    written_layers = ("upos", "xpos", "ufeats", "lemmas", "las")
     guesses_layout = True
 
     def recognises(self, head: bytes) -> bool:

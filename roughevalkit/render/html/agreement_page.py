@@ -5,9 +5,9 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 
+from roughevalkit.agreement.figures import letters
 from roughevalkit.agreement.result import AgreementResult
 from roughevalkit.render import agreement_tables, agreement_words
-from roughevalkit.render.agreement_disputes import letters
 from roughevalkit.render.html import passages
 from roughevalkit.render.html.environment import environment
 

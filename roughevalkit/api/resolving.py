@@ -1,0 +1,59 @@
+"""`resolve`."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any, Literal, Unpack
+
+from roughevalkit.api.keywords import ScoringKeywords
+from roughevalkit.errors import OptionError
+from roughevalkit.files.source import StrPath
+from roughevalkit.inputs.loading import Input, make_options
+from roughevalkit.inputs.pairing import several
+from roughevalkit.options import Options
+from roughevalkit.resolving.result import Resolution
+from roughevalkit.resolving.run import resolve_files
+from roughevalkit.resolving.settings import ResolveSettings
+
+_FOR_A_REFERENCE = ("match", "unlabelled", "arguments", "alpha", "universe", "missing")
+
+
+def resolve(
+    annotations: Any,
+    /,
+    output: StrPath,
+    *,
+    pick: Literal["top", "best", "worst"] = "top",
+    ref: Input | None = None,
+    alt_ref: Input | Sequence[Input] = (),
+    layer: str | None = None,
+    measure: str = "f",
+    decide_at: float | None = None,
+    decisions: StrPath | None = None,
+    **options: Unpack[ScoringKeywords],
+) -> Resolution:
+    """Write one annotation from several, or from one with choices: a gold standard, or a vote.
+
+    `annotations` is what `agree` takes, or a single file or folder. The first wins a tie.
+    `output` gets the inputs' format, or is a table if it ends in `.csv` or `.tsv`.
+
+    `pick="best"` or `"worst"` reaches that bound against `ref`, for `layer` and `measure`.
+    `decide_at` leaves open each choice whose heaviest alternative has less than this share.
+    `decisions` is a filled-in disputes file, which overrides the vote.
+    The other options are those of `score`.
+    """
+    settings = ResolveSettings(
+        pick=pick,
+        layer=layer,
+        measure=measure,
+        decide_at=decide_at,
+        has_reference=ref is not None or bool(several(alt_ref)),
+        has_decisions=decisions is not None,
+    )
+    chosen, usual = make_options(Options, options), Options()
+    for name in _FOR_A_REFERENCE if pick == "top" else ():
+        if getattr(chosen, name) != getattr(usual, name):
+            raise OptionError(f"--{name} is for --pick best or worst; a vote compares exactly")
+    refs = [*several(ref), *several(alt_ref)]
+    label_map = options.get("label_map")
+    return resolve_files(annotations, output, refs, decisions, settings, chosen, label_map)

@@ -1,0 +1,67 @@
+"""`roughevalkit resolve`."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import click
+
+from roughevalkit.cli.options import INPUT, comparing_options, measure_option, named_paths
+from roughevalkit.cli.output import emit, say, show_warnings
+from roughevalkit.render.formats import COMMON_FORMATS
+from roughevalkit.resolving import PICKS
+
+
+@click.command(short_help="Write a gold standard, a vote or an oracle.")
+@click.argument("paths", metavar="[NAME=]PATH...", type=INPUT, nargs=-1, required=True)
+@click.option("-o", "--output", metavar="OUT", required=True, help="The file or folder to write.")
+@click.option(
+    "--pick",
+    type=click.Choice(PICKS),
+    default="top",
+    help="The heaviest alternatives, or those that reach a bound against --ref.",
+)
+@click.option("--ref", type=INPUT, metavar="FILE", help="The reference, for best and worst.")
+@click.option("--layer", metavar="NAME", help="The layer whose bound is reached.")
+@measure_option("The measure whose bound is reached.")
+@click.option(
+    "--decide-at",
+    type=float,
+    metavar="SHARE",
+    help="Leave a choice open if its heaviest alternative has less than this share.",
+)
+@click.option(
+    "--decisions", type=INPUT, metavar="FILE.csv", help="A filled-in disputes file from `agree`."
+)
+@click.option(
+    "--format",
+    "output_format",
+    type=click.Choice(COMMON_FORMATS),
+    default="terminal",
+    help="That of the summary which is printed.",
+)
+@comparing_options
+def resolve(paths: tuple[str, ...], output: str, output_format: str, **options: Any) -> None:
+    """Write one annotation from several files, or from one with choices.
+
+    OUT is in the format of the first file, and keeps what that has beside its
+    annotations. It is a table if it ends in .csv or .tsv. A tie goes to the
+    first file.
+
+    \b
+    Examples:
+      roughevalkit resolve a.conllu b.conllu c.conllu -o vote.conllu
+      roughevalkit resolve export.json --decisions disputes.csv -o gold.json
+      roughevalkit resolve n-best.xml --pick best --ref gold.xml -o oracle.xml
+    """
+    import roughevalkit
+    from roughevalkit.render.resolution import resolution_report
+
+    result = roughevalkit.resolve(named_paths(paths), output, **options)
+    show_warnings(result.warnings)
+    summary = resolution_report(result).text(output_format)
+    if output != "-":
+        emit(summary, None)
+    else:
+        for line in summary.splitlines():
+            say(line)

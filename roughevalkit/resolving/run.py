@@ -1,0 +1,171 @@
+"""From the inputs of `resolve` to its files."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from roughevalkit.agreement.annotators import Batch, are_files, load_batches, named_inputs
+from roughevalkit.errors import OptionError
+from roughevalkit.files.source import StrPath
+from roughevalkit.formats.draft import Draft, Part
+from roughevalkit.formats.registry import format_named
+from roughevalkit.inputs.annotations import Annotations
+from roughevalkit.inputs.pairing import check_stdin_once, is_folder
+from roughevalkit.inputs.projects import with_projects_opened
+from roughevalkit.options import Options
+from roughevalkit.problems import Log, listing
+from roughevalkit.resolving.adjudication import adjudicate
+from roughevalkit.resolving.decisions import read_decisions
+from roughevalkit.resolving.oracle import reach_bound
+from roughevalkit.resolving.overrides import Override
+from roughevalkit.resolving.parts import Picker, other_outputs
+from roughevalkit.resolving.read_back import check_written
+from roughevalkit.resolving.result import Resolution
+from roughevalkit.resolving.settings import ResolveSettings
+from roughevalkit.resolving.shelf import Shelf
+from roughevalkit.resolving.target import Target, as_annotators
+from roughevalkit.resolving.vote import Voters
+from roughevalkit.scoring.inputs_read import InputRead, add_up_inputs
+from roughevalkit.scoring.summary import unused_map_warnings
+
+
+def resolve_files(
+    given: Any,
+    output: StrPath,
+    refs: Sequence[Any],
+    decisions: StrPath | None,
+    settings: ResolveSettings,
+    options: Options,
+    label_map: object,
+) -> Resolution:
+    """`label_map` is as the caller gave it: it may be a file, which must not be overwritten."""
+    own = list(
+        given.values() if isinstance(given, Mapping) else given if are_files(given) else [given]
+    )
+    check_stdin_once([*own, *refs, decisions])
+    paths = _paths([*own, *refs, decisions, label_map])
+    log, shelf, given = Log(), Shelf(), as_annotators(given, output)
+    batches = load_batches(given, options, log, shelf.load)
+    first = shelf.originals[int(np.argmin(shelf.places))].contents
+    target = Target.of(output, first.format, any(batch.name for batch in batches))
+    target.check(paths)
+    layer = _leading_layer(settings.layer, batches, first.format)
+    _check_open_choices(settings, target, first.format, batches)
+    voters = _voters(batches, shelf, options, bool(refs))
+
+    overrides: dict[str, Override] = {}
+    bound = None
+    if decisions is not None:
+        filled_in = read_decisions(decisions, options.encoding, log)
+        overrides = adjudicate(filled_in, batches, replace(options, alt_weights=()), log)
+    elif refs:
+        hyps = _hypotheses(given, refs, batches)
+        aim = layer, settings.measure, settings.pick
+        refs = with_projects_opened(refs, hyps, log)
+        overrides[layer], value = reach_bound(hyps, refs, shelf, aim, options, log)
+        bound = layer, settings.measure, value
+
+    picker = Picker(shelf, voters, overrides, settings, options, target.format)
+    parts: dict[str, list[Part]] = {}
+    logs: dict[str, Log] = {}
+    for batch in batches:
+        name = batch.name if target.is_folder else ""
+        own_log = logs.setdefault(batch.name, Log())
+        for file in batch.read:
+            own_log.absorb(file.log)
+        parts.setdefault(name, []).extend(picker.parts(batch, own_log) if batch.files else ())
+    files = {}
+    for name, own_parts in parts.items():
+        if own_parts:
+            path = os.path.join(target.path, name) if name else target.path
+            written_as = own_parts[0].contents.format if name else target.format
+            rules = format_named(written_as)
+            draft = Draft(written_as, path, own_parts, shelf.originals, settings.pick, layer, rules)
+            files[name] = _written(draft, logs.setdefault(name, Log()))
+    for own_log in logs.values():
+        log.absorb(own_log)
+    target.write(files, paths)
+
+    read = [file for batch in batches for file in batch.read]
+    inputs = (
+        [InputRead.of("input", replace(x, annotator=None), {}, None) for x in batch.read]
+        for batch in batches
+    )
+    unused = frozenset.intersection(*(file.unused_entries for file in read))
+    return Resolution(
+        output=target.path,
+        format=target.format,
+        files=len(files),
+        pick=settings.pick,
+        annotators=tuple(voters.numbers),
+        layers=picker.counts,
+        bound=bound,
+        signature=f"{options.signature(always=[])}|{settings.signature()}",
+        warnings=(*log.warnings(list(picker.counts)), *unused_map_warnings(unused)),
+        inputs=tuple(add_up_inputs(inputs, 0)),
+    )
+
+
+def _written(draft: Draft, log: Log) -> dict[str, bytes]:
+    mended = [format_named(part.contents.format).mend(part, draft, log) for part in draft.parts]
+    draft = replace(draft, parts=mended)
+    files = draft.rules.write(draft, log)
+    check_written(draft, files, log)
+    return files
+
+
+def _paths(inputs: Sequence[object]) -> list[str]:
+    sources = (own.source if isinstance(own, Annotations) else own for own in inputs)
+    return [os.fspath(own) for own in sources if isinstance(own, str | os.PathLike)]
+
+
+def _layers(batches: Sequence[Batch]) -> list[str]:
+    return list({name: None for batch in batches for file in batch.read for name in file.layers})
+
+
+def _leading_layer(wanted: str | None, batches: Sequence[Batch], own_format: str) -> str:
+    offered = _layers(batches)
+    if wanted is not None and wanted not in offered:
+        raise OptionError(f"layer is {wanted!r}; there are {listing(offered, 20) or 'none'}")
+    usual = (name for name in format_named(own_format).default_layers if name in offered)
+    return wanted or next(usual, offered[0] if offered else "item")
+
+
+def _check_open_choices(
+    settings: ResolveSettings, target: Target, own_format: str, batches: Sequence[Batch]
+) -> None:
+    rules = format_named(target.format)
+    held = {rules.marks_held(target.format, layer) for layer in _layers(batches)}
+    if settings.decide_at is not None and held == {"nothing"}:
+        raise OptionError(
+            f"--decide-at leaves choices open, which {target.format} cannot hold; "
+            f"{other_outputs(own_format)}"
+        )
+
+
+def _voters(batches: Sequence[Batch], shelf: Shelf, options: Options, has_refs: bool) -> Voters:
+    """In the order of their inputs, and within one input in that of their names."""
+    found = sorted(
+        (shelf.places[file.serial], name)
+        for batch in batches
+        for file in batch.files
+        for name in (file.raters.names if file.raters else [file.annotator or ""])
+    )
+    names = list({name: None for _, name in found})
+    weights = options.alt_weights or (1.0,) * len(names)
+    if has_refs and len(names) == 1:
+        weights = (1.0,)
+    if len(weights) < len(names) or (len(weights) > len(names) and not has_refs):
+        raise OptionError(f"{len(weights)} weights; give one for each of {listing(names)}")
+    return Voters({name: n for n, name in enumerate(names)}, np.array(weights[: len(names)]))
+
+
+def _hypotheses(given: Any, refs: Sequence[Any], batches: Sequence[Batch]) -> list[Any]:
+    if any(batch.name for batch in batches) and not all(map(is_folder, refs)):
+        raise OptionError("the inputs are folders, so give a folder as the reference too")
+    return list(named_inputs(given, Log()).values())

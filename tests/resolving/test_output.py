@@ -1,0 +1,149 @@
+"""What `resolve` picks, and where it writes, whatever the format."""
+
+import gzip
+import json
+import os
+
+import pytest
+from click.testing import CliRunner
+
+import roughevalkit
+from roughevalkit import OptionError, RoughEvalError
+from roughevalkit.cli import main
+
+
+def table(*labels):
+    return "sentence,label\n" + "".join(f"{n},{x}\n" for n, x in enumerate(labels, 1))
+
+
+@pytest.fixture
+def files(write):
+    return [write(f"{n}.csv", table(*x)) for n, x in zip("zyx", ["ab", "bb", "cc"], strict=True)]
+
+
+def test_a_tie_goes_to_the_first_file_and_not_the_first_name(files, tmp_path):
+    out = tmp_path / "out.csv"
+    done = roughevalkit.resolve(files, out)
+    assert out.read_text() == table("a", "b")
+    assert done.annotators == ("z", "y", "x")
+    assert done.warnings == (f"{files[0]}: item: tie goes to the first file (line 2 '1')",)
+    roughevalkit.resolve(files[::-1], out)
+    assert out.read_text() == table("c", "b")
+
+
+def test_weights_follow_the_order_given(files, tmp_path):
+    out = tmp_path / "out.csv"
+    assert roughevalkit.resolve(files, out, alt_weights=[1, 1, 3]).warnings == ()
+    assert out.read_text() == table("c", "c")
+
+
+def test_weights_that_tie_only_as_decimals(write, tmp_path):
+    files = [write(f"{n}.csv", table(label)) for n, label in enumerate("abb")]
+    done = roughevalkit.resolve(files, tmp_path / "out.csv", alt_weights=[0.3, 0.1, 0.2])
+    assert done.layers["item"].ties == 1
+    assert (tmp_path / "out.csv").read_text() == table("a")
+
+
+@pytest.mark.parametrize(("share", "left"), [(0.3, 0), (1 / 3, 0), (0.5, 1), (2 / 3, 1), (0.7, 2)])
+def test_decide_at_leaves_open_what_has_less(files, tmp_path, share, left):
+    done = roughevalkit.resolve(files, tmp_path / "out.csv", decide_at=share)
+    assert done.layers["item"].open == left
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"pick": "best"}, "needs the reference"),
+        ({"ref": "r.csv"}, "a vote needs no reference"),
+        ({"pick": "best", "ref": "r.csv", "decide_at": 1}, "makes every pick itself"),
+        ({"decide_at": 75}, "give a share"),
+        ({"decide_at": float("nan")}, "give a share"),
+        ({"layer": "las"}, "there are 'item'"),
+        ({"match": "overlap"}, "a vote compares exactly"),
+        ({"alt_weights": [1, 2]}, "one for each of 'z', 'y', 'x'"),
+    ],
+)
+def test_options_that_make_no_sense(files, tmp_path, options, message):
+    with pytest.raises(OptionError, match=message):
+        roughevalkit.resolve(files, tmp_path / "out.csv", **options)
+
+
+def test_no_input_is_overwritten(files, write, tmp_path):
+    ref, renaming = write("ref.csv", table("a", "c")), write("map.csv", "a,b\n")
+    (tmp_path / "link.csv").symlink_to(files[1])
+    for out in (files[2], ref, renaming, tmp_path / "link.csv"):
+        with pytest.raises(OptionError, match="would overwrite an input"):
+            roughevalkit.resolve(files, out, pick="best", ref=ref, label_map=renaming)
+    with pytest.raises(OptionError, match="would overwrite an input"):
+        roughevalkit.resolve([roughevalkit.read(own) for own in files], files[0])
+
+
+def test_another_format_is_not_written_under_its_name(files, tmp_path):
+    with pytest.raises(OptionError, match="another format"):
+        roughevalkit.resolve(files, tmp_path / "out.conllu")
+
+
+def test_compression(files, tmp_path):
+    roughevalkit.resolve(files, tmp_path / "out.csv.gz")
+    assert gzip.decompress((tmp_path / "out.csv.gz").read_bytes()).decode() == table("a", "b")
+
+
+@pytest.fixture
+def project(write, tmp_path):
+    for who, label in zip(("ann", "bo", "cy"), "abb", strict=True):
+        write(f"project/{who}/news/1.csv", table(label))
+    write("project/bo/2.csv", "sentence,label\n7,x\n")
+    return tmp_path / "project"
+
+
+def test_folders_give_a_folder_with_the_files_of_all(project, tmp_path):
+    for out, given in (("one", project), ("two", sorted(project.iterdir()))):
+        assert roughevalkit.resolve(given, tmp_path / out).files == 2
+        assert (tmp_path / out / "news/1.csv").read_text() == table("b")
+        assert (tmp_path / out / "2.csv").read_text() == "sentence,label\n7,x\n"
+
+
+def test_a_lone_folder_is_a_corpus_or_a_file_per_annotator(files, tmp_path_factory):
+    out = tmp_path_factory.mktemp("out")
+    roughevalkit.resolve(files[0].parent, out / "copy")
+    assert [(out / "copy" / x.name).read_bytes() for x in files] == [x.read_bytes() for x in files]
+    assert roughevalkit.resolve(files[0].parent, out / "vote.csv").annotators == ("x", "y", "z")
+
+
+def test_the_oracle_of_folders(project, write, tmp_path):
+    write("ref/news/1.csv", table("a"))
+    done = roughevalkit.resolve(project, tmp_path / "out", pick="best", ref=tmp_path / "ref")
+    assert done.bound == ("item", "f", 1)
+    assert (tmp_path / "out/news/1.csv").read_text() == table("a")
+    assert (tmp_path / "out/2.csv").exists()
+
+
+def test_a_folder_in_use_is_left_alone(project, write, tmp_path):
+    write("out/notes.txt", "mine")
+    with pytest.raises(OptionError, match="exists already"):
+        roughevalkit.resolve(project, tmp_path / "out")
+    with pytest.raises(OptionError, match="lies in the input"):
+        roughevalkit.resolve(project, project / "gold")
+
+
+def test_a_folder_appears_whole_or_not_at_all(project, tmp_path, monkeypatch):
+    written = []
+
+    def fill_the_disk(path, data):
+        if written:
+            raise OSError(28, os.strerror(28))
+        written.append(path.touch())
+
+    monkeypatch.setattr("pathlib.Path.write_bytes", fill_the_disk)
+    with pytest.raises(RoughEvalError, match="no space left"):
+        roughevalkit.resolve(project, tmp_path / "out")
+    assert written
+    assert os.listdir(tmp_path) == ["project"]
+
+
+def test_the_command_prints_a_summary(files, tmp_path):
+    out = str(tmp_path / "out.csv")
+    ran = CliRunner().invoke(main, ["resolve", *map(str, files), "-o", out, "--format", "json"])
+    counts = {"items": 2, "choices": 2, "ties": 1, "picked": 2, "decided": 0, "open": 0}
+    assert json.loads(ran.stdout)["layers"] == {"item": counts}
+    assert "tie goes to the first file" in ran.stderr

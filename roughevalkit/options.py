@@ -16,7 +16,7 @@ from roughevalkit.version import __version__
 
 CHOICES = {
     "match": ("exact", "fuzzy", "include", "overlap", "barycenter"),
-    "ref_alternatives": ("accept", "uncertain"),
+    "ref_alternatives": ("accept", "uncertain", "vote"),
     "arguments": ("within", "as-written", "chunk"),
     "alt_unit": ("region", "sentence"),
     "missing": ("count", "skip"),

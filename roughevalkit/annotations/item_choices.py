@@ -96,12 +96,21 @@ class ItemChoices:
         weight = _scaled(self.weight, self.choice, self.choices)
         return weight / add_up_steadily(self.choice, weight, self.choices)[self.choice]
 
+    def is_top(self) -> Mask:
+        """By alternative: whether none of its choice is heavier."""
+        heaviest = largest(self.choice, self.weight, self.choices)[self.choice]
+        is_top: Mask = self.weight >= heaviest * (1 - TIE)
+        return is_top
+
     def top_chances(self) -> Floats:
         """The chances when only each choice's heaviest alternatives are kept."""
-        heaviest = largest(self.choice, self.weight, self.choices)[self.choice]
-        is_top = self.weight >= heaviest * (1 - TIE)
+        is_top = self.is_top()
         shares: Floats = is_top / count(self.choice[is_top], self.choices)[self.choice]
         return shares
+
+    def voted(self) -> ItemChoices:
+        """With only each choice's heaviest alternatives. What those share becomes decided."""
+        return self._keeping(self.is_top()).simplified()
 
     def simplified(self) -> ItemChoices:
         """Fuse equal alternatives, and move what a choice's alternatives share to `decided`.
@@ -195,7 +204,10 @@ class ItemChoices:
 
     def without(self, dropped: Mask) -> ItemChoices:
         """The side without some of its choices."""
-        kept = ~dropped[self.choice]
+        return self._keeping(~dropped[self.choice])
+
+    def _keeping(self, kept: Mask) -> ItemChoices:
+        """With only some of the alternatives."""
         rows = kept[self.alternative]
         return ItemChoices(
             self.decided,

@@ -28,7 +28,7 @@ class ReadingKeywords(TypedDict, total=False):
 class ScoringKeywords(ReadingKeywords, total=False):
     match: Literal["exact", "fuzzy", "include", "overlap", "barycenter"]
     unlabelled: bool
-    ref_alternatives: Literal["accept", "uncertain"]
+    ref_alternatives: Literal["accept", "uncertain", "vote"]
     arguments: Literal["within", "as-written", "chunk"]
     alpha: float
     universe: int | None

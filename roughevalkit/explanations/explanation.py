@@ -78,18 +78,23 @@ class Explanation(Displayed):
         return pd.DataFrame(rows, columns=list(WIDEST_COLUMNS))
 
     def resolution(self, bound: str, side: str = "hypothesis") -> Annotations:
-        """One side with the picks of `"best"` or `"worst"` made. Scoring it gives that bound."""
-        if bound not in BOUNDS or side not in SIDES:
-            raise OptionError(f"bound is one of {listing(BOUNDS)}, and side of {listing(SIDES)}")
+        """One side with the picks of `"best"` or `"worst"` made. Scoring it gives that bound.
+
+        `"top"` picks the heaviest alternatives. A tie goes to the first file, or the first written.
+        """
+        known = (*BOUNDS, "top")
+        if bound not in known or side not in SIDES:
+            raise OptionError(f"bound is one of {listing(known)}, and side of {listing(SIDES)}")
         files = [file for file in self._files if self._picks.keys() & file.aligned.names]
         if len(files) != 1:
             raise OptionError("a resolution is that of one file with items; for folders, see picks")
         options = files[0].options
-        if side == "reference" and options.ref_alternatives == "accept":
+        if side == "reference" and options.ref_alternatives == "accept" and bound != "top":
             raise OptionError(
                 "an accepted reference needs no resolution; score against it as it is"
             )
-        if unsolved := [name for name, layer in self.result.layers.items() if not layer.exact]:
+        unsolved = [name for name, layer in self.result.layers.items() if not layer.exact]
+        if unsolved and bound != "top":
             raise RoughEvalError(
                 f"layer {listing(unsolved)} has outer bounds, which no resolution may reach; "
                 "choose the others with `layers`"

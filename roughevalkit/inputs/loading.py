@@ -71,6 +71,18 @@ def load(
     return Side([contents])
 
 
+def load_reference(given: object, options: Options, frame_name: str, folder: Folder | None) -> Side:
+    """A vote needs voters, so under it a table is split by its column `annotator`."""
+    # What has been read is read again only if it is a table, and no resolution.
+    is_final = isinstance(given, Annotations) and (
+        given.format != "table" or given._original is None
+    )
+    is_chosen = options_for(given, options).annotators is not None
+    if options.ref_alternatives == "vote" and not is_chosen and not is_final:
+        options = replace(options, annotators="")
+    return load(given, options, frame_name, folder)
+
+
 def load_both(
     given: object, options: ReadOptions, folder: Folder | None
 ) -> tuple[Contents, Contents]:

@@ -16,7 +16,7 @@ from roughevalkit.files.folders import open_input
 from roughevalkit.files.source import Source, StrPath, is_ann, partner_name
 from roughevalkit.formats.registry import FORMATS, format_named
 from roughevalkit.inputs.annotations import Annotations
-from roughevalkit.inputs.loading import Input, load, load_both, with_shared_labels
+from roughevalkit.inputs.loading import Input, load, load_both, load_reference, with_shared_labels
 from roughevalkit.inputs.parsing import Folder
 from roughevalkit.options import Options
 from roughevalkit.problems import Log, quote
@@ -78,8 +78,9 @@ def frame_name(side: str, number: int) -> str:
 def _load_each(
     inputs: Sequence[object], folders: Sequence[Folder | None], options: Options, side: str
 ) -> list[Side | None]:
+    read = load_reference if side == "reference" else load
     return [
-        None if given is None else load(given, options, frame_name(side, number), folder)
+        None if given is None else read(given, options, frame_name(side, number), folder)
         for number, (given, folder) in enumerate(zip(inputs, folders, strict=False))
     ]
 

@@ -20,6 +20,7 @@ NO_FILE_ROWS = "No rows by file: this result holds none."
 _REFERENCE = {
     "accept": "Each of its alternatives is accepted, and the closest one is scored against.",
     "uncertain": "Nobody knows which alternative is true, so the bounds range over those too.",
+    "vote": "They are the ties of its vote, and the bounds range over those too.",
 }
 
 

@@ -8,11 +8,22 @@ from functools import cached_property
 
 import numpy as np
 
-from roughevalkit.annotations import FileLayer, Layer, Sentences, Spans
+from roughevalkit.annotations import CERTAIN, Alternatives, FileLayer, Layer, Sentences, Spans
 from roughevalkit.annotations.item_choices import ItemChoices
 from roughevalkit.annotations.layer import stack
 from roughevalkit.annotations.listings import item_choices
-from roughevalkit.arrays import Ints, Mask, joined, marked, number_rows, offsets, owners, smallest
+from roughevalkit.arrays import (
+    Ints,
+    Mask,
+    filled,
+    joined,
+    marked,
+    number_rows,
+    offsets,
+    owners,
+    rank_in_group,
+    smallest,
+)
 from roughevalkit.problems import Log
 from roughevalkit.scoring.align.aligned import Aligned
 from roughevalkit.scoring.engine.graph import Graph
@@ -51,20 +62,24 @@ class MatchedBlock:
         listed = np.split(item, offsets(np.array([len(file.layer) for file in files]))[1:-1])
         self.ref_layers: Sequence[FileLayer] = files[: aligned.refs]
         self.hyp_layers: Sequence[FileLayer] = files[aligned.refs :]
-        self._listed = dict(
+        self.listed = dict(
             zip(SIDES, (listed[aligned.refs :], listed[: aligned.refs]), strict=True)
         )
+        """By side, file and row, the item."""
         self.sentence = self._rows.sentence[self._example]
         self.label, self.rules = self._rows.label.take(self._example), self._rows.rules
         self.hyp = self._item_choices("hypothesis", resolved[0], log)
         self.ref = self._item_choices("reference", resolved[1], log)
+        if self.is_voted("reference"):
+            # Taken here, once: a vote within each label's row would have other winners.
+            self.ref = self.ref.voted()
         if matcher.by_identity(self._rows):
             self.graph = Graph.of_keys(np.arange(len(self._example)), len(self._example))
         else:
             self.graph = matcher.graph(self.items, *self.in_use)
 
     def _item_choices(self, side: str, is_resolved: bool, log: Log) -> ItemChoices:
-        files, listed = self.layers(side), self._listed[side]
+        files, listed = self.layers(side), self.listed[side]
         said = [
             item_choices(file.layer, item, file.contents.source, self.name, log, self.sentences)
             for file, item in zip(files, listed, strict=True)
@@ -75,6 +90,19 @@ class MatchedBlock:
             return ItemChoices.certain(joined([own.decided for own in said]))
         sentence = self.sentence if self.options.alt_unit == "sentence" else None
         return merge(files, listed, said, self.extent, sentence, self.name, log)
+
+    def as_layer(self, own: ItemChoices) -> Layer:
+        """The rows that one file would need in order to offer these items and choices."""
+        # An item that is decided twice counts twice, so its repeat gets a choice of its own.
+        repeats = np.flatnonzero(rank_in_group(own.decided) > 0)
+        of_decided = filled(len(own.decided), CERTAIN)
+        of_decided[repeats] = len(own.choice) + np.arange(len(repeats))
+        choice = joined([own.choice, own.choices + np.arange(len(repeats))])
+        return replace(
+            self.take(joined([own.decided, own.item])).as_read(),
+            alternative=joined([of_decided, own.alternative]),
+            alternatives=Alternatives(choice, np.append(own.weight, np.ones(len(repeats)))),
+        )
 
     def layers(self, side: str) -> Sequence[FileLayer]:
         return self.hyp_layers if side == "hypothesis" else self.ref_layers
@@ -104,13 +132,13 @@ class MatchedBlock:
 
     def sources(self, side: str, items: Ints) -> tuple[Ints, Ints]:
         """For each item, the first file of a side that has it, and its source row there."""
-        file = owners(np.array([len(own) for own in self._listed[side]]))
+        file = owners(np.array([len(own) for own in self.listed[side]]))
         first = self.listed_values(side, np.arange(len(file)))[items]
         return file[first], joined([own.layer.source_rows() for own in self.layers(side)])[first]
 
     def listed_values(self, side: str, by_row: Ints) -> Ints:
         """By item, the least of the values that a side's rows, file after file, have for it."""
-        return smallest(joined(self._listed[side]), by_row, len(self._example))
+        return smallest(joined(self.listed[side]), by_row, len(self._example))
 
     def can_match(self, hyp: Ints, ref: Ints) -> tuple[Mask, Mask]:
         """For some items of each side, whether one of the others matches them."""
@@ -124,6 +152,10 @@ class MatchedBlock:
         """Which of some items would match if their labels were dropped."""
         matcher = replace(self.matcher, options=replace(self.options, unlabelled=True))
         return matcher.graph(self.items, np.unique(hyp), np.unique(ref))
+
+    def is_voted(self, side: str) -> bool:
+        """Whether a side has only its heaviest alternatives left."""
+        return side == "reference" and self.options.ref_alternatives == "vote"
 
     @property
     def accepts(self) -> bool:

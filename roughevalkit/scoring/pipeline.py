@@ -7,9 +7,9 @@ items and picks, and `campaigns/` the outcomes of each sentence.
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
-from roughevalkit.annotations import Contents, Side
+from roughevalkit.annotations import Contents, FileLayer, Side
 from roughevalkit.errors import InputError
 from roughevalkit.formats.record import Format
 from roughevalkit.formats.registry import format_named, ruling_format
@@ -30,7 +30,7 @@ class Pipeline:
         """`name` is that of the reference's file, within its folder if it has one."""
         ref, options = _led_by_a_file(ref, len(hyp.files), options)
         self.name, self.options, self.log = name, options, Log()
-        self._resolved = hyp.is_resolved, ref.is_resolved
+        self.resolved = hyp.is_resolved, ref.is_resolved
         reference = ref.files[0]
         self.format = common_format([*ref.files, *hyp.files])
         for file in (*hyp.files, *ref.files):
@@ -46,14 +46,39 @@ class Pipeline:
     def blocks(self, layer: str, log: Log) -> Iterator[MatchedBlock]:
         """The blocks of a layer, in the order of the reference's sentences."""
         aligned = self.aligned
-        arguments = self.format.arguments(layer, aligned, self.options, log)
+        is_vote = self.options.ref_alternatives == "vote"
+        around = _VotedLayers(self, layer) if is_vote else aligned
+        arguments = self.format.arguments(layer, around, self.options, log)
         matcher = Matcher(self.options, aligned.text, arguments, self.hyps[0].source)
         files = aligned.ref_layers(layer) + aligned.hyp_layers(layer)
         # An argument, one end of a relation, may match the phrase around its word. That phrase may
         # cross the edge of a block, so such a layer stays whole.
         parts = [(aligned.sentences, files)] if arguments else cut_into_blocks(aligned, files)
         for sentences, own in parts:
-            yield MatchedBlock(layer, aligned, sentences, own, self._resolved, matcher, log)
+            yield MatchedBlock(layer, aligned, sentences, own, self.resolved, matcher, log)
+
+
+@dataclass(frozen=True)
+class _VotedLayers:
+    """The reference's other layers after their vote, so that no outvoted phrase widens a word."""
+
+    pipeline: Pipeline
+    scored: str
+
+    def hyp_layers(self, name: str) -> list[FileLayer]:
+        return self.pipeline.aligned.hyp_layers(name)
+
+    def ref_layers(self, name: str) -> list[FileLayer]:
+        pipeline, aligned = self.pipeline, self.pipeline.aligned
+        refs = aligned.ref_layers(name)
+        if name == self.scored:
+            return refs
+        matcher = Matcher(pipeline.options, aligned.text, None, pipeline.hyps[0].source)
+        files = refs + self.hyp_layers(name)
+        block = MatchedBlock(
+            name, aligned, aligned.sentences, files, pipeline.resolved, matcher, Log()
+        )
+        return [replace(refs[0], layer=block.as_layer(block.ref))]
 
 
 def common_format(files: Sequence[Contents]) -> Format:

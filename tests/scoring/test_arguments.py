@@ -52,6 +52,19 @@ def test_two_words_of_a_chunk_earn_one_match(score):
         assert counts(score(hyp, ref, arguments=arguments), "relation") == (1, 2, 1)
 
 
+def test_under_a_vote_an_outvoted_chunk_widens_no_word(score, write):
+    def file(name, text):
+        return write(name, easy([sentence(text, "SUJ-V sujet=w2 verbe=w4")]))
+
+    narrow = "le vieux [GN chat] [NV ne dort] pas [GP sur le lit]"
+    hyp, ref = (sentence(TEXT, f"SUJ-V sujet={word} verbe=w4") for word in ("w1", "w2"))
+    for others, matched in (((narrow, narrow), 0), ((TEXT, narrow), 1)):
+        alt_ref = [file(f"{n}.xml", text) for n, text in enumerate(others)]
+        result = score(hyp, ref, alt_ref=alt_ref, arguments="chunk", ref_alternatives="vote")
+        assert counts(result, "relation")[0] == matched
+        assert not any("leaves open" in warning for warning in result.warnings)
+
+
 def test_a_word_that_swallows_the_chunk_does_not_match(score):
     hyp = sentence("le_vieux_chat_ne dort pas sur le lit", "SUJ-V sujet=w0 verbe=w1")
     assert counts(score(hyp, sentence(TEXT, "SUJ-V sujet=g0 verbe=g1")), "relation") == (0, 1, 1)

@@ -39,10 +39,12 @@ def compare(
     group: Ints,
     groups: int,
     keep_top: bool = False,
+    matcher: Matcher | None = None,
 ) -> Outcomes:
     """Items match only within their copy. `group` goes by position in `hyp`, and then in `ref`.
 
-    With `keep_top`, each choice of the reference keeps only its heaviest alternatives.
+    With `keep_top`, each choice of the reference keeps only its heaviest alternatives. A
+    `matcher` takes the place of the rules for annotators.
     """
     copy, item = joined([hyp.copy, ref.copy]), joined([hyp.item, ref.item])
     number, first = number_rows(copy, item)
@@ -50,9 +52,10 @@ def compare(
     if keep_top:
         other = replace(other, weight=other.top_chances())
     graph = Graph.of_keys(np.arange(len(first)), len(first))
-    if not panel.matches_by_identity:
+    if matcher is None and not panel.matches_by_identity:
         # Widening a relation's words to chunks needs a reference, and no annotator is one.
         matcher = Matcher(panel.options, panel.text, None, panel.meeting.files[0].source)
+    if matcher and not matcher.by_identity(panel.items):
         in_use = np.unique(own.everything), np.unique(other.everything)
         graph = matcher.graph(panel.items.take(item[first]), *in_use, copy[first])
     return run(graph, own, other, group[first], groups, accept=False).outcomes

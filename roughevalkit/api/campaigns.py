@@ -9,11 +9,13 @@ from functools import partial
 from typing import Unpack
 
 from roughevalkit.api.keywords import ScoringKeywords
+from roughevalkit.campaigns.baseline import human_baseline
 from roughevalkit.campaigns.campaign import Campaign
 from roughevalkit.campaigns.conclude import Progress, conclude
 from roughevalkit.campaigns.given import named_systems, read_given_order
 from roughevalkit.campaigns.settings import CampaignSettings, choose_layer
-from roughevalkit.campaigns.submissions import Reference, score_submission
+from roughevalkit.campaigns.submissions import Reference, Submission, score_submission
+from roughevalkit.campaigns.twins import Content, members_of, warnings_of_twins
 from roughevalkit.errors import InputError, OptionError, RoughEvalError
 from roughevalkit.files.source import StrPath
 from roughevalkit.inputs.loading import Input, make_options, with_shared_labels
@@ -27,7 +29,7 @@ from roughevalkit.ranking import PartialOrder, agreement
 
 
 def campaign(
-    systems: Mapping[str, Input] | Sequence[StrPath],
+    systems: Mapping[str, Input | Sequence[Input]] | Sequence[StrPath],
     ref: Input,
     *,
     alt_ref: Input | Sequence[Input] = (),
@@ -45,15 +47,19 @@ def campaign(
 ) -> Campaign:
     """Score many systems against one reference, and say which are really ahead.
 
-    `systems` maps names to inputs, or lists paths, which are named by their stems. One that
-    cannot be scored is listed in `failures`. The other options are those of `score`; `executor`
-    and `jobs` share out the systems.
+    `systems` maps names to inputs, or lists paths, which are named by their stems. A list in
+    place of an input is an ensemble, which is scored as with `alt_hyp`. A system that cannot be
+    scored is listed in `failures`. The other options are those of `score`; `executor` and `jobs`
+    share out the systems.
     """
     named, workers = named_systems(systems), Workers(executor, jobs)
     log = Log()
-    refs = with_projects_opened([ref, *several(alt_ref)], named.values(), log)
-    scoring = with_shared_labels(make_options(Options, options), [*named.values(), *refs])
-    measure_named(measure, scoring.alpha, scoring.universe)
+    given = [ref, *several(alt_ref)]
+    hyps = [hyp for own in named.values() for hyp in own]
+    refs = with_projects_opened(given, hyps, log)
+    named = {name: with_projects_opened(own, given, log) for name, own in named.items()}
+    scoring = with_shared_labels(make_options(Options, options), [*hyps, *refs])
+    ranked_by = measure_named(measure, scoring.alpha, scoring.universe)
     settings = CampaignSettings(
         layer="",
         measure=measure,
@@ -62,16 +68,23 @@ def campaign(
         resamples=resamples,
         seed=seed,
     )
-    check_stdin_once([*refs, *named.values()])
+    check_stdin_once([*refs, *hyps])
     truth = read_given_order(given_order, named, scoring, log)
     reference = Reference(refs, scoring, named.values())
     usual, source = reference.default_layers, reference.files[0].source
     settings = replace(settings, layer=choose_layer(layer, reference.layers, usual, source))
     tell = progress or (lambda *_: None)
 
+    among_annotators = reference.meet_annotators(settings, log)
+    contents: dict[str, list[Content]] = {}
+
+    def submission(name: str) -> Submission | RoughEvalError:
+        own, contents[name] = reference.submission(named[name])
+        return own
+
     entries, faults = {}, {}
     tell("scoring", 0, len(named))
-    submissions = map(reference.submission, named.values())
+    submissions = map(submission, named)
     with workers.results(partial(score_submission, settings=settings), submissions) as results:
         for done, (name, result) in enumerate(zip(named, results, strict=True), 1):
             if isinstance(result, RoughEvalError):
@@ -84,13 +97,20 @@ def campaign(
             raise next(iter(faults.values()))
         raise InputError("no system can be scored: " + "; ".join(map(str, faults.values())))
     failures = {name: str(fault) for name, fault in faults.items()}
-    found = conclude(entries, failures, reference.files, reference.sizes, scoring, settings, tell)
-    if truth is None:
-        return replace(found, warnings=(*found.warnings, *log.warnings()))
-    if left_out := [name for name in found.systems if name not in truth.items]:
-        log.warn("the given order", f"leaves out {listing(left_out)}, whose pairs are not compared")
-    return replace(
-        found,
-        given_order=agreement(found.confident, truth.over(found.confident.items)),
-        warnings=(*found.warnings, *log.warnings()),
+    scored = {name: contents[name] for name in entries}
+    members = {name: members_of(name, scored) for name in scored}
+    found = conclude(
+        entries, members, failures, reference.files, reference.sizes, scoring, settings, tell
     )
+    if reference.annotators:
+        tests = {name: own for name in found.systems if (own := entries[name][1].against_others)}
+        baseline = human_baseline(tests, reference.annotators.names, ranked_by, log)
+        found = replace(found, agreement=among_annotators, human_baseline=baseline)
+    if truth is not None:
+        if left_out := [name for name in found.systems if name not in truth.items]:
+            message = f"leaves out {listing(left_out)}, whose pairs are not compared"
+            log.warn("the given order", message)
+        compared = agreement(found.confident, truth.over(found.confident.items))
+        found = replace(found, given_order=compared)
+    twins = warnings_of_twins(scored, reference.contents)
+    return replace(found, warnings=(*found.warnings, *twins, *log.warnings()))

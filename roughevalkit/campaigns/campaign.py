@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Iterator, Mapping
 from dataclasses import asdict, dataclass, field, fields
 from functools import cached_property
@@ -9,6 +10,7 @@ from itertools import combinations
 from typing import TYPE_CHECKING, Any, Literal
 
 from roughevalkit.campaigns.checks import in_order, result_faults
+from roughevalkit.campaigns.humans import HumanBaseline, ReferenceAgreement, baseline_faults
 from roughevalkit.campaigns.settings import CampaignSettings
 from roughevalkit.display import Displayed
 from roughevalkit.errors import InputError
@@ -33,6 +35,14 @@ class InputFile:
     source: str
     sha256: str | None
     """Of the content, unpacked. None for what was given in memory."""
+
+
+@dataclass(frozen=True)
+class Member(InputFile):
+    """One input of an ensemble."""
+
+    system: str | None = None
+    """Its name on the leaderboard, if it also takes part alone."""
 
 
 @dataclass(frozen=True)
@@ -61,6 +71,12 @@ class SystemDetails:
     intervals: Mapping[str, tuple[float, float]]
     """Sampling intervals of `worst`, `expected`, `top`, `best` and `pooled`."""
     widest: tuple[WideChoice, ...]
+    members: tuple[Member, ...] = ()
+    """The inputs of an ensemble. Empty for any other system."""
+
+    @staticmethod
+    def _saved_fields(data: Mapping[str, Any]) -> dict[str, Any]:
+        return {"members": (), **data}
 
 
 @dataclass(frozen=True)
@@ -117,6 +133,9 @@ class Campaign(Displayed):
     given_order: Agreement | None = None
     other_layer_warnings: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     """Those of each system's warnings that do not bear on the ranked layer."""
+    agreement: ReferenceAgreement | None = None
+    human_baseline: HumanBaseline | None = None
+    """Both are for a reference with several annotators."""
 
     def __repr__(self) -> str:
         return f"<Campaign of {len(self.systems)} systems on {self.settings.layer}>"
@@ -167,6 +186,8 @@ class Campaign(Displayed):
             "nested": list(map(asdict, self.nested)),
             "subcorpora": {name: agreement_data(found) for name, found in self.subcorpora.items()},
             "given_order": self.given_order and agreement_data(self.given_order),
+            "agreement": _as_data(self.agreement),
+            "human_baseline": _as_data(self.human_baseline),
             "leaderboard": list(self.systems),
             "systems": {name: result.to_dict() for name, result in self.systems.items()},
             "details": {name: _details(details) for name, details in self.details.items()},
@@ -187,6 +208,8 @@ class Campaign(Displayed):
         names, order = data["leaderboard"], data["order"]
         return {
             "other_layer_warnings": {},
+            "agreement": None,
+            "human_baseline": None,
             **data,
             **{key: {name: data[key][name] for name in names} for key in ("systems", "details")},
             **{key: PartialOrder.from_pairs(order[key], names) for key in ("certain", "confident")},
@@ -212,6 +235,12 @@ def _contradictions(campaign: Campaign) -> Iterator[str]:
         shares = [*own.intervals.values(), (own.pooled,), (own.coverage or 0,)]
         if not all(in_order(0, *ends, 1) for ends in shares):
             yield f"{quote(name)} has an impossible interval, pooled score or coverage"
+        if any(
+            member.system not in (None, *names) or member.system == name for member in own.members
+        ):
+            yield f"a member of {quote(name)} is no other system on the leaderboard"
+    if campaign.human_baseline:
+        yield from baseline_faults(campaign.human_baseline, names)
     if campaign.threshold < campaign.settings.confidence:
         yield "the threshold is below the confidence"
     pairs = sorted(sorted((duel.first, duel.second)) for duel in campaign.duels)
@@ -259,9 +288,25 @@ def leaderboard_row(campaign: Campaign, name: str) -> dict[str, Any]:
         "sampling_high": high,
         "sentence_coverage": details.coverage,
         **flatten(campaign.scores(name)),
+        **_beside_baseline(campaign.human_baseline, name),
+    }
+
+
+def _beside_baseline(baseline: HumanBaseline | None, name: str) -> dict[str, float | None]:
+    if baseline is None:
+        return {}
+    own = baseline.systems[name]
+    return {
+        "same_test_score": own.score if own else None,
+        "human_baseline": own.baseline if own else None,
     }
 
 
 def _details(details: SystemDetails) -> dict[str, Any]:
-    intervals = {name: list(ends) for name, ends in details.intervals.items()}
-    return asdict(details) | {"intervals": intervals, "widest": list(map(asdict, details.widest))}
+    """Only an ensemble has the key `members`."""
+    return {key: own for key, own in _as_data(details).items() if own or key != "members"}
+
+
+def _as_data(record: SystemDetails | ReferenceAgreement | HumanBaseline | None) -> Any:
+    """With lists in place of tuples, as JSON has them."""
+    return record and json.loads(json.dumps(asdict(record)))

@@ -8,7 +8,7 @@ from dataclasses import asdict, astuple
 import numpy as np
 
 from roughevalkit.campaigns import orders
-from roughevalkit.campaigns.campaign import Campaign, InputFile, SystemDetails
+from roughevalkit.campaigns.campaign import Campaign, InputFile, Member, SystemDetails
 from roughevalkit.campaigns.entries import Entry
 from roughevalkit.campaigns.resampling import FIGURES, by_sentence, resample
 from roughevalkit.campaigns.settings import CampaignSettings
@@ -32,6 +32,7 @@ _FEW_SENTENCES = 30
 
 def conclude(
     entries: Mapping[str, tuple[InputFile, Entry]],
+    members: Mapping[str, tuple[Member, ...]],
     failures: Mapping[str, str],
     references: tuple[InputFile, ...],
     sizes: Mapping[str, int],
@@ -80,11 +81,14 @@ def conclude(
             pooled=figures[name][-1],
             intervals=dict(zip(FIGURES, map(tuple, intervals[:, number].T.tolist()), strict=True)),
             widest=entry.widest,
+            members=members[name],
         )
     results = {name: entries[name][1].result for name in names}
     unused = frozenset.intersection(*(entry.unused_entries for _, entry in entries.values()))
+    # Only an ensemble's signature has the weights of the members.
+    largest = max(names, key=lambda name: len(members[name]))
     return Campaign(
-        signature=f"{results[names[0]].signature}|{settings.signature()}",
+        signature=f"{results[largest].signature}|{settings.signature()}",
         settings=settings,
         references=references,
         sentences=systems[0].rows,

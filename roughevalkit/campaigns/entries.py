@@ -7,6 +7,8 @@ from dataclasses import dataclass, fields, replace
 
 import numpy as np
 
+from roughevalkit.campaigns.annotators import Annotators
+from roughevalkit.campaigns.baseline import LeaveOneOut
 from roughevalkit.campaigns.campaign import WideChoice
 from roughevalkit.campaigns.settings import CampaignSettings
 from roughevalkit.errors import InputError
@@ -45,6 +47,7 @@ class Entry:
     other_layer_warnings: tuple[str, ...]
     unused_entries: frozenset[str]
     """The labels in the label map that neither this system nor the reference has."""
+    against_others: LeaveOneOut | None
 
 
 def enter(
@@ -54,10 +57,12 @@ def enter(
     settings: CampaignSettings,
     signature: str,
     log: Log,
+    annotators: Annotators | None,
 ) -> Entry:
     """`subcorpus` names the one that each file belongs to, if there are several."""
     layer = settings.layer
     picks = LayerPicks(layer, measure_named(settings.measure, options.alpha, options.universe))
+    against_others = LeaveOneOut(annotators) if annotators else None
     by_block: list[Outcomes] = []
     sizes = np.zeros(2, dtype=np.int64)  # The undecided items, and the alternatives with any.
 
@@ -66,6 +71,8 @@ def enter(
             picks.add(pipeline, block)
             by_block.append(block.solved.outcomes)
             sizes[:] += len(block.hyp.item), int(np.count_nonzero(block.hyp.sizes))
+            if against_others:
+                against_others.add(pipeline, block)
 
     totals: dict[str, list[Totals]] = {}
     rows, covered = {}, set()
@@ -99,6 +106,7 @@ def enter(
         _widest(picks),
         tuple(warning for warning in result.warnings if warning not in on_layer),
         whole.unused_entries or frozenset(),
+        against_others,
     )
 
 

@@ -4,16 +4,20 @@ from __future__ import annotations
 
 import json
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from typing import TypeAlias
 
 from roughevalkit.campaigns.campaign import Campaign
 from roughevalkit.errors import InputError, OptionError
 from roughevalkit.files.source import Source, StrPath
 from roughevalkit.inputs.loading import Input
 from roughevalkit.inputs.names import stem
+from roughevalkit.inputs.pairing import several
 from roughevalkit.options import Options
 from roughevalkit.problems import Log, listing
 from roughevalkit.ranking import PartialOrder
+
+Systems: TypeAlias = "Mapping[str, Input | Sequence[Input]] | Sequence[StrPath]"
 
 
 def load_campaign(path: StrPath) -> Campaign:
@@ -31,8 +35,8 @@ def load_campaign(path: StrPath) -> Campaign:
         raise InputError("holds a number too long for a saved campaign", source.name) from None
 
 
-def by_name(pairs: Sequence[tuple[str, StrPath]]) -> dict[str, Input]:
-    named: dict[str, Input] = {}
+def by_name(pairs: Sequence[tuple[str, StrPath]]) -> dict[str, StrPath]:
+    named: dict[str, StrPath] = {}
     for name, path in pairs:
         if name in named:
             raise OptionError(f"{named[name]} and {path} are both named {name!r}; write NAME=PATH")
@@ -40,20 +44,25 @@ def by_name(pairs: Sequence[tuple[str, StrPath]]) -> dict[str, Input]:
     return named
 
 
-def named_systems(systems: Mapping[str, Input] | Sequence[StrPath]) -> dict[str, Input]:
+def named_systems(systems: Systems) -> dict[str, list[Input]]:
+    """Each system's inputs. One with several is an ensemble."""
+    named: Mapping[str, Input | Sequence[Input]]
     if isinstance(systems, Mapping):
-        named = dict(systems)
+        named = systems
     elif isinstance(systems, str) or not all(isinstance(x, str | os.PathLike) for x in systems):
         raise OptionError("give the systems as a list of paths, or as a mapping from their names")
     else:
         named = by_name([(stem(path), path) for path in systems])
     if not named or not all(isinstance(name, str) and name for name in named):
         raise OptionError("give at least one system, and a text as each one's name")
-    return named
+    members = {name: several(own) for name, own in named.items()}
+    if empty := [name for name, own in members.items() if not own]:
+        raise OptionError(f"{listing(empty)} has no input; give one, or a list for an ensemble")
+    return members
 
 
 def read_given_order(
-    given: PartialOrder | StrPath | None, names: Mapping[str, Input], options: Options, log: Log
+    given: PartialOrder | StrPath | None, names: Collection[str], options: Options, log: Log
 ) -> PartialOrder | None:
     if given is None:
         return None

@@ -4,19 +4,23 @@ from __future__ import annotations
 
 import hashlib
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 from roughevalkit.annotations import Contents, Side
+from roughevalkit.campaigns.annotators import Annotators, meet_annotators
 from roughevalkit.campaigns.campaign import InputFile
 from roughevalkit.campaigns.entries import Entry, enter
+from roughevalkit.campaigns.humans import ReferenceAgreement
 from roughevalkit.campaigns.settings import CampaignSettings
+from roughevalkit.campaigns.twins import Content, sha256
+from roughevalkit.campaigns.weights import Weights
 from roughevalkit.errors import InputError, RoughEvalError
 from roughevalkit.files.folders import is_standoff_folder, open_input
 from roughevalkit.formats.registry import format_named, ruling_format
 from roughevalkit.inputs.annotations import Annotations
-from roughevalkit.inputs.loading import Input, load, signature
+from roughevalkit.inputs.loading import Input, load_reference, signature
 from roughevalkit.inputs.pairing import (
     Pair,
     frame_name,
@@ -40,6 +44,8 @@ class Submission:
     pairs: Sequence[Pair]
     subcorpus: Mapping[str, str]
     options: Options
+    weights: Weights
+    annotators: Annotators | None
     signature: str
     log: Log
 
@@ -47,8 +53,13 @@ class Submission:
 class Reference:
     """The reference's files, read once for all systems."""
 
-    def __init__(self, refs: Sequence[Input], options: Options, hyps: Iterable[Input] = ()) -> None:
+    def __init__(
+        self, refs: Sequence[Input], options: Options, systems: Collection[Sequence[Input]]
+    ) -> None:
         self._refs, self._options = refs, options
+        self.annotators: Annotators | None = None
+        hyps = [hyp for own in systems for hyp in own]
+        ensembles = [len(own) for own in systems if len(own) > 1]
         # Beside a single file, a folder of standoff annotations is read as one input too.
         has_file = any(not is_folder(own) and _exists(own) for own in (*refs, *hyps))
         self._by_file = is_folder(refs[0]) and not (has_file and is_standoff_folder(refs[0]))
@@ -65,10 +76,14 @@ class Reference:
                     loaded.append(None)
                     continue
                 source, own[pair.name] = _opened(given)
-                loaded.append(load(source, options, frame_name("reference", len(loaded)), folder))
+                loaded.append(
+                    load_reference(source, options, frame_name("reference", len(loaded)), folder)
+                )
             self._read[pair.name] = with_stand_ins(loaded, folders)
-            options.file_weights(1, sum(map(_count_annotators, self._read[pair.name])))
-        self.files = tuple(map(_file, refs, digests))
+            voters = sum(map(_count_annotators, self._read[pair.name]))
+            self._weights = Weights.of(options, ensembles, voters)
+        self.contents = _contents(refs, digests)
+        self.files = tuple(own.file for own in self.contents)
         self._read = _with_layers_named(self._read)
         real = {
             name: [file for side in sides for file in side.files if not file.is_absent]
@@ -83,30 +98,50 @@ class Reference:
             parts = {name: name for name in main}
         self._subcorpus = parts if len(parts) > 1 else {}
 
-    def submission(self, hyp: Input) -> Submission | RoughEvalError:
+    def meet_annotators(self, settings: CampaignSettings, log: Log) -> ReferenceAgreement | None:
+        """If there are several, each later submission is compared with them too."""
+        self.annotators, found = meet_annotators(
+            self._read, self.files, self._options, settings, log
+        )
+        return found
+
+    def submission(
+        self, hyps: Sequence[Input]
+    ) -> tuple[Submission | RoughEvalError, list[Content]]:
         """An error is a value here, since it spoils one system only."""
         try:
-            return self._submission(hyp)
+            return self._submission(hyps)
         except RoughEvalError as fault:
-            return fault
+            return fault, []
 
-    def _submission(self, hyp: Input) -> Submission:
+    def _submission(self, hyps: Sequence[Input]) -> tuple[Submission, list[Content]]:
         log, options = Log(), self._options
-        digests: dict[str, str | None] = {}
-        pairs = [Pair("", [hyp], [])]
+        digests: list[dict[str, str | None]] = [{} for _ in hyps]
+        pairs = [Pair("", hyps, [])]
         if self._by_file:
-            if not is_folder(hyp):
+            for hyp in (hyp for hyp in hyps if not is_folder(hyp)):
                 _opened(hyp)
                 raise InputError("is no folder, but the reference is one", _file(hyp, {}).source)
-            pairs = pair_up([hyp], self._refs, options, log)
+            pairs = pair_up(hyps, self._refs, options, log)
         opened = []
         for pair in pairs:
-            source = pair.hyps[0]
-            if source is not None:
-                source, digests[pair.name] = _opened(source)
-            opened.append(replace(pair, hyps=[source], refs=self._read[pair.name]))
-        own_signature = signature(options, [hyp], self._refs)
-        return Submission(_file(hyp, digests), opened, self._subcorpus, options, own_signature, log)
+            sources = list(pair.hyps)
+            for number in (n for n, source in enumerate(sources) if source is not None):
+                sources[number], digests[number][pair.name] = _opened(sources[number])
+            opened.append(replace(pair, hyps=sources, refs=self._read[pair.name]))
+        contents = _contents(hyps, digests)
+        weighted = self._weights.for_system(options, len(hyps) > 1, len(hyps))
+        submission = Submission(
+            _together([own.file for own in contents]),
+            opened,
+            self._subcorpus,
+            options,
+            self._weights,
+            self.annotators,
+            signature(weighted, hyps, self._refs),
+            log,
+        )
+        return submission, contents
 
 
 def score_submission(
@@ -115,11 +150,18 @@ def score_submission(
     if isinstance(given, RoughEvalError):
         return given
     options = given.options
-    files = (
-        Pipeline(pair.name, *pair.load(options), options) for pair in survey(given.pairs, options)
-    )
+
+    def pipeline(pair: Pair) -> Pipeline:
+        is_ensemble = len(pair.hyps) > 1
+        hyp, ref = pair.load(options)
+        weighted = given.weights.for_system(options, is_ensemble, len(hyp.files))
+        return Pipeline(pair.name, hyp, ref, weighted)
+
     try:
-        entry = enter(files, given.subcorpus, options, settings, given.signature, given.log)
+        files = map(pipeline, survey(given.pairs, options))
+        entry = enter(
+            files, given.subcorpus, options, settings, given.signature, given.log, given.annotators
+        )
     except RoughEvalError as fault:
         return fault
     return given.file, entry
@@ -158,7 +200,7 @@ def _opened(given: Any) -> tuple[Any, str | None]:
     if not isinstance(given, str | os.PathLike):
         return given, None
     source = open_input(given)
-    return source, hashlib.sha256(source.all_bytes()).hexdigest()
+    return source, sha256(source)
 
 
 def _file(given: Input, digests: Mapping[str, str | None]) -> InputFile:
@@ -168,3 +210,19 @@ def _file(given: Input, digests: Mapping[str, str | None]) -> InputFile:
         return InputFile(os.fspath(given), digests.get(""))
     listed = "".join(f"{digest}  {name}\n" for name, digest in digests.items())
     return InputFile(os.fspath(given), hashlib.sha256(os.fsencode(listed)).hexdigest())
+
+
+def _contents(
+    inputs: Sequence[Input], digests: Sequence[Mapping[str, str | None]]
+) -> list[Content]:
+    return [Content.of(x, _file(x, own), own) for x, own in zip(inputs, digests, strict=True)]
+
+
+def _together(members: Sequence[InputFile]) -> InputFile:
+    """An ensemble's hash is that of its members' hashes, one on each line."""
+    if len(members) == 1:
+        return members[0]
+    listed = "".join(f"{own.sha256}\n" for own in members)
+    digest = hashlib.sha256(listed.encode()).hexdigest()
+    is_hashed = all(own.sha256 for own in members)
+    return InputFile(" + ".join(own.source for own in members), digest if is_hashed else None)

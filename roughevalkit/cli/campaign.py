@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -21,6 +20,7 @@ from roughevalkit.cli.options import (
 )
 from roughevalkit.cli.output import emit, say, show_warnings
 from roughevalkit.cli.progress import progress_bars
+from roughevalkit.cli.systems import read_systems
 from roughevalkit.drawing import FIGURE_FORMATS
 from roughevalkit.errors import OptionError
 from roughevalkit.render.formats import COMMON_FORMATS
@@ -75,11 +75,13 @@ def campaign(
     """Score each system HYP against REF, and order those that can be separated.
 
     A system is named by its file's stem, or by NAME. One that cannot be scored
-    is listed with its error, and makes the exit status 1.
+    is listed with its error, and makes the exit status 1. NAME=A,B,C or NAME=A+B+C
+    is an ensemble of files, or of other systems by their names.
 
     \b
-    Example:
+    Examples:
       roughevalkit campaign --ref gold.conllu runs/*.conllu -o report.html
+      roughevalkit campaign --ref gold.csv a.csv b.csv vote=a+b --order-by top
     """
     from roughevalkit.render.campaign import all_warnings, campaign_report
 
@@ -103,17 +105,10 @@ def _run(
     **options: Any,
 ) -> Campaign:
     import roughevalkit
-    from roughevalkit.campaigns.given import by_name
-    from roughevalkit.inputs.names import stem
 
     if ref is None or not systems:
         raise OptionError("give --ref and at least one system, or --from and a saved campaign")
-    named = []
-    for system in systems:
-        name, sign, path = system.partition("=")
-        is_named = sign and not os.path.exists(system)
-        named.append((name, path) if is_named else (stem(system), system))
-    inputs = by_name(named)
+    inputs = read_systems(systems)
     with workers(scheduler, jobs) as sharing, progress_bars() as progress:
         return roughevalkit.campaign(inputs, ref, progress=progress, **sharing, **options)
 

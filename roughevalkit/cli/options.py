@@ -11,6 +11,7 @@ from typing import Any
 import click
 
 from roughevalkit.cli.output import redirect_in_utf8
+from roughevalkit.cli.systems import paths_within, split_name
 from roughevalkit.errors import OptionError
 from roughevalkit.formats.registry import FORMATS, format_names
 from roughevalkit.measures import MEASURE_NAMES
@@ -63,10 +64,7 @@ def _numbers(_ctx: click.Context, _param: click.Parameter, text: str | None) -> 
 
 def named_paths(paths: tuple[str, ...]) -> Any:
     """A list if no name is given, so that an export can name its own annotators."""
-    given: list[tuple[str | None, str]] = []
-    for own in paths:
-        name, sign, path = own.partition("=")
-        given.append((name, path) if sign and not os.path.exists(own) else (None, own))
+    given = list(map(split_name, paths))
     if all(name is None for name, _ in given):
         return list(paths)
     from roughevalkit.campaigns.given import by_name
@@ -135,7 +133,10 @@ comparing_options = _together(
     _choice("match", "How closely two spans must agree."),
     _unlabelled,
     _choice("arguments", "How a relation's word matches a chunk."),
-    _choice("ref_alternatives", "Each reference alternative is right, or one unknown one is."),
+    _choice(
+        "ref_alternatives",
+        "Each reference alternative is right, or one unknown one is, or the heaviest is.",
+    ),
     _choice("missing", "Count what HYP lacks of the text as missed, or skip it."),
     click.option(
         "--alpha",
@@ -294,5 +295,4 @@ def _inputs(ctx: click.Context) -> Iterator[str]:
         value = ctx.params.get(param.name or "")
         if value and (isinstance(param, click.Argument) or param.type is INPUT):
             for name in value if isinstance(value, tuple) else [value]:
-                # A campaign's system may be written NAME=PATH.
-                yield from {name, name.partition("=")[2] or name}
+                yield from set(paths_within(name))

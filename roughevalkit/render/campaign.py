@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from roughevalkit.campaigns.campaign import Campaign, leaderboard_row
+from roughevalkit.render import campaign_humans as humans
 from roughevalkit.render import campaign_tables as tables
 from roughevalkit.render import campaign_words as words
 from roughevalkit.render.blocks import Block, Heading, Paragraph
@@ -34,6 +35,7 @@ def _blocks(campaign: Campaign, by: Sequence[str]) -> list[Block]:
     return [
         *_findings(campaign),
         *_figures(campaign),
+        *_annotators(campaign),
         *(block for part in dict.fromkeys(by) for block in _breakdown(campaign, part)),
         tables.inputs(campaign, digits=12),
         *words.how_read(campaign),
@@ -48,6 +50,7 @@ def _findings(campaign: Campaign) -> Iterator[Block]:
         for name in campaign.systems:
             yield Paragraph(f"{name} {words.standing(campaign, name)}")
         yield Paragraph(words.method(campaign))
+    yield from map(Paragraph, words.ensembles(campaign))
     for name, error in campaign.failures.items():
         yield Paragraph(f"{name} could not be scored: {error}")
 
@@ -58,12 +61,21 @@ def _figures(campaign: Campaign) -> Iterator[Block]:
     if words.is_ambiguous(campaign):
         yield Paragraph(words.AMBIGUITY_NOTE)
     yield Paragraph(words.sampling_note(campaign))
+    yield from humans.pointer(campaign)
     if campaign.duels:
         yield tables.support(campaign)
     if campaign.nested:
         yield from (tables.nested(campaign), Paragraph(words.NESTING_NOTE))
     for table in tables.agreements(campaign):
         yield from (table, Paragraph(words.AGREEMENT_NOTE))
+
+
+def _annotators(campaign: Campaign) -> Iterator[Block]:
+    if campaign.agreement or campaign.human_baseline:
+        yield Heading(humans.HEADING)
+    if campaign.human_baseline:
+        yield humans.finding(campaign, campaign.human_baseline)
+    yield from humans.details(campaign)
 
 
 def _breakdown(campaign: Campaign, by: str) -> list[Block]:

@@ -156,7 +156,10 @@ def inputs(campaign: Campaign, digits: int = 64) -> Table:
     files: list[tuple[str, str, str | None, float | None]]
     annotators = zip(campaign.references, annotators_coverage(campaign), strict=True)
     files = [("(reference)", file.source, file.sha256, share) for file, share in annotators]
-    files += [(name, x.source, x.sha256, x.coverage) for name, x in campaign.details.items()]
+    for name, own in campaign.details.items():
+        source = f"an ensemble of {len(own.members)}" if own.members else own.source
+        files.append((name, source, own.sha256, own.coverage))
+        files += [("(member)", member.source, member.sha256, None) for member in own.members]
     rows = [
         [name, source, (sha256 or _ABSENT)[:digits], _ABSENT if share is None else percent(share)]
         for name, source, sha256, share in files

@@ -105,6 +105,40 @@ def not_separated(campaign: Campaign, name: str) -> dict[str, str]:
     return {reason: and_list(others) for reason, others in found.items() if others}
 
 
+def ensembles(campaign: Campaign) -> list[str]:
+    """For each ensemble, how its vote fares against its best member, or how to find that out."""
+    return [_ensemble(campaign, name) for name, own in campaign.details.items() if own.members]
+
+
+def _ensemble(campaign: Campaign, name: str) -> str:
+    members = campaign.details[name].members
+    # The leaderboard is in the order of the score that is tested.
+    alone = [other for other in campaign.systems if any(x.system == other for x in members)]
+    lacked = list(dict.fromkeys(own.source for own in members if own.system is None))
+    text = f"{name} is an ensemble of {len(members)}."
+    if campaign.settings.order_by != "top":
+        why = f"the {campaign.settings.order_by} score is no vote"
+        if campaign.settings.order_by == "bounds":
+            why = "its bounds take in every mix of its members, so they cannot put it ahead of one"
+        also = ", and give each member as a system too" * bool(lacked)
+        return f"{text} Its vote is not tested here: {why}. To test it, pass --order-by top{also}."
+    if alone:
+        text += " " + _against_member(campaign, name, alone[0], is_best_of_all=not lacked)
+    if lacked:
+        text += f" To test its vote against {and_list(lacked)}, give each as a system too."
+    return text
+
+
+def _against_member(campaign: Campaign, name: str, best: str, is_best_of_all: bool) -> str:
+    duel = next(own for own in campaign.duels if {own.first, own.second} == {name, best})
+    verdict, why = "is ahead of" if duel.first == name else "is behind", ""
+    if duel.verdict in REASONS:
+        verdict, why = "cannot be separated from", f", because of {REASONS[duel.verdict]}"
+    vote, member = (percent(campaign.range(own).top) for own in (name, best))
+    which = "its best member" + " on the leaderboard" * (not is_best_of_all)
+    return f"Its vote ({vote}) {verdict} {which}, {best} ({member}){why}."
+
+
 def method(campaign: Campaign) -> str:
     settings = campaign.settings
     test = f"its {settings.order_by} score beats the other's"
@@ -211,9 +245,14 @@ ORDER_KEY = (
 
 def how_read(campaign: Campaign) -> list[Paragraph]:
     """Nothing for a campaign that the first release saved."""
+
+    def shown(name: str | None, source: str) -> str:
+        if name is None:
+            return f"the reference {source}"
+        return f"{source} in {name}" if campaign.details[name].members else name
+
     return inputs_note(
-        replace(own, source=f"the reference {own.source}" if name is None else name)
-        for name, own in inputs_read(campaign)
+        replace(own, source=shown(name, own.source)) for name, own in inputs_read(campaign)
     )
 
 

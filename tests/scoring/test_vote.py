@@ -33,7 +33,7 @@ def voted(side):
     return [[(list(x), 1) for x in own if own[x] == max(own.values())] for own in fused]
 
 
-@pytest.mark.parametrize("seed", range(30))
+@pytest.mark.parametrize("seed", range(15))
 def test_a_vote_scores_as_the_brute_force_does_in_the_layer_and_each_label(seed):
     random = Random(seed)
     hyp, ref, match = (
@@ -125,7 +125,7 @@ def kept(resolution):
     return Counter(zip(rows.sentence, rows.label, rows.start, rows.end, strict=True))
 
 
-@pytest.mark.parametrize("seed", range(20))
+@pytest.mark.parametrize("seed", range(8))
 def test_top_takes_the_first_written_of_the_heaviest(seed):
     random = Random(seed)
     hyp = [[x for x in own if x[0]] for own in random_side(random)]

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from roughevalkit.campaigns.campaign import Campaign
-from roughevalkit.render import campaign_tables, campaign_words
+from roughevalkit.render import campaign_humans, campaign_tables, campaign_words
 from roughevalkit.render.html import pictures, wide_tables
 from roughevalkit.render.html.environment import environment
-from roughevalkit.render.plots.bars import bars, scale_of
+from roughevalkit.render.plots.bars import annotator_scores, bars, baseline_scale, scale_of
 from roughevalkit.render.plots.triangle import system_triangles
 from roughevalkit.render.score_notes import LABELS_DO_NOT_ADD_UP
 
@@ -32,6 +32,9 @@ def campaign_html(campaign: Campaign) -> str:
         breakdowns=breakdowns,
         annotators_coverage=campaign_tables.annotators_coverage(campaign),
         labels_note=LABELS_DO_NOT_ADD_UP * campaign_words.has_open_reference(campaign),
+        annotator_scores=annotator_scores,
+        baseline_scale=baseline_scale,
+        humans=campaign_humans,
         words=campaign_words,
         tables=campaign_tables,
         wide_tables=wide_tables,

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from roughevalkit.campaigns.campaign import Campaign
+from roughevalkit.campaigns.humans import HumanBaseline
 from roughevalkit.render.plots.scale import Scale
 
 
@@ -32,3 +33,13 @@ def bars(campaign: Campaign) -> list[Bar]:
 
 def scale_of(shown: list[Bar]) -> Scale:
     return Scale.around((x for bar in shown for x in (*bar.bounds, bar.score, *bar.sampling)), 7)
+
+
+def annotator_scores(baseline: HumanBaseline) -> list[float]:
+    """Sorted, with one mark for those that would be drawn on top of each other."""
+    return sorted({round(own, 4) for own in baseline.annotators.values() if own is not None})
+
+
+def baseline_scale(baseline: HumanBaseline) -> Scale:
+    tests = (x for own in baseline.systems.values() if own for x in (own.score, own.baseline))
+    return Scale.around([baseline.value, *annotator_scores(baseline), *tests], 7)

@@ -15,6 +15,7 @@ from roughevalkit.arrays import (
     count,
     dense,
     filled,
+    first_largest,
     joined,
     largest,
     marked,
@@ -107,6 +108,12 @@ class ItemChoices:
         is_top = self.is_top()
         shares: Floats = is_top / count(self.choice[is_top], self.choices)[self.choice]
         return shares
+
+    def top_picks(self) -> Ints:
+        """By choice, its heaviest alternative. A tie goes to the lowest origin."""
+        return first_largest(
+            self.choice, np.where(self.is_top(), -self.origin, -np.inf), self.choices
+        )
 
     def voted(self) -> ItemChoices:
         """With only each choice's heaviest alternatives. What those share becomes decided."""

@@ -20,7 +20,6 @@ from roughevalkit.arrays import (
     offsets,
     owners,
 )
-from roughevalkit.explanations.top import top_picks
 from roughevalkit.measures import Measure
 from roughevalkit.problems import Log
 from roughevalkit.scoring.bounds import Space, value_at
@@ -114,7 +113,7 @@ class Picked:
     def alternatives(self, side: str, bound: str) -> Ints:
         """By choice, its pick. Where the pick makes no difference, it is the heaviest."""
         if bound == "top":
-            return top_picks(self.block, side)
+            return self.block.choices(side).top_picks()
         return _chosen(self.block.choices(side), *self.own_picks(side), self.taken[bound])
 
     @cached_property

@@ -48,6 +48,8 @@ def read_marks(marks: Marks, source: str, log: Log) -> tuple[Ints, Alternatives]
         codes = marks.alternative.codes[rows]
         own = np.where(unnamed[rows], len(marks.alternative.values) + rows, codes)
         number, example = number_rows(choice, own)
+        # In the order in which they are written, since the first wins a tie.
+        number, example = number_rows(choice, example[number])
         first = rows[example]
     alternative = number
     if len(rows) < len(is_marked):

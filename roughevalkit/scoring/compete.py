@@ -105,6 +105,8 @@ def _with_choices(layer: Layer, names: Sequence[str]) -> Layer:
     if not len(rows):
         return layer
     number, first = number_rows(item)
+    # In the order in which they are written, since the first wins a tie.
+    number, first = number_rows(first[number])
     weight = np.ones(len(first))
     if layer.weight is not None:
         weight = largest(number, np.nan_to_num(layer.weight[rows], nan=1.0), len(first))

@@ -62,15 +62,14 @@ class MatchedBlock:
         listed = np.split(item, offsets(np.array([len(file.layer) for file in files]))[1:-1])
         self.ref_layers: Sequence[FileLayer] = files[: aligned.refs]
         self.hyp_layers: Sequence[FileLayer] = files[aligned.refs :]
-        self.listed = dict(
+        self._listed = dict(
             zip(SIDES, (listed[aligned.refs :], listed[: aligned.refs]), strict=True)
         )
-        """By side, file and row, the item."""
         self.sentence = self._rows.sentence[self._example]
         self.label, self.rules = self._rows.label.take(self._example), self._rows.rules
         self.hyp = self._item_choices("hypothesis", resolved[0], log)
         self.ref = self._item_choices("reference", resolved[1], log)
-        if self.is_voted("reference"):
+        if self.options.ref_alternatives == "vote":
             # Taken here, once: a vote within each label's row would have other winners.
             self.ref = self.ref.voted()
         if matcher.by_identity(self._rows):
@@ -79,7 +78,7 @@ class MatchedBlock:
             self.graph = matcher.graph(self.items, *self.in_use)
 
     def _item_choices(self, side: str, is_resolved: bool, log: Log) -> ItemChoices:
-        files, listed = self.layers(side), self.listed[side]
+        files, listed = self.layers(side), self._listed[side]
         said = [
             item_choices(file.layer, item, file.contents.source, self.name, log, self.sentences)
             for file, item in zip(files, listed, strict=True)
@@ -132,13 +131,13 @@ class MatchedBlock:
 
     def sources(self, side: str, items: Ints) -> tuple[Ints, Ints]:
         """For each item, the first file of a side that has it, and its source row there."""
-        file = owners(np.array([len(own) for own in self.listed[side]]))
+        file = owners(np.array([len(own) for own in self._listed[side]]))
         first = self.listed_values(side, np.arange(len(file)))[items]
         return file[first], joined([own.layer.source_rows() for own in self.layers(side)])[first]
 
     def listed_values(self, side: str, by_row: Ints) -> Ints:
         """By item, the least of the values that a side's rows, file after file, have for it."""
-        return smallest(joined(self.listed[side]), by_row, len(self._example))
+        return smallest(joined(self._listed[side]), by_row, len(self._example))
 
     def can_match(self, hyp: Ints, ref: Ints) -> tuple[Mask, Mask]:
         """For some items of each side, whether one of the others matches them."""
@@ -152,10 +151,6 @@ class MatchedBlock:
         """Which of some items would match if their labels were dropped."""
         matcher = replace(self.matcher, options=replace(self.options, unlabelled=True))
         return matcher.graph(self.items, np.unique(hyp), np.unique(ref))
-
-    def is_voted(self, side: str) -> bool:
-        """Whether a side has only its heaviest alternatives left."""
-        return side == "reference" and self.options.ref_alternatives == "vote"
 
     @property
     def accepts(self) -> bool:

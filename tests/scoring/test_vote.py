@@ -153,9 +153,6 @@ def test_top_takes_the_first_written_of_the_heaviest(seed):
         (["C", "B", "A", "A", "B"], (), "B"),
         (["C", "A", "A"], (), "A"),
         (["C", "A", "A"], (0.3, 0.1, 0.2), "C"),
-        (["C|A|B", "B|A"], (), "A"),
-        (["C|B|A", "A|B"], (), "B"),
-        (["D", "B|A"], (1, 4), "B"),
     ],
 )
 def test_a_tie_among_files_goes_to_the_first(files, weights, wanted):

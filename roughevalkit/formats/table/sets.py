@@ -59,6 +59,8 @@ def with_rivals(
     if not len(rows):
         return items
     member, first = number_rows(group[rows], written[rows], *items.take(rows).identity())
+    # In the order in which they are written, since the first wins a tie.
+    member, first = number_rows(group[rows], first[member])
     choice, _ = number_rows(group[rows[first]])
     if options.sets is None:
         _warn_of_several_rows(table, rows, choice[member], cell[rows])

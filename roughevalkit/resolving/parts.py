@@ -62,7 +62,9 @@ class Picker:
         lender = replace(meeting.files[0], sentences=meeting.sentences)
         needed = format_named(lender.format).written_layers
         layers: dict[str, Offers] = {}
-        own = {x: meeting.layer(0, x) for x in lender.layers if x in needed or not needed}
+        # Only `words` has a row for each word, which `mend` needs to undo the shared numbers.
+        shown = (*needed, *self.overrides, "words")
+        own = {x: meeting.layer(0, x) for x in lender.layers if x in shown or not needed}
         part = Part(name, lender, meeting.files, written, layers, own)
         for layer in layers_of(meeting, log):
             if layer in needed or layer in self.overrides or not needed:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING, Literal, cast
 
 from roughevalkit.formats.conllu import header
 from roughevalkit.formats.conllu.needs import NEEDS
@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from roughevalkit.annotations import Contents
     from roughevalkit.annotations.placement import Placement
     from roughevalkit.formats.conllu.words import Treebank
+    from roughevalkit.formats.draft import Draft, Part
     from roughevalkit.options import ReadOptions
     from roughevalkit.problems import Log
 
@@ -24,6 +25,10 @@ class Conllu(Format):
     default_layers = ("las", "upos")
     layers = tuple(NEEDS)
     written_layers = ("upos", "xpos", "ufeats", "lemmas", "las")
+    write_limits = (
+        "CoNLL-U holds one value for each word in each of the first file's columns; bars give "
+        "rivals word by word, and an n-best list gives one choice for its whole sentence"
+    )
     guesses_layout = True
 
     def recognises(self, head: bytes) -> bool:
@@ -59,3 +64,19 @@ class Conllu(Format):
         from roughevalkit.formats.conllu.numbering import WordNumbers
 
         return WordNumbers(files, placements, refs, log)
+
+    def marks_held(self, name: str, layer: str) -> Literal["weights", "choices", "nothing"]:
+        # An n-best list holds weights. Where bars must do, `write` warns that they hold none.
+        if layer in ("upos", "las"):
+            return "weights"
+        return "choices" if layer == "uas" else "nothing"
+
+    def mend(self, part: Part, draft: Draft, log: Log) -> Part:
+        from roughevalkit.formats.conllu.mending.run import mend
+
+        return mend(part, draft, log)
+
+    def write(self, draft: Draft, log: Log) -> dict[str, bytes]:
+        from roughevalkit.formats.conllu.writing.run import write
+
+        return {"": write(draft, log)}

@@ -62,7 +62,7 @@ def offers(rows: Rows, *columns: str) -> Offers:
 
 def heads(rows: Rows, arcs: Offers) -> Ints:
     """For each arc, the row of its head word, or ROOT, or NO_HEAD."""
-    head = arcs.values["head"].numbers(_parse_head)
+    head = arcs.values["head"].numbers(parse_head)
     entry = rows.entry[arcs.word]
     outside = (head == _BAD_HEAD) | (head >= np.diff(rows.first_words)[entry])
     words = np.arange(len(rows))[arcs.word]
@@ -71,7 +71,8 @@ def heads(rows: Rows, arcs: Offers) -> Ints:
     return np.where(head < 0, head, head + rows.first_words[entry])
 
 
-def _parse_head(text: str) -> int:
+def parse_head(text: str) -> int:
+    """The position of the head in its sentence, from 0, or ROOT, or NO_HEAD."""
     if match := _HEAD.fullmatch(text):
         return int(match[1]) - 1
     return NO_HEAD if text == "_" else _BAD_HEAD

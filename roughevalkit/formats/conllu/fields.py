@@ -20,6 +20,14 @@ _ENTITY_IN_MISC = re.compile(rf"(?m)\t(?:[^\t\n]*\|)?{_ENTITY}(?:\|[^\t\n]*)?$".
 _SAMPLE_BYTES = 1 << 14
 
 
+def blank_lines(lines: Lines) -> Mask:
+    first_byte = lines.bytes[lines.start]
+    is_blank: Mask = first_byte == ord("\n")
+    for spaced in np.flatnonzero((first_byte == ord(" ")) | (first_byte == ord("\t"))).tolist():
+        is_blank[spaced] = lines.text(spaced).isspace()
+    return is_blank
+
+
 def comment_lines(lines: Lines, sections: Sequence[Section]) -> Mask:
     is_comment: Mask = lines.bytes[lines.start] == ord("#")
     for section in sections:

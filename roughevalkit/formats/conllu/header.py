@@ -49,7 +49,7 @@ class Survey:
 
 def is_plus(head: bytes) -> bool:
     """Other files borrow the header too, such as named entities with only a token and a tag."""
-    names = {name for _, columns in _headers(head) for name in columns}
+    names = {name for _, columns in headers(head) for name in columns}
     row = _ROW.search(head)
     return "FORM" in names and not names.isdisjoint(ANNOTATIONS) and (not row or b"\t" in row[0])
 
@@ -78,13 +78,13 @@ def survey(source: str, data: bytes) -> Survey:
 
 def sections(source: str, data: bytes, in_folder: frozenset[Columns]) -> list[Section]:
     """A file that was cut off its header takes the one of its folder, if that fits its lines."""
-    headers = _headers(data)
-    edges = [*(start for start, _ in headers), len(data)]
+    named = headers(data)
+    edges = [*(start for start, _ in named), len(data)]
     found = []
-    if (row := _ROW.search(data, 0, edges[0])) or not headers:
+    if (row := _ROW.search(data, 0, edges[0])) or not named:
         fitting = [own for own in in_folder if row and len(own) == row[0].count(b"\t") + 1]
         found.append(Section(0, edges[0], fitting[0] if len(fitting) == 1 else USUAL, False))
-    for (start, columns), end in zip(headers, edges[1:], strict=True):
+    for (start, columns), end in zip(named, edges[1:], strict=True):
         twice = next((name for name in columns if columns.count(name) > 1), None)
         if twice or "FORM" not in columns:
             fault = f"names {quote(twice)} twice" if twice else "lacks FORM"
@@ -94,7 +94,8 @@ def sections(source: str, data: bytes, in_folder: frozenset[Columns]) -> list[Se
     return found
 
 
-def _headers(data: bytes) -> list[tuple[int, Columns]]:
+def headers(data: bytes) -> list[tuple[int, Columns]]:
+    """Where each `global.columns` line starts, and what it names."""
     return [
         (match.start(), tuple(_OLDER_NAMES.get(name, name) for name in names))
         for match in _HEADER.finditer(data)

@@ -47,8 +47,11 @@ def restore_ranges(files: Sequence[Treebank], place: PlaceText, log: Log) -> lis
         if tokens := _Comparison(file, model, place).lost_tokens():
             _warn(file, model, tokens, log)
             found[taker] = _with_tokens(file, tokens)
-    if any(_PART in file.layers["tokens"].attributes for file in found):
-        found = [_with_parts(file, filled(len(file.layers["tokens"]), 0)) for file in found]
+    # The picks that `resolve` compares with its output have only layers of words.
+    tokens_of = {n: x.layers["tokens"] for n, x in enumerate(found) if "tokens" in x.layers}
+    if any(_PART in own.attributes for own in tokens_of.values()):
+        for n, own in tokens_of.items():
+            found[n] = _with_parts(found[n], filled(len(own), 0))
     return found
 
 
@@ -191,10 +194,13 @@ def _with_tokens(file: Treebank, tokens: Sequence[_Token]) -> Treebank:
     spans, part = moved(Spans(words.start, words.end))
     shares_token = words.shares_token | (part > 0)
     words = replace(words, start=spans.start, end=spans.end, shares_token=shares_token)
-    layers = dict(file.layers)
-    for name in ("tokens", "sentences"):
-        layers[name] = replace(layers[name], spans=(moved(layers[name].spans[0])[0],))
+    layers = {
+        name: own if own.rules.by_word else replace(own, spans=(moved(own.spans[0])[0],))
+        for name, own in file.layers.items()
+    }
     restored = replace(file, text=whole, words=words, layers=layers, has_ranges=True)
+    if "tokens" not in layers:
+        return restored
     return _with_parts(restored, moved(file.layers["tokens"].spans[0])[1])
 
 

@@ -16,7 +16,13 @@ from roughevalkit.arrays import Ints, Mask, changes, filled, joined, number_rows
 from roughevalkit.errors import InputError
 from roughevalkit.formats.conllu.needs import WORD_LAYERS
 from roughevalkit.formats.conllu.word_pairs import UNPAIRED, ChainTooLongError, Cutting, pair_words
-from roughevalkit.formats.conllu.words import FUNCTION_WORDS, FunctionWords, Treebank, Words
+from roughevalkit.formats.conllu.words import (
+    FUNCTION_WORDS,
+    FunctionWords,
+    ListNames,
+    Treebank,
+    Words,
+)
 from roughevalkit.limits import LONGEST_TOKEN_CHAIN
 from roughevalkit.problems import Log, quote
 
@@ -111,12 +117,13 @@ class WordNumbers:
     @cached_property
     def _function_words(self) -> list[Codes]:
         """For each file, a code for each list of function words. Equal lists share a code."""
-        lists = [cast("FunctionWords", words.function_words) for words in self._words]
+        lists = [words.function_words or FunctionWords.none() for words in self._words]
         word = joined([own[x.word] for own, x in zip(self._numbers, lists, strict=True)])
-        member, _ = number_rows(word, Codes.concat([x.tag for x in lists]).codes)
-        code, first = number_sequences(member, joined([x.sizes for x in lists]))
-        # The codes are only compared, so they need no names.
-        unnamed = [""] * len(first)
+        every = FunctionWords(
+            joined([x.sizes for x in lists]), word, Codes.concat([x.tag for x in lists])
+        )
+        code, first = number_sequences(number_rows(word, every.tag.codes)[0], every.sizes)
+        unnamed = ListNames(every, first)
         return [Codes(own, unnamed) for own in _split(code, [len(x.sizes) for x in lists])]
 
 

@@ -13,7 +13,7 @@ from roughevalkit.arrays import Ints, Mask, changes, count, ints, marked, offset
 from roughevalkit.errors import InputError
 from roughevalkit.files.lines import Lines
 from roughevalkit.formats.comments import read_comments
-from roughevalkit.formats.conllu.fields import comment_lines, read_fields
+from roughevalkit.formats.conllu.fields import blank_lines, comment_lines, read_fields
 from roughevalkit.formats.conllu.header import Section
 from roughevalkit.formats.conllu.keys import characters
 from roughevalkit.formats.nbest import EntryWeights
@@ -61,10 +61,7 @@ def _refuse(source: str, log: Log, message: str, lines: Ints, column: str, cells
 
 def read_rows(source: str, data: bytes, sections: Sequence[Section], log: Log) -> Rows:
     lines = Lines(source, data)
-    first_byte = lines.bytes[lines.start]
-    is_blank, is_comment = first_byte == ord("\n"), comment_lines(lines, sections)
-    for spaced in np.flatnonzero((first_byte == ord(" ")) | (first_byte == ord("\t"))).tolist():
-        is_blank[spaced] = lines.text(spaced).isspace()
+    is_blank, is_comment = blank_lines(lines), comment_lines(lines, sections)
     row = np.flatnonzero(~is_blank & ~is_comment)
     cells = read_fields(source, lines, row, is_blank, sections, log)
 

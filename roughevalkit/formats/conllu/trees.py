@@ -21,12 +21,17 @@ def check_trees(rows: Rows, arcs: Offers, head: Ints) -> None:
     roots = count(rows.entry[word[head == ROOT]], len(rows.entries))
     rows.warn("sentence has several roots", rows.entries.lines[roots > 1], layers)
 
+    on_cycle = words_on_cycles(word, head, len(rows), int(np.diff(rows.first_words).max()))
+    rows.warn("heads form a cycle", rows.line[on_cycle[changes(rows.entry[on_cycle])]], layers)
+
+
+def words_on_cycles(word: Ints, head: Ints, words: int, longest_sentence: int) -> Ints:
+    """For each word whose heads lead into a cycle, some word of that cycle."""
     # Each round doubles how far up a word points. The last entry is above every root.
-    above = filled(len(rows) + 1, ROOT)
+    above = filled(words + 1, ROOT)
     above[word] = np.maximum(head, ROOT)
     climbing = np.flatnonzero(above != ROOT)
-    for _ in range(int(np.diff(rows.first_words).max()).bit_length()):
+    for _ in range(longest_sentence.bit_length()):
         above[climbing] = higher = above[above[climbing]]
         climbing = climbing[higher != ROOT]
-    on_cycle = above[climbing]
-    rows.warn("heads form a cycle", rows.line[on_cycle[changes(rows.entry[on_cycle])]], layers)
+    return above[climbing]

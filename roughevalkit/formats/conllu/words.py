@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Self
 
 import numpy as np
 
 from roughevalkit.annotations import Codes, Contents, Layer, Spans
-from roughevalkit.arrays import Ints, Mask, filled
+from roughevalkit.arrays import Ints, Mask, filled, offsets
 
 FUNCTION_WORDS = "with function words"
 """The column of `mlas` that gives the number of each item's list in `FunctionWords`."""
@@ -46,7 +47,7 @@ class Words:
         nothing = filled(0, 0)
         no_mask = np.zeros(0, dtype=bool)
         no_text, cuts = Codes.of([]), filled(1, 0)
-        lists = FunctionWords(nothing, nothing, no_text)
+        lists = FunctionWords.none()
         return cls(
             nothing, nothing, no_mask, no_text, no_text, nothing, nothing, nothing, cuts, lists
         )
@@ -68,6 +69,29 @@ class FunctionWords:
     """By list. The lists lie end to end in the other two columns."""
     word: Ints
     tag: Codes
+    """The relation, the part of speech and the features, with tabs between them."""
+
+    @classmethod
+    def none(cls) -> FunctionWords:
+        return cls(filled(0, 0), filled(0, 0), Codes.of([]))
+
+    @cached_property
+    def starts(self) -> Ints:
+        return offsets(self.sizes)
+
+
+class ListNames(list[str]):
+    """The values of a column of lists. They are blank, since scoring compares only the codes."""
+
+    def __init__(self, lists: FunctionWords, example: Ints) -> None:
+        super().__init__([""] * len(example))
+        self._lists, self._example = lists, example
+
+    def members(self, code: int) -> dict[int, str]:
+        """By the number of each word in a list, its tag."""
+        lists, number = self._lists, self._example[code]
+        rows = slice(lists.starts[number], lists.starts[number + 1])
+        return dict(zip(lists.word[rows].tolist(), lists.tag.take(rows).texts(), strict=True))
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,0 +1,93 @@
+"""From an item, which is normalised, back to the cells that a file writes for it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+
+from roughevalkit.formats.conllu import keys
+from roughevalkit.formats.conllu.cells import NO_HEAD, parse_head
+from roughevalkit.formats.conllu.writing.sheet import Cells
+from roughevalkit.options import ReadOptions
+
+COLUMNS = {"upos": "UPOS", "xpos": "XPOS", "ufeats": "FEATS", "lemmas": "LEMMA", "las": "DEPREL"}
+"""By written layer, the column of its label."""
+
+
+def values(layer: str, cells: Cells) -> Iterator[tuple[int, str]]:
+    """The head's position and the label of each rival in a line. A tag has NO_HEAD."""
+    written = cells.get(COLUMNS[layer], "_")
+    labels = written.split("|") if layer in ("upos", "las") else [written]
+    heads = cells.get("HEAD", "_").split("|") if layer == "las" else ["_"]
+    for n in range(max(len(labels), len(heads))):
+        yield parse_head(heads[n % len(heads)]), labels[n % len(labels)]
+
+
+def spelled(layer: str, cells: Cells, head: int, label: str, options: ReadOptions) -> str | None:
+    """How a line writes an item's label, after any renaming. None if it has no such item."""
+    for own_head, written in values(layer, cells):
+        if own_head == head and _normalised(layer, written, options) == label:
+            return renamed(COLUMNS[layer], written, options)
+    return None
+
+
+def head_cell(position: int) -> str:
+    return "_" if position == NO_HEAD else str(position + 1)
+
+
+def _normalised(layer: str, written: str, options: ReadOptions) -> str:
+    if layer == "lemmas":
+        return written.casefold() if options.ignore_case else written
+    if layer == "las":
+        return keys.relation(written, options)
+    return keys.features(written, options) if layer == "ufeats" else options.renamed(written)
+
+
+def renamed(column: str, cell: str, options: ReadOptions) -> str:
+    """A cell under the label map. What the map does not name keeps its spelling."""
+    if not options.label_map or column not in _RENAMERS:
+        return cell
+    return _RENAMERS[column](cell, options)
+
+
+def _label(written: str, options: ReadOptions) -> str:
+    return options.label_map.get(written.casefold() if options.ignore_case else written, written)
+
+
+def _is_named(written: str, options: ReadOptions) -> bool:
+    return (written.casefold() if options.ignore_case else written) in options.label_map
+
+
+def _relation(written: str, options: ReadOptions) -> str:
+    if _is_named(written, options):
+        return _label(written, options)
+    main, colon, subtype = written.partition(":")
+    new = _label(main, options)
+    return new if ":" in new else new + colon + subtype
+
+
+def _features(cell: str, options: ReadOptions) -> str:
+    new = [_label(feature, options) for feature in cell.split("|")]
+    if new == cell.split("|"):
+        return cell
+    return "|".join(sorted((feature for feature in new if feature != "_"), key=str.lower)) or "_"
+
+
+def _enhanced(arc: str, options: ReadOptions) -> str:
+    head, colon, relation = arc.partition(":")
+    return head + colon + _relation(relation, options) if colon else arc
+
+
+_Renamer = Callable[[str, ReadOptions], str]
+
+
+def _between_bars(rename: _Renamer) -> _Renamer:
+    return lambda cell, options: "|".join(rename(own, options) for own in cell.split("|"))
+
+
+_RENAMERS: dict[str, _Renamer] = {
+    "UPOS": _between_bars(_label),
+    "XPOS": _label,
+    "FEATS": _features,
+    "DEPREL": _between_bars(_relation),
+    "DEPS": _between_bars(_enhanced),
+}

@@ -48,7 +48,7 @@ def _read(draft: Draft, files: dict[str, bytes]) -> Contents:
 
 def _compare(draft: Draft, part: Part, written: Contents, log: Log) -> None:
     layers = {name: draft.picked(part, name).items for name in part.layers}
-    if not any(map(len, (*layers.values(), *written.layers.values()))):
+    if not layers or not any(map(len, (*layers.values(), *written.layers.values()))):
         return
     picked = replace(part.contents, layers=layers, raters=None, annotator=None, log=Log())
     picked = replace(picked, seen=None, unseen=None, needs_label=frozenset())

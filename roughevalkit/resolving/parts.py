@@ -75,7 +75,12 @@ class Picker:
         vote = LayerVote(meeting, layer, part.written)
         ballots = vote.ballots(self.voters, self.options, log)
         override = self.overrides.get(layer) or Override.concat([])
-        offers, is_tie = vote.offers(ballots, override, self.settings.decide_at, self.shelf)
+        needed = format_named(part.contents.format).written_layers
+        # Of a layer that follows from others, only the settled picks count.
+        is_written = layer in needed or not needed
+        decide_at = self.settings.decide_at if is_written else None
+        offers, is_tie = vote.offers(ballots, override, decide_at, self.shelf)
+        is_tie &= is_written
         offers = self._within_the_format(part, layer, offers, log)
         who = "the first file" if len(self.voters.numbers) > 1 else "the first that is written"
         if len(self.shelf.originals) < 2 <= len(self.voters.numbers):

@@ -67,7 +67,7 @@ class Picker:
         own = {x: meeting.layer(0, x) for x in lender.layers if x in shown or not needed}
         part = Part(name, lender, meeting.files, written, layers, own)
         for layer in layers_of(meeting, log):
-            if layer in needed or layer in self.overrides or not needed:
+            if layer in (*needed, *self.overrides, self.settings.layer) or not needed:
                 layers[layer] = self._offers(part, meeting, layer, log)
         return part
 

@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from roughevalkit.agreement.annotators import load_file
-from roughevalkit.annotations import Contents
+from roughevalkit.annotations import Contents, Layer
 from roughevalkit.arrays import Ints, ints
 from roughevalkit.files.source import Source
+from roughevalkit.formats.columns.tagged import Tagged
 from roughevalkit.formats.draft import Original
 from roughevalkit.formats.registry import format_named
 from roughevalkit.inputs.annotations import Annotations
@@ -35,19 +37,25 @@ class Shelf:
         number = self._numbers[place, _key(given)] = len(self.originals)
         opened = original(given) if isinstance(given, str | os.PathLike) else given
         contents = load_file(place, opened, options, frame_name, folder)
-        layers = {}
-        for name, layer in contents.layers.items():
-            start = self._first_serials[-1]
-            layers[name] = replace(layer, serial=np.arange(start, start + len(layer)))
-            self._first_serials.append(start + len(layer))
-            self._layer_file.append(number)
-        contents = replace(contents, layers=layers, serial=number)
+        contents = replace(contents, layers=self._numbered(contents.layers, number), serial=number)
+        if isinstance(contents, Tagged):
+            spare = self._numbered(contents.as_plain_tags, number)
+            contents = replace(contents, as_plain_tags=spare)
         source = opened._original if isinstance(opened, Annotations) else opened
         source = source if isinstance(source, Source) else None
         survey = folder and folder.surveys.get(format_named(contents.format).names[0])
         self.originals.append(Original(contents, source, options_for(given, options), survey))
         self.places.append(place)
         return contents
+
+    def _numbered(self, layers: Mapping[str, Layer], file: int) -> dict[str, Layer]:
+        numbered = {}
+        for name, layer in layers.items():
+            start = self._first_serials[-1]
+            numbered[name] = replace(layer, serial=np.arange(start, start + len(layer)))
+            self._first_serials.append(start + len(layer))
+            self._layer_file.append(file)
+        return numbered
 
     def contents_of(self, place: int, given: Any) -> Contents | None:
         """None for a file that was not read, as one that is unlike the others in its folder."""

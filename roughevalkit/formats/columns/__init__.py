@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 from roughevalkit.formats.record import Format
 
 if TYPE_CHECKING:
     from roughevalkit.annotations import Contents
+    from roughevalkit.formats.draft import Draft, Part
     from roughevalkit.options import ReadOptions
     from roughevalkit.problems import Log
 
@@ -22,6 +23,10 @@ class Columns(Format):
     default_layers = ("tag", "span")
     pairs_by_position = True
     guesses_layout = True
+    write_limits = (
+        "tags go on whole tokens of the first file, spans must be apart (brackets may nest), and "
+        "the alternatives of cells combine freely"
+    )
 
     def recognises(self, head: bytes) -> bool:
         from roughevalkit.formats.columns.sign import looks_like_columns
@@ -58,3 +63,16 @@ class Columns(Format):
 
         tagged.warn_of_unscored_differences(files, log)
         return lend_tokens(tagged.with_a_shared_layer(files))
+
+    def marks_held(self, name: str, layer: str) -> Literal["weights", "choices", "nothing"]:
+        return "choices"
+
+    def mend(self, part: Part, draft: Draft, log: Log) -> Part:
+        from roughevalkit.formats.columns.mend import mend
+
+        return mend(part, draft, log)
+
+    def write(self, draft: Draft, log: Log) -> dict[str, bytes]:
+        from roughevalkit.formats.columns.write import write
+
+        return {"": write(draft, log)}

@@ -24,12 +24,18 @@ from roughevalkit.problems import Log
 _TOKEN_AND_TWO_TAGS = 3
 
 
-def read(source: str, data: bytes, options: ReadOptions, log: Log, survey: Survey | None) -> Tagged:
+def open_file(
+    source: str, data: bytes, options: ReadOptions, log: Log, survey: Survey | None
+) -> File:
     grid, number = Grid(source, data, log), options.column or -1
     if abs(number) > grid.width:
         message = f"has {grid.width} columns, so there is no column {number}; give another --column"
         raise InputError(message, source, int(grid.lines[0]))
-    file = _File(source, grid, [number], survey, options, log)
+    return File(source, grid, [number], survey, options, log)
+
+
+def read(source: str, data: bytes, options: ReadOptions, log: Log, survey: Survey | None) -> Tagged:
+    file = open_file(source, data, options, log, survey)
     if options.column:
         return file.contents([*file.layout.scored])
     file.check_other_columns()
@@ -48,7 +54,7 @@ def read_both(
             source,
             int(grid.lines[0]),
         )
-    file = _File(source, grid, [-2, -1], survey, options, log)
+    file = File(source, grid, [-2, -1], survey, options, log)
     if file.layout.ends_in_scores:
         message = "the last column holds scores; remove it, since the last two are to be tags"
         raise InputError(message, source, int(grid.lines[0]))
@@ -67,7 +73,7 @@ def read_both(
     return hyp, ref
 
 
-class _File:
+class File:
     """What the columns of one file share."""
 
     def __init__(
@@ -79,7 +85,7 @@ class _File:
         options: ReadOptions,
         log: Log,
     ) -> None:
-        self._source, self._grid, self._options, self._log = source, grid, options, log
+        self._source, self.grid, self._options, self._log = source, grid, options, log
         # A copy of the options, since looking at the columns is no use of the label map.
         looking = replace(options)
         if survey is None or grid.width not in survey.by_width:
@@ -94,11 +100,11 @@ class _File:
             self._written = Text.of(grid.tokens(layout.token, takes_extra), grid.first_tokens)
         ids, weights = read_comments(grid.comments, len(grid.first_tokens) - 1)
         entries = Sentences(ids, grid.lines[grid.first_tokens[:-1]])
-        self._lists = Lists(source, self._written, entries, weights, log)
+        self.lists = Lists(source, self._written, entries, weights, log)
 
     def _drop_lines_with_no_span_tag(self) -> None:
         """Among span tags, a line that may be a comment or a header is one unless it has a tag."""
-        grid, layout = self._grid, self.layout
+        grid, layout = self.grid, self.layout
         is_token = []
         for number, notation in (layout.other_spans | layout.scored).items():
             if notation.layer == "span" and notation.name != "io":
@@ -111,7 +117,7 @@ class _File:
     def check_other_columns(self) -> None:
         """Point out the span tags that are not in the last column."""
         layout, source = self.layout, self._source
-        first, last = int(self._grid.lines[0]), layout.scored.get(layout.width)
+        first, last = int(self.grid.lines[0]), layout.scored.get(layout.width)
         for width in layout.survey.by_width.keys() - {layout.width}:
             if _layers(replace(layout, width=width)) != _layers(layout):
                 raise InputError(
@@ -142,7 +148,7 @@ class _File:
             )
 
     def unscored(self) -> Unscored:
-        grid, layout = self._grid, self.layout
+        grid, layout = self.grid, self.layout
         others = range((layout.token or 0) + 1, grid.width + 1 - layout.ends_in_scores)
         found = {*others, *layout.other_spans} - {*layout.scored, layout.token}
         columns = {n: grid.column(grid.counted_safely(n)) for n in sorted(found)}
@@ -151,7 +157,7 @@ class _File:
         return Unscored(columns, spans, scored, self._written, grid.lines)
 
     def contents(self, numbers: Sequence[int], side: str = "") -> Tagged:
-        grid, lists = self._grid, self._lists
+        grid, lists = self.grid, self.lists
         layers: Layers = {}
         spare: Layers = {}
         for number in numbers:
@@ -185,8 +191,8 @@ class _File:
         )
 
     def _folded(self, layer: Layer) -> Layer:
-        spans = self._lists.moved(layer.spans[0], layer.sentence)
-        return self._lists.fold(replace(layer, spans=(spans,)))
+        spans = self.lists.moved(layer.spans[0], layer.sentence)
+        return self.lists.fold(replace(layer, spans=(spans,)))
 
 
 def _listed(columns: Iterable[int]) -> str:

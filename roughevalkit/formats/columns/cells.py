@@ -35,12 +35,16 @@ class SpanCell(NamedTuple):
         return any(tag.type not in ("", NO_TYPE) for tag in self.tags)
 
 
-def span_cell(cell: Written, spelling: str, options: ReadOptions) -> SpanCell:
+def alternatives_in(cell: Written, options: ReadOptions) -> list[str]:
     if isinstance(cell, tuple):
         parts = list(cell)
     else:
         parts = cell.split(options.separator) if options.separator else _SEPARATORS.split(cell)
-    found = [_match(part.strip(), spelling, options) for part in parts]
+    return [part.strip() for part in parts]
+
+
+def span_cell(cell: Written, spelling: str, options: ReadOptions) -> SpanCell:
+    found = [_match(part, spelling, options) for part in alternatives_in(cell, options)]
     tags, letters = set(), set()
     for match in filter(None, found):
         # A bare type has no letter, and is inside a span like an I.

@@ -6,7 +6,7 @@ import re
 
 import numpy as np
 
-from roughevalkit.annotations import Codes
+from roughevalkit.annotations import Codes, Spans
 from roughevalkit.annotations.codes import nfc
 from roughevalkit.arrays import Ints, Mask, changes, count, ints, marked
 from roughevalkit.errors import InputError
@@ -212,15 +212,31 @@ class Grid:
     def column(self, number: int) -> Codes:
         """From 1, or from the end if negative."""
         if number not in self._columns:
-            field = self._first + (number - 1 if number > 0 else self._sizes + number)
-            start, end = self._start[field], self._end[field]
-            if number == 1:
-                start, end = (
-                    np.where(self._lacks_token, self._file.start[self._rows], x)
-                    for x in (start, end)
-                )
-            self._columns[number] = _unquoted(self._file.fields(start, end))
+            places = self.places(number)
+            self._columns[number] = _unquoted(self._file.fields(places.start, places.end))
         return self._columns[number]
+
+    def places(self, number: int) -> Spans:
+        """The bytes of each field of a `column`."""
+        field = self._first + (number - 1 if number > 0 else self._sizes + number)
+        start, end = self._start[field], self._end[field]
+        if number == 1:
+            start, end = (
+                np.where(self._lacks_token, self._file.start[self._rows], x) for x in (start, end)
+            )
+        return Spans(start, end)
+
+    def line_places(self) -> Spans:
+        """The bytes of each token line, without its line feed."""
+        return Spans(self._file.start[self._rows], self._file.end[self._rows])
+
+    def is_quoted(self, number: int) -> bool:
+        """Whether quotes wrap every field of a column, counted from 1."""
+        places = self.places(self.counted_safely(number))
+        if (self._file.bytes[places.start] != ord('"')).any():
+            return False
+        written = self._file.fields(places.start, places.end)
+        return _unquoted(written) is not written
 
     def tags(self, number: int) -> Codes:
         return self.column(number).map(lambda cell: nfc(cell).strip())

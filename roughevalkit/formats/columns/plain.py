@@ -16,7 +16,7 @@ _SPAN_LIKE = re.compile(r"[BI][-_:.].+|[bi][-_].+|.+[-_][BI]")
 
 
 def plain_layer(column: Column, options: ReadOptions) -> Layer:
-    offered = [_tags(cell, options.separator) for cell in column.cells]
+    offered = [plain_tags(cell, options.separator) for cell in column.cells]
     column.report(
         "error",
         "a tag is blank; write one on each side of the separator",
@@ -41,7 +41,7 @@ def plain_layer(column: Column, options: ReadOptions) -> Layer:
     return column.layer(Spans(token, token + 1), label, alternative, known)
 
 
-def _tags(cell: Written, separator: str | None) -> tuple[str, ...]:
+def plain_tags(cell: Written, separator: str | None) -> tuple[str, ...]:
     if isinstance(cell, tuple):
         return cell
     # The separator alone is a tag, as the comma is in the Penn tagset.

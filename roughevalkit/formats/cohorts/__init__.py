@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from abc import abstractmethod
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from roughevalkit.formats.record import Format, Matches, Ratio
 
@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from roughevalkit.annotations import Contents
     from roughevalkit.formats.cohorts.survey import Survey
     from roughevalkit.formats.cohorts.units import Stream
+    from roughevalkit.formats.draft import Draft, Part
     from roughevalkit.options import ReadOptions
     from roughevalkit.problems import Log
 
@@ -28,6 +29,10 @@ class _Cohorts(Format):
     family = "cohorts"
     default_layers = ("reading",)
     written_layers = ("reading",)
+    write_limits = (
+        "a unit offers only its readings: not none of them, another cut of the text, or a tie to "
+        "the next unit's"
+    )
     guesses_layout = True
     # With `-z`, the programs write a NUL after each stretch of text.
     allows_nul = True
@@ -63,6 +68,19 @@ class _Cohorts(Format):
         from roughevalkit.formats.cohorts.statistics import statistics
 
         return statistics(block)
+
+    def marks_held(self, name: str, layer: str) -> Literal["weights", "choices", "nothing"]:
+        return "choices"
+
+    def mend(self, part: Part, draft: Draft, log: Log) -> Part:
+        from roughevalkit.formats.cohorts.mend import mend
+
+        return mend(part, draft, log)
+
+    def write(self, draft: Draft, log: Log) -> dict[str, bytes]:
+        from roughevalkit.formats.cohorts.write import write
+
+        return {"": write(draft, log)}
 
 
 class ConstraintGrammar(_Cohorts):

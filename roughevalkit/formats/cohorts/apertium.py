@@ -6,7 +6,7 @@ import re
 
 import numpy as np
 
-from roughevalkit.annotations import Codes
+from roughevalkit.annotations import Codes, Spans
 from roughevalkit.arrays import offsets
 from roughevalkit.formats.cohorts.apertium_unit import parse_unit
 from roughevalkit.formats.cohorts.units import Notes, Stream
@@ -45,7 +45,8 @@ def read(source: str, data: bytes, log: Log) -> Stream:
         distinct.append(parse_unit(pieces.values[code], notes))
     notes.report(source, unit, line[is_unit], log)
     log.stop_on_error()
-    stream = Stream(distinct, unit, line[is_unit], comments)
+    rows = np.flatnonzero(is_unit)
+    stream = Stream(distinct, unit, line[rows], pieces, Spans(rows, rows + 1), comments)
     return stream.with_forms_only(source, "^form/reading$")
 
 

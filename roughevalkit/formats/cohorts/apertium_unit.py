@@ -28,11 +28,11 @@ _MARKER = re.compile("\0.")
 _MAPPING = r"@[^>]{0,99}+(?:>(?![+#\s])[^<>]{0,99}+(?=>)){0,3}+"
 # The second kind is a secondary tag of CG, which has brackets of its own.
 _INSIDE = rf"#\d++->\d++|<[^<>]++>|{_MAPPING}|[^<>]++"
-_TAG = re.compile(rf"<({_INSIDE})>")
+TAG = re.compile(rf"<({_INSIDE})>")
 _TAG_RUN = re.compile(rf"((?:<(?:{_INSIDE})>)++)")
 # `apertium-tagger -f` lists the rivals of each part of a join apart, and writes `+/` between.
 _NEXT_PART = re.compile(r"(>(?:#[^<>/+]*+)?)\+/(?![</]|$)")
-_REMOVED = "¬"
+REMOVED = "¬"
 """Marks the readings that `cg-proc --trace` has removed."""
 _STRAY_SPACE = "space around a lemma or a tag is skipped"
 
@@ -62,7 +62,7 @@ def parse_unit(written: str, notes: Notes) -> Unit:
     # No unit holds a line break any more, so that can mark the cuts.
     text, *later_parts = (_NEXT_PART.sub("\\1\n", text) if "+/" in text else text).split("\n")
     pieces = text.split("/")
-    if len(pieces) == 1 or _TAG.search(pieces[0], 1):
+    if len(pieces) == 1 or TAG.search(pieces[0], 1):
         notes.error(
             "unit is not `^form/reading$`, and units are aligned by their forms; make the "
             "tagger keep them, as `apertium-tagger -g -p` does",
@@ -72,8 +72,8 @@ def parse_unit(written: str, notes: Notes) -> Unit:
     form, texts = _form_and_readings(pieces, written, notes)
     if later_parts:
         texts = _joined([texts, *(part.split("/") for part in later_parts)], written, notes)
-    if not form.startswith(_REMOVED):
-        texts = [text for text in texts if text[0] != _REMOVED or text[1:2] == "<"]
+    if not form.startswith(REMOVED):
+        texts = [text for text in texts if text[0] != REMOVED or text[1:2] == "<"]
     readings = [_reading(text, written, notes) for text in texts]
     return make_unit(_shown(form), readings, notes)
 
@@ -99,7 +99,7 @@ def _shown(text: str) -> str:
 
 def _form_and_readings(pieces: list[str], written: str, notes: Notes) -> tuple[str, list[str]]:
     """A reading ends with tags, so a slash after a piece with none is part of a word."""
-    tagged = [bool(_TAG.search(piece)) for piece in pieces]
+    tagged = [bool(TAG.search(piece)) for piece in pieces]
     head = tagged.index(True, 1) + 1 if any(tagged[1:]) else len(pieces)
     cut = _form_length(pieces[:head])
     form = "/".join(pieces[:cut])
@@ -137,7 +137,7 @@ def _reading(text: str, written: str, notes: Notes) -> Reading:
     lemmas, tails = [first], []
     tags: list[list[str]] = [[]]
     for run, after in zip(rest[::2], rest[1::2], strict=True):
-        tags[-1] += _TAG.findall(run)
+        tags[-1] += TAG.findall(run)
         between, join, lemma = after.partition("+")
         if between.startswith("#"):
             tails.append(between)

@@ -22,9 +22,10 @@ _LONG_SENTENCE = 200
 """A file with more units than this is hardly one sentence."""
 
 
-def build(
-    source: str, format_name: str, stream: Stream, survey: Survey, options: ReadOptions, log: Log
-) -> Cohorts:
+def placed_units(
+    source: str, format_name: str, stream: Stream, survey: Survey, log: Log
+) -> tuple[Ints, Lists, Spans]:
+    """The first unit of each entry and then their number, the sentences, and each unit's span."""
     distinct, unit, line = stream.distinct, stream.unit, stream.line
     is_end = np.array([one.ends_sentence for one in distinct])[unit]
     if survey.ending_gap:
@@ -36,8 +37,15 @@ def build(
     first = np.append(first, len(unit))
     written = Text.of(Codes.of(one.form for one in distinct).take(unit), first)
     lists = Lists(source, written, entries, weights, log)
+    return first, lists, lists.moved(written.token_spans, owners(np.diff(first)))
+
+
+def build(
+    source: str, format_name: str, stream: Stream, survey: Survey, options: ReadOptions, log: Log
+) -> Cohorts:
+    distinct, unit, line = stream.distinct, stream.unit, stream.line
+    first, lists, spans = placed_units(source, format_name, stream, survey, log)
     entry = owners(np.diff(first))
-    spans = lists.moved(written.token_spans, entry)
 
     numbers: dict[Reading, int] = {}
     offered = ints([numbers.setdefault(r, len(numbers)) for one in distinct for r in one.readings])

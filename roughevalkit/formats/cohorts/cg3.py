@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from roughevalkit.annotations import Codes
+from roughevalkit.annotations import Codes, Spans
 from roughevalkit.arrays import Ints, count, ints, number_sequences
 from roughevalkit.files.lines import Lines
 from roughevalkit.formats.cohorts.cg3_line import Kind, Line, parse_line
@@ -38,12 +38,13 @@ def read(source: str, data: bytes, log: Log, folder_indents: Counter[str] | None
     blocks = zip(starts[first].tolist(), sizes[first].tolist(), strict=True)
     for notes.code, (start, size) in enumerate(blocks):
         lines = [parsed[n] for n in code[start : start + size].tolist()]
-        distinct.append(_cohort(lines, usual, notes))
+        distinct.append(parse_cohort(lines, usual, notes))
     line = rows[starts] + 1
     notes.report(source, unit, line, log)
     log.stop_on_error()
     is_inside = np.append(kind >= Kind.READING, False)[np.searchsorted(rows, empty)]
-    stream = Stream(distinct, unit, line, comments, empty[~is_inside] + 1, indents)
+    extent = Spans(line - 1, rows[starts + sizes - 1] + 1)
+    stream = Stream(distinct, unit, line, texts, extent, comments, empty[~is_inside] + 1, indents)
     return stream.with_forms_only(source, '"<form>"')
 
 
@@ -84,14 +85,14 @@ def _indents(parsed: Sequence[Line], first_readings: Ints) -> Counter[str]:
     return indents
 
 
-def _width(line: Line, usual: str) -> int:
+def width_of(line: Line, usual: str) -> int:
     if line.kind == Kind.READING:
         return len(line.indent)
     # People who remove a reading by hand may type over its indent, or add a space to it.
     return max(sum(map(line.indent.count, set(usual))), len(usual))
 
 
-def _cohort(lines: Sequence[Line], usual: str, notes: Notes) -> Unit:
+def parse_cohort(lines: Sequence[Line], usual: str, notes: Notes) -> Unit:
     form = lines[0].part.lemma
     if lines[0].kind == Kind.REMOVED_COHORT:
         # Output without traces does not have it either.
@@ -102,7 +103,7 @@ def _cohort(lines: Sequence[Line], usual: str, notes: Notes) -> Unit:
     above: list[tuple[int, bool]] = []
     for line in lines[1:]:
         is_kept = line.kind == Kind.READING
-        width = _width(line, usual)
+        width = width_of(line, usual)
         while above and above[-1][0] >= width:
             above.pop()
         if is_kept and not above:

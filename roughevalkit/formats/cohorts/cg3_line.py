@@ -30,7 +30,7 @@ class Line(NamedTuple):
 
 # Quotes inside a word are seldom escaped, so the closing one is known by the space after it.
 _FORM = re.compile(r'"<(.*?)>"(?=\s|$)')
-_LEMMA = re.compile(r'"(.*?)"(?=\s|$)')
+LEMMA = re.compile(r'"(.*?)"(?=\s|$)')
 # Punctuation, markup and blanks, which nobody meant as a reading.
 _PLAINLY_TEXT = re.compile(r"\W*+$|[\[<:]")
 # CG-3 ends a window there, as it does where it writes an empty line.
@@ -56,12 +56,12 @@ def parse_line(written: str, notes: Notes) -> Line:
         if analysis_tags(text[form.end() :].split(), notes):
             notes.warn("tags on the line of a form are not scored", text, ("reading",))
         return Line(Kind.COHORT, "", Part(_unescaped(form[1]), ()))
-    if indent and (lemma := _LEMMA.match(text)):
+    if indent and (lemma := LEMMA.match(text)):
         tags = analysis_tags(text[lemma.end() :].split(), notes)
         return Line(Kind.READING, indent, Part(_unescaped(lemma[1]), tags))
     if text.startswith('"<'):
         notes.warn('form is not closed, so the line is skipped as text; write "<form>"', text)
-    elif (indent or _LEMMA.match(text)) and not _PLAINLY_TEXT.match(text):
+    elif (indent or LEMMA.match(text)) and not _PLAINLY_TEXT.match(text):
         notes.warn('line is skipped as text; a reading is indented and starts with "lemma"', text)
     return Line(Kind.TEXT)
 

@@ -15,6 +15,8 @@ from roughevalkit.formats.cohorts.units import Reading, Unit
 from roughevalkit.options import ReadOptions
 from roughevalkit.problems import Log
 
+_BOTTOM_UP = "bottom up"
+
 
 @dataclass(frozen=True)
 class Joins:
@@ -46,6 +48,10 @@ class Cohorts(Contents):
     """Whether this file has any itself."""
 
 
+def is_bottom_up(file: Contents) -> bool:
+    return file.layout.get("subreadings") == _BOTTOM_UP
+
+
 def with_parts_in_order(files: list[Contents], log: Log) -> list[Contents]:
     present = [file for file in files if isinstance(file, Cohorts) and not file.is_absent]
     model = next((file for file in present if file.format == "apertium"), None)
@@ -74,5 +80,5 @@ def _in_order(file: Contents, model: Cohorts, log: Log) -> Contents:
         layers=layers,
         reversed_labels={name: layer.label.values for name, layer in file.layers.items()},
         joins=Joins(file.joins.turned, file.joins.written),
-        layout={**file.layout, "subreadings": "bottom up"},
+        layout={**file.layout, "subreadings": _BOTTOM_UP},
     )

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from roughevalkit.annotations import Codes, Spans
 from roughevalkit.arrays import Ints, ints, marked
 from roughevalkit.errors import InputError
 from roughevalkit.limits import MOST_ALTERNATIVES
@@ -57,6 +58,10 @@ class Stream:
     unit: Ints
     line: Ints
     """By unit of the file: its place in `distinct`, and its line."""
+    pieces: Codes
+    """The whole file: the lines of CG, or the units of Apertium and the blanks between them."""
+    extent: Spans
+    """By unit of the file, its pieces."""
     comments: Sequence[tuple[int, str]]
     """The line and the text of each comment."""
     empty_lines: Ints = field(default_factory=lambda: ints([]))
@@ -68,7 +73,8 @@ class Stream:
         has_form = np.array([bool(one.form) for one in self.distinct], dtype=bool)[self.unit]
         if not has_form.any():
             raise InputError(f"holds no {shape}; check the file's format", source, 1)
-        return replace(self, unit=self.unit[has_form], line=self.line[has_form])
+        extent = self.extent.take(has_form)
+        return replace(self, unit=self.unit[has_form], line=self.line[has_form], extent=extent)
 
     def gaps(self) -> Ints:
         """The number of empty lines before each unit, and then after the last."""

@@ -8,7 +8,7 @@ import io
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from itertools import islice
+from itertools import islice, pairwise
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -159,6 +159,17 @@ def read_table(source: str, data: bytes, header: Header, log: Log) -> Table:
     body = stream.tell()
     columns, lines = _read_regular(data, body, header) or _read_any(source, data, body, header, log)
     return tidy_table(source, header, columns, lines, log)
+
+
+def rows_as_written(source: str, data: bytes, header: Header) -> dict[int, str]:
+    """The text of every row, even a blank one or a title, by its first line."""
+    lines = data.decode().removesuffix("\n").split("\n")
+    body = len("\n".join(lines[: header.line]).encode()) + 1
+    if data.find(b'"', body) < 0 or _read_regular(data, body, header):
+        return dict(enumerate(lines, 1))
+    below = _records(source, data[body:].decode().removesuffix("\n"), header)
+    starts = [*range(1, header.line + 1), *(line for line, _ in below), len(lines) + 1]
+    return {start: "\n".join(lines[start - 1 : end - 1]) for start, end in pairwise(starts)}
 
 
 def frame_table(source: str, frame: pd.DataFrame, log: Log, header: Header | None = None) -> Table:

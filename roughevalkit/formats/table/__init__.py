@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import re
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from roughevalkit.formats.record import Format, Matches, Ratio
 
 if TYPE_CHECKING:
     from roughevalkit.annotations import Contents
+    from roughevalkit.formats.draft import Draft
     from roughevalkit.formats.table.survey import Survey
     from roughevalkit.options import ReadOptions
     from roughevalkit.problems import Log
@@ -56,6 +57,14 @@ class Table(Format):
         from roughevalkit.formats.table.build import in_folder
 
         return in_folder(blank, survey)
+
+    def marks_held(self, name: str, layer: str) -> Literal["weights"]:
+        return "weights"
+
+    def write(self, draft: Draft, log: Log) -> dict[str, bytes]:
+        from roughevalkit.formats.table.write import write
+
+        return {"": write(draft, log)}
 
     def statistics(self, block: Matches) -> dict[str, Ratio]:
         from roughevalkit.formats.table.label_sets import statistics

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from dataclasses import replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -50,6 +51,12 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _ALONE = Survey()
+
+
+@dataclass(frozen=True, eq=False)
+class TableContents(Contents):
+    spellings: Sequence[str] = ()
+    """Under `--ignore-case`, the text for each code of a layer's `written_label`."""
 
 
 def read(
@@ -159,6 +166,7 @@ def _contents(table: Table, options: ReadOptions, folder: Survey, is_split: bool
     _warn_of_span_tags(table)
     renamed = label.map(options.renamed)
     reserved = RESERVED | {USUAL_COLUMN} if is_split else RESERVED
+    is_respelt = options.ignore_case or len(renamed.values) < len(label.values)
     everything = Layer(
         sentence=sentence,
         label=renamed,
@@ -168,7 +176,7 @@ def _contents(table: Table, options: ReadOptions, folder: Survey, is_split: bool
         alternatives=alternatives,
         attributes={name: c for name, c in table.columns.items() if name not in reserved},
         weight=loose_weights(weight, alternative),
-        written_label=label.codes if len(renamed.values) < len(label.values) else None,
+        written_label=label.codes if is_respelt else None,
     )
     names = table.column("layer").map(lambda name: name or "item")
     unit = number_rows(visit, names.codes)[0] if len(names.values) > 1 else visit
@@ -185,8 +193,16 @@ def _contents(table: Table, options: ReadOptions, folder: Survey, is_split: bool
     sentences = Sentences(ids.take(first).texts(), table.lines[first])
     has_commas = any(table.marks_seen(name).comma for name in NUMERIC)
     layout = {"decimal_mark": "comma"} if has_commas else {}
-    return Contents(
-        table.source, "table", sentences, layers, None, table.log, layout=layout, raters=raters
+    return TableContents(
+        table.source,
+        "table",
+        sentences,
+        layers,
+        None,
+        table.log,
+        layout=layout,
+        raters=raters,
+        spellings=label.values if options.ignore_case else (),
     )
 
 

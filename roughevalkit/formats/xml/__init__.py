@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import re
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from roughevalkit.formats.record import AlignedFiles, Arguments, Format
 
 if TYPE_CHECKING:
     from roughevalkit.annotations import Contents
+    from roughevalkit.formats.draft import Draft, Part
     from roughevalkit.options import Options, ReadOptions
     from roughevalkit.problems import Log
 
@@ -18,6 +19,10 @@ class Xml(Format):
     family = "xml"
     extensions = (".xml",)
     default_layers = ("relation",)
+    write_limits = (
+        "an item needs words of the first file, all in one sentence, and a relation can point only "
+        "at a chunk that is picked (--layer relation picks the chunks that relations need)"
+    )
 
     def recognises(self, head: bytes) -> bool:
         return bool(re.match(rb"\s*<(\?xml|!|[\w:]*document)", head, re.IGNORECASE))
@@ -33,3 +38,17 @@ class Xml(Format):
         from roughevalkit.formats.xml.arguments import ChunkArguments
 
         return ChunkArguments(files, options.arguments, log) if layer == "relation" else None
+
+    def marks_held(self, name: str, layer: str) -> Literal["weights"]:
+        return "weights"
+
+    def mend(self, part: Part, draft: Draft, log: Log) -> Part:
+        from roughevalkit.formats.xml.mend import with_needed_chunks
+
+        # A table names an argument by its position, and needs no chunk there.
+        return with_needed_chunks(part, draft, log) if draft.format in self.names else part
+
+    def write(self, draft: Draft, log: Log) -> dict[str, bytes]:
+        from roughevalkit.formats.xml.write import write
+
+        return {"": write(draft, log)}

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Collection
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,18 +17,36 @@ from roughevalkit.files.numbers import parse_number
 from roughevalkit.formats.marks import Marks, loose_weights, read_marks
 from roughevalkit.formats.nbest import Lists
 from roughevalkit.formats.xml.document import Document
-from roughevalkit.formats.xml.scheme import CHUNK_TYPES, IS_WORD, RELATION_ROLES, type_name
+from roughevalkit.formats.xml.scheme import (
+    CHUNK_TYPES,
+    IS_WORD,
+    MOST_SHARERS,
+    RELATION_ROLES,
+    type_name,
+)
 from roughevalkit.formats.xml.walk import Walk
 from roughevalkit.formats.xml.words import extents, text_of_words
 from roughevalkit.options import ReadOptions
 from roughevalkit.problems import Log, quote
 
 _OPTIONAL = {"": False, "false": False, "0": False, "true": True, "1": True}
-_MOST_SHARERS = 64
+
+
+class Reading(NamedTuple):
+    """The contents, and what a writer needs to find them in the file."""
+
+    contents: Contents
+    walk: Walk
+    lists: Lists
+    words: Spans
+    """In the text of all the entries."""
 
 
 def read(source: str, data: bytes, options: ReadOptions, log: Log) -> Contents:
-    document = Document(source, data, log)
+    return read_document(source, Document(source, data, log), options, log).contents
+
+
+def read_document(source: str, document: Document, options: ReadOptions, log: Log) -> Reading:
     walk = Walk(source, document.lines, log)
     for sentence, number in document.sentences(walk):
         walk.sentence(sentence, number)
@@ -55,7 +74,7 @@ def read(source: str, data: bytes, options: ReadOptions, log: Log) -> Contents:
         chosen[rows], weight[rows] = alternative[own], marks.weight[own]
         variant = filled(len(table), 0)
         for argument in arguments:
-            variant = variant * _MOST_SHARERS**2 + variants[argument]
+            variant = variant * MOST_SHARERS**2 + variants[argument]
         return Layer(
             sentence=entry,
             label=labels[name],
@@ -88,17 +107,20 @@ def read(source: str, data: bytes, options: ReadOptions, log: Log) -> Contents:
         bears_on = [name, "relation"] if is_named else [name]
         log.each("warning", source, f"{name} has no word, and is ignored", lines, layers=bears_on)
         layers[name] = lists.fold(found.keep(~is_empty).as_read())
-    return Contents(source, document.format, lists.sentences, layers, lists.text, log)
+    contents = Contents(source, document.format, lists.sentences, layers, lists.text, log)
+    return Reading(contents, walk, lists, words)
+
+
+def label_of(written: str, options: ReadOptions) -> str:
+    """A map may name a type as the file writes it, or with the hyphen that it is read with."""
+    return type_name(options.label_map.get(written) or options.renamed(nfc(type_name(written))))
 
 
 def _labels(
     walk: Walk, table: Ints, known: Collection[str], name: str, options: ReadOptions
 ) -> Codes:
     written = walk.types.column(table[:, 0])
-    # A map may name a type as the file writes it, or with the hyphen that it is read with.
-    label = written.map(
-        lambda text: type_name(options.label_map.get(text) or options.renamed(nfc(type_name(text))))
-    )
+    label = written.map(lambda text: label_of(text, options))
     lines = walk.lines[table[:, 1]]
     has_words = table[:, 2] <= table[:, 3] if name == "chunk" else True
     untyped = written.where(lambda text: not text.strip())
@@ -142,14 +164,14 @@ def _targets(word: Spans, chunks: Ints) -> tuple[Spans, Ints]:
     first here, and the chunks last and backwards, where negative indexes find them. Words that
     share a token, as "de" and "le" share "du", have one span: their variants keep them apart.
     """
-    sharer = np.minimum(rank_in_group(number_rows(*word.columns())[0]), _MOST_SHARERS - 1)
+    sharer = np.minimum(rank_in_group(number_rows(*word.columns())[0]), MOST_SHARERS - 1)
     chunks = chunks[::-1]
     full = np.flatnonzero(chunks[:, 2] <= chunks[:, 3])
     first, last = chunks[full, 2], chunks[full, 3]
     chunk, variant = Spans.nowhere(len(chunks) + 1), filled(len(chunks) + 1, 0)
     extent = extents(word, first, last)
     chunk.start[full], chunk.end[full] = extent.start, extent.end
-    variant[full] = sharer[first] * _MOST_SHARERS + sharer[last]
+    variant[full] = sharer[first] * MOST_SHARERS + sharer[last]
     return Spans.concat([word, chunk]), np.append(sharer, variant)
 
 

@@ -31,13 +31,13 @@ _ENTITIES = {
 }
 # Comments, CDATA and processing instructions. An unclosed one runs to the end of the file, which
 # keeps the search linear.
-_NOT_MARKUP = rb"<!--.*?(?:-->|\Z)|<!\[CDATA\[.*?(?:\]\]>|\Z)|<\?.*?(?:\?>|\Z)"
-_ENTITY = re.compile(_NOT_MARKUP + rb"|&(" + b"|".join(_ENTITIES) + rb");", re.DOTALL)
+NOT_MARKUP = rb"<!--.*?(?:-->|\Z)|<!\[CDATA\[.*?(?:\]\]>|\Z)|<\?.*?(?:\?>|\Z)"
+_ENTITY = re.compile(NOT_MARKUP + rb"|&(" + b"|".join(_ENTITIES) + rb");", re.DOTALL)
 _DEFINITION = re.compile(rb"""<!ENTITY\s+(%\s+)?([^\s<]+)\s+("[^"]*|'[^']*|\w+)""")
-_START_TAG = re.compile(rb"""(<[^\s/>]*)(?:[^>"']++|"[^"]*+"|'[^']*+')*+""")
+START_TAG = re.compile(rb"""(<[^\s/>]*)(?:[^>"']++|"[^"]*+"|'[^']*+')*+""")
 # The stubs of lxml know only True and False here.
 _INTERNAL_ONLY: Any = "internal"
-_XLINK = b' xmlns:xlink="http://www.w3.org/1999/xlink"'
+XLINK = b' xmlns:xlink="http://www.w3.org/1999/xlink"'
 
 
 class Reader(Protocol):
@@ -67,7 +67,7 @@ class Document:
         Also refuses entities that are external or nested, and puts a late XML declaration first.
         """
         own = set()
-        prolog = re.sub(_NOT_MARKUP, lambda m: b"\n" * m[0].count(b"\n"), data[:root], flags=re.S)
+        prolog = re.sub(NOT_MARKUP, lambda m: b"\n" * m[0].count(b"\n"), data[:root], flags=re.S)
         for match in _DEFINITION.finditer(prolog):
             parameter, name, value = match.groups()
             nested = re.search(rb"<|&(?!#|amp;|lt;|gt;)|&#0*(38|60);|&#x0*(26|3[cC]);", value)
@@ -79,9 +79,9 @@ class Document:
                     prolog.count(b"\n", 0, match.start()) + 1,
                 )
             own.add(name)
-        opening = _START_TAG.match(data, root)
+        opening = START_TAG.match(data, root)
         if opening and b"xmlns:xlink" not in opening[0] and b"xlink:" in data:
-            data = data[: opening.end(1)] + _XLINK + data[opening.end(1) :]
+            data = data[: opening.end(1)] + XLINK + data[opening.end(1) :]
         if re.search(rb"&(?:" + b"|".join(_ENTITIES) + rb");", data):
             data = _ENTITY.sub(lambda m: m[0] if m[1] in own else _ENTITIES.get(m[1], m[0]), data)
         if data[:1].isspace() and (late := re.match(rb"(\s+)(<\?xml\s.*?\?>)", data, re.DOTALL)):
@@ -171,9 +171,20 @@ class Document:
 
 
 def _element_lines(data: bytes) -> tuple[Ints, int]:
-    """The line of each element, and the position of the first. Works on a chunk at a time."""
-    letters, pattern = np.frombuffer(data, np.uint8), re.compile(_NOT_MARKUP, re.DOTALL)
-    lines, line, root, hidden = array("q"), 1, -1, [0, 0]
+    """The line of each element, and the position of the first."""
+    lines, line, root = array("q"), 1, -1
+    for starts, breaks in element_starts(data):
+        if root < 0 and len(starts):
+            root = int(starts[0])
+        lines.frombytes(ints(line + np.searchsorted(breaks, starts)).tobytes())
+        line += len(breaks)
+    return ints(lines), root
+
+
+def element_starts(data: bytes) -> Iterator[tuple[Ints, Ints]]:
+    """The positions of the elements and of the line breaks, a chunk of the file at a time."""
+    letters, pattern = np.frombuffer(data, np.uint8), re.compile(NOT_MARKUP, re.DOTALL)
+    hidden = [0, 0]
     for at in range(0, len(data) - 1, _CHUNK):
         chunk = letters[at : min(at + _CHUNK, len(data) - 1)]
         opens = at + np.flatnonzero(chunk == ord("<"))
@@ -187,9 +198,4 @@ def _element_lines(data: bytes) -> tuple[Ints, int]:
                 hidden += match.span()
         starts = opens[~is_special & (following != ord("/"))]
         starts = starts[np.searchsorted(hidden, starts, side="right") % 2 == 0]
-        if root < 0 and len(starts):
-            root = int(starts[0])
-        breaks = at + np.flatnonzero(chunk == ord("\n"))
-        lines.frombytes(ints(line + np.searchsorted(breaks, starts)).tobytes())
-        line += len(breaks)
-    return ints(lines), root
+        yield starts, at + np.flatnonzero(chunk == ord("\n"))

@@ -24,6 +24,8 @@ ROLE_PLACES = {role: n for roles in RELATION_ROLES.values() for n, role in enume
 MOST_ROLES = 3
 IS_WORD = tuple(f"role {n} is a word" for n in range(MOST_ROLES))
 """The columns that tell, for each role of a relation, a word from a chunk."""
+MOST_SHARERS = 64
+"""How many words on one token are told apart. The column `variant` is written in this base."""
 
 ATTRIBUTE_TARGETS = frozenset({"sujet", "objet", "ind"})
 """The values of `s-o`."""

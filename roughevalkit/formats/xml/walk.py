@@ -27,14 +27,14 @@ EMPTY = -1
 
 # lxml looks up a name in bytes faster than one that it has to encode.
 _HREF = b"{http://www.w3.org/1999/xlink}href"
-_MARKS = frozenset({"choice", "alternative", "weight", "optional"})
-_IGNORED = frozenset({"MSTAG", "M", "NE"})
+MARKS = frozenset({"choice", "alternative", "weight", "optional"})
+IGNORED = frozenset({"MSTAG", "M", "NE"})
 _COORD_ROLES = frozenset(RELATION_ROLES["COORD"])
 _WRAPPERS = frozenset({"constituants", "relations"})
 
 
 class Mark(NamedTuple):
-    """A chunk or relation with attributes that make it uncertain: one of `_MARKS` or more."""
+    """A chunk or relation with attributes that make it uncertain: one of `MARKS` or more."""
 
     layer: str
     row: int
@@ -44,7 +44,7 @@ class Mark(NamedTuple):
     attributes: dict[str, str]
 
 
-class _Names(dict[str, str]):
+class Names(dict[str, str]):
     """Element names with no namespace and, for roles such as `à_propager`, no accent or `_`.
 
     It is asked once per element, and a dict answers twice as fast as `functools.cache`.
@@ -96,7 +96,7 @@ class Walk:
         self.entry_ids: list[str] = []
         self.entry_weights = EntryWeights()
         self.marks: list[Mark] = []
-        self._names = _Names()
+        self._names = Names()
         self._plain: set[str] = set()
         """Names of attributes that are known to be no mark, nor a misspelling of one."""
         self._schemes = cache(_scheme_of)
@@ -177,7 +177,7 @@ class Walk:
                     self.element += len(roles)
             elif name in _WRAPPERS:
                 self._children(child)
-            elif name in _IGNORED:
+            elif name in IGNORED:
                 self._skip(child)
             else:
                 self._warn("unknown element is ignored, but not what it holds", element, name)
@@ -198,11 +198,11 @@ class Walk:
         """Warns of `choise`, say: ignored in silence, it would make all alternatives certain."""
         attributes = {}
         for key, value in node.items():
-            if key in _MARKS:
+            if key in MARKS:
                 attributes[key] = value
             elif key in self._plain:
                 continue
-            elif near := get_close_matches(key.lower(), sorted(_MARKS), 1, 0.75):
+            elif near := get_close_matches(key.lower(), sorted(MARKS), 1, 0.75):
                 self._warn_of_attribute(layer, element, key, near[0])
             elif is_score(key):
                 self._warn_of_attribute(layer, element, key, "weight")

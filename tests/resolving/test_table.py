@@ -297,6 +297,23 @@ def test_converted_sentences_get_unique_ids(write, tmp_path):
     ]
 
 
+@pytest.mark.parametrize("end", [".conll", ".jsonl"])
+def test_an_item_with_no_place_in_the_text_stays_wrong(resolved, end):
+    def document(words, tags):
+        if end == ".jsonl":
+            start = " ".join(words).find("Zoé")
+            spans = [[start, start + 3, "PER"]] * (start >= 0)
+            return json.dumps({"id": 1, "text": " ".join(words), "label": spans})
+        return "".join(f"{word} {tag}\n" for word, tag in zip(words, tags, strict=False))
+
+    words = "the old ferry leaves at dawn with all of us".split()
+    other = document([*words, "Zoé"], ["O"] * len(words) + ["B-PER"])
+    text, warnings = resolved(document(words, ["B-X"] + ["O"] * 9), other, other, end=end)
+    (row,) = csv.DictReader(text.splitlines())
+    assert (row["label"], row["words"]) == ("PER", "") and int(row["start"]) >= len(words)
+    assert "does not fit the words" in warnings
+
+
 def test_an_item_that_cuts_a_word_is_counted(resolved):
     other = "New B-LOC\nYork O\nis O\nbig O\n"
     text, warnings = resolved("NewYork O\nis O\nbig B-X\n", other, other, end=".conll")

@@ -81,7 +81,9 @@ def unique_names(part: Part, prefix: str, used: Counter[str]) -> list[str]:
     """By sentence, its id or else its number. One that is `used` already gets `#2`, `#3`..."""
     names = []
     for sentence, is_written in enumerate(part.written.tolist()):
-        name = own = prefix + (" ".join(part.contents.sentences.name(sentence).split()) or "_")
+        own = " ".join(part.contents.sentences.name(sentence).split()) or "_"
+        # A document that is a whole file may be named after it already.
+        name = own = own if prefix == f"{own}:" else prefix + own
         while is_written and name in used:
             used[own] += 1
             name = f"{own}#{used[own]}"

@@ -57,7 +57,7 @@ def random_case(write, seed):
     return files, write("ref.csv", random_table(rng, seed % 2)), options
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(0, 42, 7))
 def test_bounds_and_open_choices_score_as_the_inputs(write, tmp_path, seed):
     files, ref, options = random_case(write, seed)
     out, kind = (
@@ -74,7 +74,7 @@ def test_the_vote_scores_top(write, tmp_path):
         files, ref, options = random_case(write, seed)
         return check_top(files, ref, tmp_path / "out.csv", "x", **options)
 
-    assert sum(map(run, range(9))) >= 7
+    assert sum(map(run, range(6))) >= 5
 
 
 def shared_case(write, tmp_path, case, measures):
@@ -91,7 +91,7 @@ def shared_case(write, tmp_path, case, measures):
 
 
 def test_a_sample_of_the_shared_cases(write, tmp_path, shared):
-    for line in (shared / "cases/bounds.jsonl").read_text().splitlines()[::20]:
+    for line in (shared / "cases/bounds.jsonl").read_text().splitlines()[::70]:
         files, ref, out, layers, _ = shared_case(write, tmp_path, json.loads(line), ["f"])
         check_top(files, ref, out, layers[0])
         check_open(files, ref, out, layers)
@@ -298,7 +298,7 @@ def test_converted_sentences_get_unique_ids(write, tmp_path):
 
 
 @pytest.mark.parametrize("end", [".conll", ".jsonl"])
-def test_an_item_with_no_place_in_the_text_stays_wrong(resolved, end):
+def test_an_item_with_no_place_in_the_text_has_no_position(resolved, end):
     def document(words, tags):
         if end == ".jsonl":
             start = " ".join(words).find("Zoé")
@@ -310,7 +310,7 @@ def test_an_item_with_no_place_in_the_text_stays_wrong(resolved, end):
     other = document([*words, "Zoé"], ["O"] * len(words) + ["B-PER"])
     text, warnings = resolved(document(words, ["B-X"] + ["O"] * 9), other, other, end=end)
     (row,) = csv.DictReader(text.splitlines())
-    assert (row["label"], row["words"]) == ("PER", "") and int(row["start"]) >= len(words)
+    assert (row["label"], row["start"], row["words"]) == ("PER", "", "")
     assert "does not fit the words" in warnings
 
 

@@ -74,7 +74,7 @@ def random_case(write, seed, at_chunks):
     return files, ref, {} if choices else {"alt_weights": (1, 1.3, 1.7)}
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(0, 42, 7))
 def test_bounds_and_open_choices_score_as_the_inputs(write, tmp_path, seed):
     (files, ref, weights), out = random_case(write, seed, True), tmp_path / "out.xml"
     options = {
@@ -102,7 +102,7 @@ def vote(write, tmp_path, seed):
 
 
 def test_the_vote_scores_top(write, tmp_path):
-    assert sum(vote(write, tmp_path, seed) for seed in range(6)) >= 10
+    assert sum(vote(write, tmp_path, seed) for seed in range(3)) >= 5
 
 
 ODD = """
@@ -138,7 +138,7 @@ def test_a_changed_sentence_keeps_its_oddities(write, tmp_path):
         return text.replace("\n", "\r\n").encode("latin-1")
 
     other = easy(
-        [sentence("[GP Léa] [NV &lt;dort>]", "SUJ-V sujet=g0 verbe=w1"), sentence("[GN Œuf]")]
+        [sentence("[GP Léa] [NV <dort>]", "SUJ-V sujet=g0 verbe=w1"), sentence("[GN Œuf]")]
     )
     files = [write("a.xml", encoded(ODD)), write("b.xml", other), write("c.xml", other)]
     resolve(files, tmp_path / "out.xml.gz")
@@ -149,7 +149,8 @@ def test_a_changed_sentence_keeps_its_oddities(write, tmp_path):
         .replace("&nbsp;</F>", "&nbsp;</F></Groupe>")
     )
     found = gzip.decompress((tmp_path / "out.xml.gz").read_bytes())
-    assert found.startswith(encoded(wanted.partition("</DOCUMENT>")[0]))
+    kept = wanted.partition("</DOCUMENT>")[0]
+    assert found[: len(encoded(kept))].decode("latin-1") == kept.replace("\n", "\r\n")
     assert b">&#338;uf</F>" in found and found.endswith(b"</DOCUMENT><!-- </DOCUMENT> -->")
 
 

@@ -39,9 +39,15 @@ def converted_rows(part: Part, layer: str, picked: Offers, log: Log) -> tuple[pd
         f"{name} (column)" if name.lower() in _TAKEN else name: column
         for name, column in items.attributes.items()
     }
-    contents = replace(lender, layers={layer: replace(items, attributes=attributes)}, raters=None)
+    # What another file has beyond this one's text gets no position, and so matches nothing.
+    end = np.inf if lender.text is None or items.rules.by_word else lender.text.token_bounds[-1]
+    is_astray = np.logical_or.reduce([own.end > end for own in items.spans])
+    spans = tuple(own.where(~is_astray, Spans.nowhere(len(items))) for own in items.spans)
+    shown = replace(items, spans=spans, attributes=attributes)
+    contents = replace(lender, layers={layer: shown}, raters=None)
     described = describe(contents, layer, np.arange(len(items))).drop(columns=["sentence", "line"])
     frame = described.astype("string").fillna("").astype(object)
+    frame.loc[is_astray, "words"] = ""
 
     label = items.label.map(lambda text: text.strip().replace("\r", "\n") or _BLANK_LABEL)
     frame["label"] = label.texts()
@@ -72,7 +78,7 @@ def _warn_of_other_words(part: Part, layer: str, picked: Offers, log: Log) -> No
     sentences = joined([items.sentence] * len(items.spans))[is_moved]
     message = (
         f"{layer}: item of another file does not fit the words of this one, and gets the position "
-        "of those that it touches, or else one past the text"
+        "of those that it touches, or else none"
     )
     lender.sentences.warn(np.unique(sentences), lender.source, message, log)
 

@@ -264,6 +264,7 @@ def test_decisions(write, tmp_path):
         ("entities/alternatives.conll", "entities/reference.conll", {}),
         ("french/hedging.xml", "french/reference.xml", {"arguments": "as-written"}),
         ("readings/reference.txt", "readings/reference.cg", {"layers": "reading"}),
+        ("trees/n-best.conllu", "trees/reference.conllu", {"layers": ["las", "upos"]}),
         ("json/tagger.jsonl", "json/doccano.jsonl", {}),
     ],
 )

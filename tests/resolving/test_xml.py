@@ -147,6 +147,7 @@ def test_a_changed_sentence_keeps_its_oddities(write, tmp_path):
         .replace('<Groupe type="NV" from="b" to="b"/>', "")
         .replace("<F id='b'>", "<Groupe type=\"NV\"><F id='b'>")
         .replace("&nbsp;</F>", "&nbsp;</F></Groupe>")
+        .replace(' weight="2"', "")
     )
     found = gzip.decompress((tmp_path / "out.xml.gz").read_bytes())
     kept = wanted.partition("</DOCUMENT>")[0]

@@ -129,7 +129,7 @@ class _Writer:
         own_names = names_in(markup.data)
         for sentence in np.flatnonzero(part.written).tolist():
             entry = markup.entry(self._best_entry(markup, sentence, layers))
-            if is_copied := can_be_copied(entry.root, style):
+            if can_be_copied(entry.root, style):
                 style.used.update(own_names)
                 own_names = set()
             else:

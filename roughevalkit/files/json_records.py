@@ -21,6 +21,10 @@ _TOO_DEEP = f"record is nested deeper than the limit of {DEEPEST_JSON} levels; f
 class Record(NamedTuple):
     line: int
     value: Any
+    start: int = 0
+    end: int = 0
+    """Where it stands in the text of its file."""
+    in_array: bool = False
 
 
 def json_records(
@@ -36,11 +40,11 @@ def json_records(
         start, line = scanner.at, scanner.line
         try:
             if not scanner.take("["):
-                found.append(scanner.record())
+                found.append(scanner.record(in_array=False))
                 continue
             members = scanner.members()
             values = [member.value for member in members]
-            found += [Record(line, values)] if is_one_record(values) else members
+            found += [Record(line, values, start, scanner.at)] if is_one_record(values) else members
         except (json.JSONDecodeError, InputError) as fault:
             broken += 1
             following = scanner.next_json_line(start)
@@ -90,10 +94,10 @@ class _Scanner:
             if found and not self.take(","):
                 raise json.JSONDecodeError("expecting ',' or ']'", self.text, self.at)
             self.skip_space()
-            found.append(self.record())
+            found.append(self.record(in_array=True))
         return found
 
-    def record(self) -> Record:
+    def record(self, in_array: bool) -> Record:
         start, line = self.at, self.line
         try:
             value, end = self._decoder.raw_decode(self.text, start)
@@ -108,7 +112,7 @@ class _Scanner:
         if brackets > DEEPEST_JSON and _is_too_deep(value):
             raise InputError(_TOO_DEEP, self.source, line)
         self.move(end)
-        return Record(line, value)
+        return Record(line, value, start, end, in_array)
 
     def next_json_line(self, start: int) -> int | None:
         """Where the next record starts, if the broken one at `start` is a line of JSON Lines."""

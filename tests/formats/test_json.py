@@ -11,7 +11,7 @@ from folder_cuts import assert_cuts_change_nothing
 
 from roughevalkit import InputError, agree, campaign, explain, read, score, score_spans, validate
 from roughevalkit.cli import main
-from roughevalkit.formats.jsonl.build import reading_of_file
+from roughevalkit.formats.jsonl.build import parse_file
 from roughevalkit.limits import DEEPEST_JSON
 from roughevalkit.options import ReadOptions
 from roughevalkit.problems import Log
@@ -57,7 +57,7 @@ def lines(*records):
 
 def export(*records, **options):
     log = Log()
-    reading = reading_of_file("f", lines(*records).encode(), ReadOptions(**options), log)
+    reading = parse_file("f", lines(*records).encode(), ReadOptions(**options), log).reading
     found = reading.export(reading.survey)
     log.stop_on_error()
     return found, " ".join(log.warnings())

@@ -6,7 +6,7 @@ import pytest
 from folder_cuts import assert_cuts_change_nothing
 
 from roughevalkit import InputError, agree, campaign, read, score, validate
-from roughevalkit.formats.jsonl.build import reading_of_file
+from roughevalkit.formats.jsonl.build import parse_file
 from roughevalkit.options import ReadOptions
 from roughevalkit.problems import Log
 
@@ -33,7 +33,7 @@ def task(*results, number=1, **more):
 
 def export(*tasks):
     log = Log()
-    reading = reading_of_file("f", json.dumps(tasks).encode(), ReadOptions(), log)
+    reading = parse_file("f", json.dumps(tasks).encode(), ReadOptions(), log).reading
     found = reading.export(reading.survey)
     log.stop_on_error()
     return found, " ".join(log.warnings())

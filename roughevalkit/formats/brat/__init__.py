@@ -11,6 +11,8 @@ from roughevalkit.formats.documents import DocumentFormat
 if TYPE_CHECKING:
     from roughevalkit.annotations import Contents
     from roughevalkit.files.source import Source
+    from roughevalkit.formats.documents.records import Export
+    from roughevalkit.formats.draft import Draft
     from roughevalkit.options import ReadOptions
     from roughevalkit.problems import Log
 
@@ -20,6 +22,10 @@ _SPAN_LINE = re.compile(rb"^T\d\S*\t[^\t\n]+ -?\d+ -?\d+(;\d+ \d+)*\t", re.MULTI
 class Brat(DocumentFormat):
     names = ("brat",)
     extensions = (".ann",)
+    write_limits = (
+        "brat holds only spans, relations between them and their attributes, and no space in the "
+        "label of a relation"
+    )
 
     def recognises(self, head: bytes) -> bool:
         return bool(re.match(rb"\s*[TREAMN#*]\S*\t", head) and _SPAN_LINE.search(head))
@@ -46,3 +52,14 @@ class Brat(DocumentFormat):
         from roughevalkit.formats.brat.files import read
 
         return read(source, options, log)
+
+    def reread(self, source: Source, options: ReadOptions, survey: None) -> tuple[Export, None]:
+        from roughevalkit.formats.brat.files import export_of
+        from roughevalkit.problems import Log
+
+        return export_of(source, options, Log()), None
+
+    def write(self, draft: Draft, log: Log) -> dict[str, bytes]:
+        from roughevalkit.formats.brat.write import write
+
+        return write(draft, log)

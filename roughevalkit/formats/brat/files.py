@@ -36,6 +36,12 @@ def holds_brat(source: Source, options: ReadOptions) -> bool:
 
 
 def read(source: Source, options: ReadOptions, log: Log) -> Contents:
+    export = export_of(source, options, log)
+    name = source.name if source.members else export.documents[0].source or source.name
+    return contents_of(name, export, options, log)
+
+
+def export_of(source: Source, options: ReadOptions, log: Log) -> Export:
     documents = []
     for file in source.members or [source]:
         if not source.members or is_ann(file.name):
@@ -44,8 +50,7 @@ def read(source: Source, options: ReadOptions, log: Log) -> Contents:
             log.warn(file.name, "is no brat annotation, and is left out")
     if source.members:
         documents = _with_annotators(documents)
-    name = source.name if source.members else documents[0].source or source.name
-    return contents_of(name, Export("brat", documents, ["span"]), options, log)
+    return Export("brat", documents, ["span"])
 
 
 def _with_annotators(documents: list[Document]) -> list[Document]:

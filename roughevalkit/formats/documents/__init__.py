@@ -2,13 +2,18 @@
 
 from __future__ import annotations
 
+from abc import abstractmethod
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from roughevalkit.formats.record import Format
 
 if TYPE_CHECKING:
     from roughevalkit.annotations import Contents
+    from roughevalkit.files.source import Source
+    from roughevalkit.formats.documents.records import Export
+    from roughevalkit.formats.draft import Draft, Part
+    from roughevalkit.options import ReadOptions
     from roughevalkit.problems import Log
 
 
@@ -39,3 +44,12 @@ class DocumentFormat(Format):
 
         files = with_shared_layers([*refs, *hyps], len(refs), log)
         return on_one_list(files, len(refs), log)
+
+    @abstractmethod
+    def reread(self, source: Source, options: ReadOptions, survey: Any) -> tuple[Export, Any]:
+        """For `resolve`: the records of a file that was read, and what else its writer needs."""
+
+    def mend(self, part: Part, draft: Draft, log: Log) -> Part:
+        from roughevalkit.formats.documents.supports import with_supports
+
+        return with_supports(part, draft, log)

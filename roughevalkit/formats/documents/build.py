@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -17,13 +17,11 @@ from roughevalkit.formats.documents.contents import Documents
 from roughevalkit.formats.documents.gaps import name_gaps
 from roughevalkit.formats.documents.offsets import Fragments, checked_offsets
 from roughevalkit.formats.documents.passages import Passages
-from roughevalkit.formats.documents.records import Choice, Export, Label, Relation, Span
+from roughevalkit.formats.documents.records import Choice, Export, Item, Label, Relation, Span
 from roughevalkit.formats.documents.work import Work, sort_out
 from roughevalkit.formats.marks import Marks, loose_weights, read_marks
 from roughevalkit.options import ReadOptions
 from roughevalkit.problems import Log, quote
-
-Item = Span | Relation | Label
 
 _USUAL: dict[str, type[Item]] = {"span": Span, "relation": Relation, "item": Label}
 _RULES = {
@@ -46,7 +44,13 @@ class _Rows:
     roles: tuple[list[Fragments], list[Fragments]] = field(default_factory=lambda: ([], []))
 
 
-def contents_of(source: str, export: Export, options: ReadOptions, log: Log) -> Contents:
+Tracer = Callable[[str, Sequence[Item], Layer, Mask], None]
+"""Is told of each layer: its name, the item behind each row, the rows, and which are kept."""
+
+
+def contents_of(
+    source: str, export: Export, options: ReadOptions, log: Log, trace: Tracer | None = None
+) -> Contents:
     work = sort_out(export.documents, source, log)
     collected = _collect(work, source, log)
     for name in export.layers:
@@ -76,6 +80,8 @@ def contents_of(source: str, export: Export, options: ReadOptions, log: Log) -> 
             rules=_RULES[rows.kind],
         )
         kept = _is_an_item(layer, name, written, source, options, log)
+        if trace:
+            trace(name, rows.items, layer, kept)
         layers[name], annotators[name] = layer.keep(kept).as_read(), work.annotator[record[kept]]
 
     documents, seen = work.documents, marked(len(work.documents), work.document)
@@ -103,8 +109,7 @@ def _collect(work: Work, source: str, log: Log) -> dict[str, _Rows]:
     layers: dict[str, _Rows] = {}
     for number, record in enumerate(work.records):
         fragments = checked_offsets(record, record.source or source, log)
-        items: list[Item] = [*record.spans, *record.relations, *record.labels]
-        for item in items:
+        for item in record.items():
             rows = layers.get(item.layer) or layers.setdefault(item.layer, _Rows(type(item)))
             line = record.line if isinstance(item, Label) else item.line or record.line
             if rows.kind is not type(item):

@@ -132,6 +132,30 @@ def _mended_by_tokens(
     return moved
 
 
+def way_of_counting(document: Document, copies: Sequence[Document]) -> Sequence[int]:
+    """The offset that a document gives to each character and to the end, as its quotes show.
+
+    Where they leave that open, the other annotators' `copies` of the document may tell.
+    """
+    text = document.text
+    own, others = (
+        [x for one in some for x in (*one.spans, *one.tokens) if x.quote is not None]
+        for some in ([document], [copy for copy in copies if copy.text == text])
+    )
+    plain = range(len(text) + 1)
+    if all(_fits(text, x, x.fragments) for x in (*own, *others)):
+        return plain
+
+    def fitting(counted: Sequence[int]) -> list[int]:
+        return [
+            sum(_fits(text, x, _recounted(x.fragments, counted)) for x in spans)
+            for spans in (own, others)
+        ]
+
+    ways: list[Sequence[int]] = [plain, *(counted for _, counted in _ways_to_count(text))]
+    return max(ways, key=fitting)
+
+
 def _ways_to_count(text: str) -> Iterator[tuple[str, list[int]]]:
     """Each way's name, and the offset that it gives to each character and to the end."""
     for (unit_name, unit), (name, sizes) in product(_UNITS.items(), _SIZES.items()):
@@ -141,7 +165,7 @@ def _ways_to_count(text: str) -> Iterator[tuple[str, list[int]]]:
             yield " and ".join(filter(None, [unit_name, name])), list(counted)
 
 
-def _recounted(fragments: Fragments, counted: list[int]) -> Fragments:
+def _recounted(fragments: Fragments, counted: Sequence[int]) -> Fragments:
     def place(offset: int) -> int:
         return offset if offset < 0 else bisect_left(counted, offset)
 

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 
 class Control(NamedTuple):
@@ -38,6 +38,8 @@ class Span:
     line: int | None = None
     """Where that is not the line of its document."""
     choice: Choice | None = None
+    entry: Any = None
+    """What it was read from, for the writer of its format: a JSON value, or a line of brat."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +51,7 @@ class Relation:
     layer: str = "relation"
     line: int | None = None
     choice: Choice | None = None
+    entry: Any = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,6 +61,10 @@ class Label:
     label: str
     layer: str = "item"
     choice: Choice | None = None
+    entry: Any = None
+
+
+Item = Span | Relation | Label
 
 
 @dataclass(eq=False)
@@ -78,6 +85,13 @@ class Document:
     """Tokens that quote their text, if some are not at their offsets. They show how it counts."""
     source: str | None = None
     """Its own file, where an export is made of several."""
+    record: int = 0
+    """In a JSON file, the number of its record, from 0."""
+    entry: Any = None
+    """For a writer: Label Studio's annotation, or the lines of brat."""
+
+    def items(self) -> list[Item]:
+        return [*self.spans, *self.relations, *self.labels]
 
 
 @dataclass(frozen=True, eq=False)

@@ -25,6 +25,8 @@ class Work:
     document: Ints
     annotator: Ints
     """By record."""
+    document_of_all: Sequence[int]
+    """By record of the export, also for those that do not count."""
 
 
 def sort_out(records: Sequence[Document], source: str, log: Log) -> Work:
@@ -32,12 +34,14 @@ def sort_out(records: Sequence[Document], source: str, log: Log) -> Work:
     documents: list[Document] = []
     last: dict[tuple[int, str], Document] = {}
     copies = Counter[tuple[str, str]]()
+    document_of_all = []
     for record in records:
         text, name, copy = bare(record.text), record.annotator or "", 0
         # A corpus may hold one text twice. Only an id or an annotator shows work that was redone.
         if not record.id and not (name and text):
             copy = copies[name, text] = copies[name, text] + 1
         number = numbers.setdefault((record.id, text, max(copy, 1)), len(numbers))
+        document_of_all.append(number)
         if number == len(documents):
             documents.append(record)
         if not name and not record.is_seen and (number, name) not in last:
@@ -55,4 +59,5 @@ def sort_out(records: Sequence[Document], source: str, log: Log) -> Work:
         [last[key] for key in kept],
         ints([number for number, _ in kept]),
         ints([rank[name] for _, name in kept]),
+        document_of_all,
     )

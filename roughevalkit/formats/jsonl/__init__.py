@@ -3,12 +3,16 @@
 from __future__ import annotations
 
 import re
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from roughevalkit.formats.documents import DocumentFormat
 
 if TYPE_CHECKING:
     from roughevalkit.annotations import Contents
+    from roughevalkit.files.source import Source
+    from roughevalkit.formats.documents.records import Export
+    from roughevalkit.formats.draft import Draft
+    from roughevalkit.formats.jsonl.build import Parsed
     from roughevalkit.formats.jsonl.survey import Survey
     from roughevalkit.options import ReadOptions
     from roughevalkit.problems import Log
@@ -32,6 +36,7 @@ class Json(DocumentFormat):
     extensions = (".jsonl", ".json", ".ndjson")
     own_options = ("strict", "separator", "notation", "sets")
     guesses_layout = True
+    write_limits = "this kind of JSON has no place for them; a name that ends in .csv holds all"
 
     def recognises(self, head: bytes) -> bool:
         return head.lstrip()[:1] in (b"[", b"{") and bool(_START.match(head))
@@ -42,24 +47,41 @@ class Json(DocumentFormat):
     def survey(self, source: str, data: bytes, options: ReadOptions) -> Survey:
         from dataclasses import replace
 
-        from roughevalkit.formats.jsonl.build import reading_of_file
+        from roughevalkit.formats.jsonl.build import parse_file
         from roughevalkit.problems import Log
 
         log = Log()
-        reading = reading_of_file(source, data, replace(options), log)
+        parsed = parse_file(source, data, replace(options), log)
         log.stop_on_error()
-        return reading.survey
+        return parsed.survey
 
     def read_part(
         self, source: str, data: bytes, options: ReadOptions, log: Log, survey: Survey | None
     ) -> Contents:
         from roughevalkit.formats.documents.build import contents_of
-        from roughevalkit.formats.jsonl.build import reading_of_file
+        from roughevalkit.formats.jsonl.build import parse_file
 
-        reading = reading_of_file(source, data, options, log)
-        # The folder's survey lacks a file that was piped in, or that has an error.
-        whole = survey + reading.survey.missing_from(survey) if survey else reading.survey
-        return contents_of(source, reading.export(whole), options, log)
+        parsed = parse_file(source, data, options, log, survey)
+        return contents_of(source, parsed.reading.export(parsed.survey), options, log)
+
+    def reread(
+        self, source: Source, options: ReadOptions, survey: Survey | None
+    ) -> tuple[Export, Parsed]:
+        from roughevalkit.formats.jsonl.build import parse_file
+        from roughevalkit.problems import Log
+
+        data = source.utf8(options.encoding, Log())
+        parsed = parse_file(source.name, data, options, Log(), survey)
+        return parsed.reading.export(parsed.survey), parsed
+
+    def marks_held(self, name: str, layer: str) -> Literal["weights", "nothing"]:
+        return "weights" if name == "jsonl" else "nothing"
+
+    def write(self, draft: Draft, log: Log) -> dict[str, bytes]:
+        from roughevalkit.formats.jsonl.write import write as write_records
+        from roughevalkit.formats.label_studio.write import write as write_tasks
+
+        return {"": (write_records if draft.format == "jsonl" else write_tasks)(draft, log)}
 
     def stand_in(self, blank: Contents, survey: Survey) -> Contents:
         from dataclasses import replace

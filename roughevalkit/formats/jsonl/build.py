@@ -3,25 +3,38 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from roughevalkit.errors import InputError
 from roughevalkit.files.json_records import Record, json_records
 from roughevalkit.formats.jsonl.drafts import is_one_record
 from roughevalkit.formats.jsonl.read import FOR_TAGS, Reading
+from roughevalkit.formats.jsonl.survey import Survey
 from roughevalkit.formats.label_studio.read import Reading as TaskReading
 from roughevalkit.formats.label_studio.tasks import is_task
 from roughevalkit.options import ReadOptions
 from roughevalkit.problems import Log
 
 
-def reading_of_file(
-    source: str, data: bytes, options: ReadOptions, log: Log
-) -> Reading | TaskReading:
+@dataclass(frozen=True, eq=False)
+class Parsed:
+    records: Sequence[Record]
+    reading: Reading | TaskReading
+    survey: Survey
+    """That of the file's folder, or else its own."""
+
+
+def parse_file(
+    source: str, data: bytes, options: ReadOptions, log: Log, folder: Survey | None = None
+) -> Parsed:
     records = json_records(source, data, log, is_one_record)
     if all(record.value == [] for record in records):
         log.stop_on_error()
         raise InputError("holds no record; check that the export finished", source, 1)
-    return reading_of(source, records, options, log)
+    reading = reading_of(source, records, options, log)
+    # The folder's survey lacks a file that was piped in, or that has an error.
+    whole = folder + reading.survey.missing_from(folder) if folder else reading.survey
+    return Parsed(records, reading, whole)
 
 
 def reading_of(

@@ -31,6 +31,8 @@ class Draft:
     document: Document
     keys: list[str] = field(default_factory=list)
     """Those of the record's keys that were read as annotations."""
+    givers: dict[str, list[str]] = field(default_factory=dict)
+    """Under "spans" and "labels", the key that holds some, if there is one."""
     tagging: tags.Tagging | None = None
     groups: list[Span] = field(default_factory=list)
     """The spans of spaCy's groups, each in the layer of its group's name."""
@@ -95,6 +97,7 @@ def draft_of(record: Mapping[str, Any], place: Place, survey: Survey) -> Draft:
         raise Unreadable(f"`choices_version` is not {VERSION}; use a newer roughevalkit")
     key = text_key(record)
     document = Document(place.text(record[key], f"`{key}`") if key else "", place.line)
+    document.record = place.record
     document.id = place.identity(record.get(first_key(record, "id", "doc_id") or ""), "`id`") or ""
     draft = Draft(record, place, document)
     if prodigy.is_task(record):
@@ -187,7 +190,7 @@ def _read_tags(draft: Draft, survey: Survey) -> None:
 
 def _read_annotations(draft: Draft, survey: Survey) -> None:
     record, place = draft.record, draft.place
-    givers = {"spans": list(draft.keys), "labels": list[str]()}
+    givers = draft.givers = {"spans": list(draft.keys), "labels": list[str]()}
     by_id: dict[str, Span | None] = {}
     for key in (*SPAN_KEYS, *LABEL_KEYS, *EITHER_KEYS):
         value = record.get(key)

@@ -29,6 +29,8 @@ class Place:
     line: int
     name: str = ""
     """Tells apart the records of a file that is all one line."""
+    record: int = 0
+    """Its number in the file, from 0."""
 
     def warn(self, message: str, found: str = "") -> None:
         self.log.warn(self.source, message, self.line, f"{self.name} {found}".strip())
@@ -62,6 +64,11 @@ class Place:
     def identity(self, value: Any, what: str) -> str | None:
         """The name of an annotator or a document, if there is one."""
         return None if value is None or value == "" else without_address(self.word(value, what))
+
+
+def as_written(word: str) -> str | int:
+    """A label or an id for a writer: a number, if `Place.word` reads that as this word."""
+    return int(word) if re.fullmatch("0|[1-9][0-9]{0,14}", word) else word
 
 
 def key_name(key: object) -> str:

@@ -9,15 +9,15 @@ from roughevalkit.formats.documents.records import Choice, Label, Relation, Span
 from roughevalkit.formats.jsonl import fields
 from roughevalkit.formats.jsonl.fields import Place, Unreadable, first_key, is_list
 
-_STARTS = ("start", "start_offset", "start_char")
-_ENDS = ("end", "end_offset", "end_char")
-_LABELS = ("label", "entity_group", "entity", "type")
+STARTS = ("start", "start_offset", "start_char")
+ENDS = ("end", "end_offset", "end_char")
+LABELS = ("label", "entity_group", "entity", "type")
 _CHOICE_KEYS = ("choice", "alternative", "weight", "user")
 
 
 def is_span(entry: Any) -> bool:
     if isinstance(entry, Mapping):
-        return any(key in entry for key in (*_STARTS, *_ENDS, "entity_group", "token_start"))
+        return any(key in entry for key in (*STARTS, *ENDS, "entity_group", "token_start"))
     return is_list(entry)
 
 
@@ -48,11 +48,12 @@ def choice_of(entry: Mapping[str, Any], place: Place) -> Choice | None:
 
 
 def extent(entry: Mapping[str, Any]) -> tuple[int, int]:
-    start, end = (entry.get(first_key(entry, *keys) or "") for keys in (_STARTS, _ENDS))
+    start, end = (entry.get(first_key(entry, *keys) or "") for keys in (STARTS, ENDS))
     return fields.offset(start, "a span's `start`"), fields.offset(end, "a span's `end`")
 
 
 def span_of(entry: Any, place: Place, layer: str = "span") -> Span:
+    given = entry
     if is_list(entry):
         if len(entry) != 3 or isinstance(entry[0], str):
             raise Unreadable("a span is a list of another shape; write [start, end, label]")
@@ -61,16 +62,16 @@ def span_of(entry: Any, place: Place, layer: str = "span") -> Span:
     choice = choice_of(entry, place)
     if is_empty_alternative(entry):
         return nothing(choice, layer)
-    label = place.word(entry.get(first_key(entry, *_LABELS) or ""), "a span's `label`")
+    label = place.word(entry.get(first_key(entry, *LABELS) or ""), "a span's `label`")
     quote = None if entry.get("text") is None else place.text(entry["text"], "a span's `text`")
-    return Span(label, [extent(entry)], quote, layer, choice=choice)
+    return Span(label, [extent(entry)], quote, layer, choice=choice, entry=given)
 
 
 def label_of(entry: Any, place: Place) -> Label:
     if not isinstance(entry, Mapping):
-        return Label(place.word(entry, "a label"))
+        return Label(place.word(entry, "a label"), entry=entry)
     label = "" if is_empty_alternative(entry) else place.word(entry.get("label"), "a `label`")
-    return Label(label, choice=choice_of(entry, place))
+    return Label(label, choice=choice_of(entry, place), entry=entry)
 
 
 def relation_of(entry: Any, spans: Mapping[str, Span | None], place: Place) -> Relation:
@@ -85,7 +86,7 @@ def relation_of(entry: Any, spans: Mapping[str, Span | None], place: Place) -> R
         head, dependent = (Span("", [extent(end)]) for end in ends)
     else:
         head, dependent = (span_with_id(entry, key, spans, place) for key in ("from_id", "to_id"))
-    return Relation(label, head, dependent, choice=choice)
+    return Relation(label, head, dependent, choice=choice, entry=entry)
 
 
 def span_with_id(

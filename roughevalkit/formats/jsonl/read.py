@@ -31,8 +31,8 @@ class Reading:
         self.source, self.options, self.log = source, options, log
         self.survey, self.drafts = Survey(), list[Draft]()
         are_crowded = len({record.line for record in records}) < len(records)
-        for number, (line, value) in enumerate(records, 1):
-            place = Place(source, log, line, f"record {number}" if are_crowded else "")
+        for number, (line, value, *_) in enumerate(records):
+            place = Place(source, log, line, f"record {number + 1}" if are_crowded else "", number)
             with place.reading():
                 self._add(draft_of(as_object(value), place, self.survey))
         self.taggings = [own.tagging for own in self.drafts if own.tagging and own.tagging.tags]
@@ -78,7 +78,7 @@ class Reading:
             self.options.strict or self.options.separator or self.options.notation
         ):
             self.log.warn(self.source, FOR_TAGS)
-        groups = _group_layers(survey)
+        groups = group_layers(survey)
         layers += groups.values()
         layout |= {f"layer {layer} from group": name for name, layer in groups.items()}
         is_multiple = survey.has("labels", "multiple") or survey.has("cats", "independent")
@@ -133,7 +133,7 @@ def _warn_of_merged_tasks(drafts: Sequence[Draft]) -> None:
             last[unit] = draft
 
 
-def _group_layers(survey: Survey) -> dict[str, str]:
+def group_layers(survey: Survey) -> dict[str, str]:
     names = survey.values("group")
     if len(names) == 1 and not survey.has("layer", "span"):
         return {names[0]: "span"}

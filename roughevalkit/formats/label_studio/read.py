@@ -18,7 +18,7 @@ from roughevalkit.formats.label_studio.tasks import Task, Work, is_full, single_
 from roughevalkit.options import ReadOptions
 from roughevalkit.problems import Log, quote
 
-_NO_LABEL = "relation"
+NO_LABEL = "relation"
 """For a project whose relations have no labels."""
 _NOT_ON_TEXT = ("startOffset", "x", "points", "instant", "ranges", "channel")
 """Keys of a region of HTML, a dialogue, an image, a time series or a sound."""
@@ -35,6 +35,7 @@ class _Result:
     region: Span | None
     target: str
     """The `to_name`, which tells the texts of a task apart."""
+    entry: Mapping[str, Any]
 
 
 @dataclass
@@ -56,8 +57,8 @@ class Reading:
     ) -> None:
         self.options = options
         self.source, self.log, self.survey, self.tasks = source, log, Survey(), list[Task]()
-        for line, value in records:
-            place = Place(source, log, line)
+        for number, (line, value, *_) in enumerate(records):
+            place = Place(source, log, line, record=number)
             with place.reading():
                 self.tasks.append(task_of(value, place))
                 self.survey.note("export", "full" if is_full(value) else "JSON-MIN")
@@ -85,12 +86,12 @@ class Reading:
                         _note(result, task, kind, survey)
 
     def export(self, survey: Survey) -> Export:
-        kind = _kind(survey)
+        kind = kind_of(survey)
         if not survey.has(kind):
             self.log.stop_on_error()
             message = "no task has an annotation or a prediction; export the project once it has"
             raise InputError(message, self.source, self.tasks[0].place.line)
-        text_key, target = _text_key(survey, kind), survey.commonest(f"{kind} marks")
+        text_key, target = text_key_of(survey, kind), survey.commonest(f"{kind} marks")
         names = layer_names(controls_of(survey))
         several = survey.values(f"{kind} several")
         multi_label = frozenset(names[Control("item", control)] for control in several)
@@ -141,20 +142,20 @@ def _note(result: _Result, task: Task, kind: str, survey: Survey) -> None:
                 survey.note(f"{kind} quoted", key)
 
 
-def _text_key(survey: Survey, kind: str) -> str | None:
+def text_key_of(survey: Survey, kind: str) -> str | None:
     """The export does not say which field of `data` was shown, but spans quote it."""
     usual = "text" if survey.has("text size", "text") else None
     quoted = survey.commonest(f"{kind} quoted")
     return quoted or survey.commonest(f"{kind} target") or usual or survey.commonest("text size")
 
 
-def _kind(survey: Survey) -> str:
+def kind_of(survey: Survey) -> str:
     return "annotations" if survey.has("annotations") else "predictions"
 
 
 def controls_of(survey: Survey) -> frozenset[Control]:
-    kind = _kind(survey)
-    text_key = _text_key(survey, kind)
+    kind = kind_of(survey)
+    text_key = text_key_of(survey, kind)
     guessed = (_control_name(key) for key in survey.values("unclear") if key != text_key)
     sure = (Control(layer, name) for layer in LAYERS for name in survey.values(f"{kind} {layer}"))
     return frozenset([*sure, *(Control("item", name) for name in guessed)])
@@ -178,12 +179,14 @@ def _documents(
         for key in guessed:
             place.warn(f"{key_name(key)} is read as a choice, but may be data; use the full export")
         more = [single_choice(key, without_address(own)) for key, own in guessed.items()]
-        draft = _draft_of(replace(work, results=[*work.results, *more]), place)
+        whole = replace(work, results=[*work.results, *more])
+        draft = _draft_of(whole, place)
         document = Document(text, place.line, task.id, draft.annotator)
+        document.record, document.entry = place.record, whole
         for result in draft.results:
             layer = names[Control(result.layer, result.control)]
             if result.region is None:
-                document.labels += [Label(label, layer) for label in result.labels]
+                document.labels += [Label(own, layer, entry=result.entry) for own in result.labels]
             elif result.target != target:
                 place.warn("a region of a second text is left out", key_name(result.target))
             else:
@@ -191,7 +194,7 @@ def _documents(
                 document.spans += labelled
         document.relations = [own for own, targets in draft.relations if targets == {target}]
         found.append(document)
-    return found or [Document(text, place.line, task.id, is_seen=False)]
+    return found or [Document(text, place.line, task.id, is_seen=False, record=place.record)]
 
 
 def _check_answered(
@@ -242,17 +245,18 @@ def _result_of(entry: Mapping[str, Any], place: Place) -> _Result | None:
     elif kind not in value:
         raise Unreadable(f"a result of the type {kind} has no `{kind}` in its `value`; add it")
     else:
-        labels = [_path(own, place) for own in fields.listed(value[kind], f"`{kind}`")]
+        labels = [path_of(own, place) for own in fields.listed(value[kind], f"`{kind}`")]
     target = place.text(entry.get("to_name", ""), "`to_name`")
     if kind != "labels" and "start" not in value:
-        return _Result("item", control, labels, None, target)
+        return _Result("item", control, labels, None, target, entry)
     if not labels and kind == "labels":
         place.warn("a region has no label, and is left out")
     quote = value["text"] if isinstance(value.get("text"), str) else None
     # The editor writes a line break in a quote as a backslash and an n.
     quote = None if quote is None or "\\n" in quote else place.text(quote, "a region's `text`")
-    region = Span("", [items.extent(value)], quote)
-    return _Result("span" if kind == "labels" else "attribute", control, labels, region, target)
+    region = Span("", [items.extent(value)], quote, entry=entry)
+    layer = "span" if kind == "labels" else "attribute"
+    return _Result(layer, control, labels, region, target, entry)
 
 
 def _is_on_text(entry: Mapping[str, Any], value: Mapping[str, Any]) -> bool:
@@ -260,7 +264,7 @@ def _is_on_text(entry: Mapping[str, Any], value: Mapping[str, Any]) -> bool:
     return not is_timed and not any(key in value for key in _NOT_ON_TEXT)
 
 
-def _path(label: Any, place: Place) -> str:
+def path_of(label: Any, place: Place) -> str:
     """A taxonomy, or nested choices, give a label as the steps that lead to it."""
     steps = label if fields.is_list(label) and label else [label]
     return " > ".join(place.word(step, "a label") for step in steps)
@@ -284,9 +288,9 @@ def _relations_of(
     if direction not in ("right", "left", "bi"):
         raise Unreadable("a relation's `direction` is none of right, left and bi; correct it")
     ways = {"right": [ends], "left": [ends[::-1]], "bi": [ends, ends[::-1]]}[direction]
-    labels = [_path(own, place) for own in fields.listed(entry.get("labels"), "`labels`")]
+    labels = [path_of(own, place) for own in fields.listed(entry.get("labels"), "`labels`")]
     return [
-        (Relation(label, head, dependent), targets)
-        for label in labels or [_NO_LABEL]
+        (Relation(label, head, dependent, entry=entry), targets)
+        for label in labels or [NO_LABEL]
         for head, dependent in ways
     ]

@@ -20,6 +20,8 @@ class Work:
 
     annotator: str | None
     results: list[Mapping[str, Any]]
+    entry: Mapping[str, Any] | None = None
+    """The object that holds them in the full export."""
 
 
 @dataclass(eq=False)
@@ -84,11 +86,11 @@ def _full(record: Mapping[str, Any], task: Task) -> Task:
         work = fields.keyed(entry, "an annotation")
         if not (work.get("was_cancelled") or work.get("skipped")):
             annotator = _annotator(work.get("completed_by"), task.place)
-            task.annotations.append(Work(annotator, _results(work)))
+            task.annotations.append(Work(annotator, _results(work), work))
     # Some versions export only the ids of the predictions.
     for entry in fields.listed(record.get("predictions"), "`predictions`"):
         if isinstance(entry, Mapping):
-            task.predictions.append(Work(None, _results(entry)))
+            task.predictions.append(Work(None, _results(entry), entry))
     return task
 
 

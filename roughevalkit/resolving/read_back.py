@@ -48,6 +48,8 @@ def _read(draft: Draft, files: dict[str, bytes]) -> Contents:
 
 def _compare(draft: Draft, part: Part, written: Contents, log: Log) -> None:
     layers = {name: draft.picked(part, name).items for name in part.layers}
+    # A BIO file that lends a sentence to an export cannot stand for that one's other layers.
+    layers = {name: x for name, x in layers.items() if len(x) or name in part.contents.layers}
     if not layers or not any(map(len, (*layers.values(), *written.layers.values()))):
         return
     picked = replace(part.contents, layers=layers, raters=None, annotator=None, log=Log())

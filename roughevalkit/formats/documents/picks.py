@@ -97,7 +97,15 @@ class Picks:
         for file in (original.contents for original in self.draft.originals):
             if file.raters or file.seen is None or file.seen.any():
                 names.update(file.raters.names if file.raters else [""])
-        return len(names) > 1
+        # Each install of a tool calls its only user 1, so files that disagree may share a name.
+        # The files of a folder must all be treated alike, and that cannot be seen from one.
+        parts = (part for part in self.draft.parts if len(part.files) > 1 and not part.name)
+        disagree = any(len(x.is_settled) for part in parts for x in part.layers.values())
+        return len(names) > 1 or (disagree and names != {""})
+
+    def used_files(self) -> list[Traced]:
+        """The exports that give a document or a pick."""
+        return [own for own in self._traced.values() if own]
 
     def traced(self, serial: int) -> Traced | None:
         if serial not in self._traced:

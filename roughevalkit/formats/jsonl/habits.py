@@ -44,7 +44,7 @@ class Habits:
 
     @classmethod
     def of(cls, file: Traced, others: Sequence[Traced], is_merged: bool) -> Habits:
-        """`others` are the files of its dialect from which records are taken too."""
+        """`others` are the files of its dialect that give records or picks."""
         survey, layout = file.parsed.survey, file.export.layout
         drafts: Sequence[Draft] = file.parsed.reading.drafts
         items = [item for own in (file, *others) for item in own.homes if item.entry is not None]

@@ -71,6 +71,8 @@ class Patch:
             layer, ends = pick.key.layer, pick.key.ends
             if pick.label and any(len(end) > 1 for end in ends):
                 self._leave_out(layer, "hold no span in fragments")
+            elif self._habits.user is not None and layer not in self._habits.layers:
+                self._leave_out(layer, "of this dialect have no such layer")
             elif len(ends) == 1 and (
                 layer in ("span", self._habits.tag_layer) or self._has_groups(layer)
             ):

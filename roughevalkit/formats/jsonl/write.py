@@ -23,7 +23,7 @@ from roughevalkit.problems import Log
 _AUTHORS = ("annotator", "annotation_approver")
 _OF_PRODIGY = ("_annotator_id", "_session_id", "sessions", "versions")
 """The last two are those of a review, and name whom it compared."""
-_DIALECT = ("dialect", "tasks", "tags from", "notation", "scheme", "cats", "spans from")
+_DIALECT = ("dialect", "tasks", "tags from", "notation", "scheme", "cats")
 
 
 def write(draft: Draft, log: Log) -> bytes:
@@ -84,8 +84,7 @@ def _seen(documents: Sequence[Resolved], log: Log) -> list[Resolved]:
 
 def _patched(picks: Picks, log: Log) -> bytes:
     lender = picks.lender
-    files = {own.file: None for own in picks.documents if own.file and own.file is not lender}
-    alike = [file for file in files if _dialect(file) == _dialect(lender)]
+    alike = [file for file in picks.used_files() if file is not lender and _are_alike(file, lender)]
     habits = Habits.of(lender, alike, picks.is_merged)
     tagger = Tagger(lender) if habits.tag_key else None
     sources = {lender, *alike}
@@ -130,13 +129,16 @@ def _patched(picks: Picks, log: Log) -> bytes:
     return original.restored(JsonText(original.data.decode(), records).rewritten(values))
 
 
-def _dialect(file: Traced) -> object:
-    export = file.export
-    if export.format != "jsonl":
-        return None
-    survey = file.parsed.survey
-    facts = bool(survey.values("user")), survey.has("answers"), survey.values("group")
-    return facts, [export.layout.get(topic) for topic in _DIALECT]
+def _are_alike(file: Traced, lender: Traced) -> bool:
+    """Whether a file's records can stand among the lender's as they are."""
+
+    def dialect(own: Traced) -> object:
+        survey = own.parsed.survey
+        facts = bool(survey.values("user")), survey.has("answers"), survey.values("group")
+        return facts, [own.export.layout.get(topic) for topic in _DIALECT]
+
+    keys = {own.export.layout.get("spans from") for own in (file, lender)} - {None}
+    return file.export.format == "jsonl" and dialect(file) == dialect(lender) and len(keys) < 2
 
 
 def _record(
@@ -181,7 +183,7 @@ def _is_beyond_an_answer(document: Resolved, lender: Traced) -> bool:
     file, base = document.file, document.base
     if "tasks" not in lender.export.layout or not document.is_seen:
         return False
-    if not (file and base and _dialect(file) == _dialect(lender)):
+    if not (file and base and _are_alike(file, lender)):
         return lender.export.layout["tasks"] == "yes or no"
     said = [(pick.key[:2], pick.choice) for pick in document.picks]
     answers = [[(("item", answer), None)] for answer in ("accept", "reject")]

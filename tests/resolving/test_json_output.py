@@ -304,3 +304,9 @@ def test_the_loop_of_adjudication(corpora, tmp_path):
 def test_files_that_disagree_under_one_name_have_no_author(vote):
     one, other = (export(task([region("a", 0, 3, label)])) for label in "XY")
     assert "completed_by" not in vote(one, other)[0]
+
+
+def test_a_relation_never_refers_to_the_id_of_a_span_in_a_group(vote):
+    spans = [region("a", 0, 3, "X"), region("b", 8, 10, "V", control="pos"), arrow("a", "b", "r")]
+    (relation,) = records(vote(export(task(spans)), out="o.jsonl")[0])[0]["relations"]
+    assert relation["child_span"] == {"start": 8, "end": 10}

@@ -44,7 +44,8 @@ class Entries:
         """Of the spans that are written, by id."""
         self._span_labels: dict[Stretch, list[str]] = {}
 
-    def spans(self, old: Sequence[Any], picks: Sequence[Pick]) -> list[Any]:
+    def spans(self, old: Sequence[Any], picks: Sequence[Pick], is_group: bool = False) -> list[Any]:
+        """A relation cannot refer to the spans of one of spaCy's groups."""
         kept, lost, missing = self._sorted_out(old, picks, self._relabelled_span)
         # A span that only gets another label keeps its id, and so its relations.
         free = {key.ends[0]: entry["id"] for key, entry in lost if _id_of(entry) is not None}
@@ -54,7 +55,7 @@ class Entries:
         ]
         entries = [entry for _, entry in kept] + new
         for end, entry in zip(ends, entries, strict=True):
-            if (name := _id_of(entry)) is not None:
+            if not is_group and (name := _id_of(entry)) is not None:
                 self._id_uses[name] += 1
                 if end:
                     self._stretches[name] = end

@@ -108,7 +108,7 @@ class Patch:
             if picks or groups.get(name) or (not self._draft and self._has_groups(layer)):
                 record["spans"] = {
                     **groups,
-                    name: self._entries.spans(groups.get(name) or [], picks),
+                    name: self._entries.spans(groups.get(name) or [], picks, is_group=True),
                 }
             if picks and layer not in habits.groups and "span" not in habits.layers:
                 # Without this, a lone group would be read as the layer `span`.

@@ -36,7 +36,7 @@ def check_top(files, ref, out, layer, **options):
     """Scoring the vote gives `top`. Returns False where a tie or a mended tree excuses it."""
     voting = {name: x for name, x in options.items() if name != "match"}
     done = roughevalkit.resolve(list(files), out, layer=layer, **voting)
-    if done.layers[layer].ties or any("mended" in warning for warning in done.warnings):
+    if done.layers[layer].ties or any("is no tree" in warning for warning in done.warnings):
         return False
     wanted, found = _scores(files, ref, layer, **options), _rescored(out, ref, layer, options)
     for measure in MEASURES:

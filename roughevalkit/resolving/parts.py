@@ -13,7 +13,7 @@ from roughevalkit.agreement.blocks import seats_of
 from roughevalkit.agreement.gathering import check_seen_once, layers_of
 from roughevalkit.annotations import CERTAIN
 from roughevalkit.annotations.listings import warn_of_repeats
-from roughevalkit.arrays import Mask, changes, smallest
+from roughevalkit.arrays import Mask, changes, count, smallest
 from roughevalkit.errors import OptionError
 from roughevalkit.formats.draft import Offers, Part
 from roughevalkit.formats.registry import format_named
@@ -80,12 +80,13 @@ class Picker:
         is_written = layer in needed or not needed
         decide_at = self.settings.decide_at if is_written else None
         offers, is_tie = vote.offers(ballots, override, decide_at, self.shelf)
-        is_tie &= is_written
+        is_tie &= is_written or layer == self.settings.layer
         offers = self._within_the_format(part, layer, offers, log)
-        who = "the first file" if len(self.voters.numbers) > 1 else "the first that is written"
+        who = "the first file" if len(self.voters.numbers) > 1 else "the first that is read"
         if len(self.shelf.originals) < 2 <= len(self.voters.numbers):
             who = "the annotator whose name comes first"
         _warn_of_choices(part, offers, is_tie, f"{layer}: tie goes to {who}", log)
+        self._warn_of_repeats(part, layer, offers, log)
         by_hand = offers.is_settled & self.settings.has_decisions
         left_open = offers.is_open & ~by_hand
         counts = Settled(
@@ -95,6 +96,13 @@ class Picker:
         )
         self.counts[layer] = self.counts.get(layer, Settled()) + counts
         return offers
+
+    def _warn_of_repeats(self, part: Part, layer: str, offers: Offers, log: Log) -> None:
+        name, size = self.output_format, len(part.written)
+        written = offers.picked(format_named(name).marks_held(name, layer) == "weights").items
+        picked = offers.items.sentence[np.append(offers.kept, True)[offers.items.alternative]]
+        message = f"{layer}: an item that two picks give is written once, but `score` counts both"
+        _warn(part, count(picked, size) > count(written.sentence, size), message, log)
 
     def _within_the_format(self, part: Part, layer: str, offers: Offers, log: Log) -> Offers:
         """What stays open must be something that the output can say."""

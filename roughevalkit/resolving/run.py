@@ -55,10 +55,6 @@ def resolve_files(
     target = Target.of(output, first.format, any(batch.name for batch in batches))
     target.check(paths)
     layer = _leading_layer(settings.layer, batches, first.format)
-    voted_on = format_named(first.format).written_layers
-    if settings.layer and voted_on and layer not in voted_on and not refs:
-        message = f"--layer {layer} is ignored: the vote is taken on {listing(voted_on)}"
-        log.warn(first.folder or first.source, message)
     _check_open_choices(settings, target, first.format, batches)
     voters = _voters(batches, shelf, options, bool(refs))
 

@@ -147,3 +147,15 @@ def test_the_command_prints_a_summary(files, tmp_path):
     counts = {"items": 2, "choices": 2, "ties": 1, "picked": 2, "decided": 0, "open": 0}
     assert json.loads(ran.stdout)["layers"] == {"item": counts}
     assert "tie goes to the first file" in ran.stderr
+
+
+def test_an_item_that_counts_twice_in_an_open_choice_gets_a_warning(write, tmp_path):
+    rows = "1,a,c1\n1,b,c1\n1,a,c2\n1,c,c2\n"
+    files = [write("one.csv", "sentence,label,choice\n" + rows), write("two.csv", table("b"))]
+    done = roughevalkit.resolve(files, tmp_path / "out.csv", decide_at=1)
+    assert any("written once, but `score` counts both" in own for own in done.warnings)
+
+
+def test_a_vote_on_a_layer_that_is_not_written_gets_a_warning(corpora, tmp_path):
+    done = roughevalkit.resolve(corpora / "trees/n-best.conllu", tmp_path / "o.conllu", layer="uas")
+    assert any("--layer uas is ignored" in own for own in done.warnings)

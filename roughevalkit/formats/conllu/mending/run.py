@@ -15,7 +15,7 @@ from roughevalkit.formats.conllu.mending.entries import Entries
 from roughevalkit.formats.conllu.mending.slots import Slots
 from roughevalkit.formats.conllu.mending.trees import Trees
 from roughevalkit.formats.draft import Draft, Offers, Part
-from roughevalkit.problems import Log
+from roughevalkit.problems import Log, listing
 
 _Warn = Callable[[Iterable[int], str], None]
 
@@ -35,6 +35,9 @@ def mend(part: Part, draft: Draft, log: Log) -> Mended:
         lender.sentences.warn(rows[part.written[rows]], lender.source, message, log)
 
     names = [name for name in part.layers if name in Conllu.written_layers]
+    if draft.pick == "top" and draft.layer in part.layers and draft.layer not in names:
+        message = f"--layer {draft.layer} is ignored: the vote is taken on {listing(names)}"
+        log.warn(lender.source, message)
     keeps_list = np.zeros(len(lender.sentences), dtype=bool)
     for name in names if len(part.files) == 1 else ():
         keeps_list[_open_items(part.layers[name])[0]] = True

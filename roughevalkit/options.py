@@ -22,6 +22,7 @@ CHOICES = {
     "missing": ("count", "skip"),
     "sets": ("rivals", "all"),
     "absent": ("unseen", "nothing"),
+    "sequences": ("well-formed", "all"),
     "notation": ("prefix", "suffix", "brackets", "io", "raw", "plain"),
 }
 SCHEME_NAMES = ("IOB1", "IOB2", "IOE1", "IOE2", "IOBES", "BILOU", "BMES")
@@ -57,6 +58,9 @@ class ReadOptions:
     strict: str | None = None
     separator: str | None = None
     notation: str | None = None
+    weighted: bool = False
+    sequences: str | None = None
+    ranked: bool = False
     wide: bool = False
     na: str | None = None
     rename: tuple[str, ...] = ()
@@ -180,6 +184,9 @@ class Options(ReadOptions):
     alt_weights: tuple[float, ...] = ()
     missing: str = "count"
     absent: str | None = None
+    threshold: float | None = None
+    top_k: int | None = None
+    mass: float | None = None
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -18,6 +18,9 @@ class ReadingKeywords(TypedDict, total=False):
     """The name of a scheme, or seqeval's class for it."""
     separator: str | None
     notation: Literal["prefix", "suffix", "brackets", "io", "raw", "plain"]
+    weighted: bool
+    sequences: Literal["well-formed", "all"]
+    ranked: bool
     wide: bool
     na: str | None
     rename: Mapping[str, str] | str | Sequence[str]
@@ -38,3 +41,6 @@ class ScoringKeywords(ReadingKeywords, total=False):
     alt_weights: str | Sequence[float]
     missing: Literal["count", "skip"]
     absent: Literal["unseen", "nothing"]
+    threshold: float | None
+    top_k: int | None
+    mass: float | None

@@ -8,11 +8,24 @@ from dataclasses import dataclass
 import numpy as np
 
 from roughevalkit.annotations import Alternatives, Codes, Layer, Spans, Text
-from roughevalkit.arrays import Ints, Mask, owners
+from roughevalkit.arrays import Floats, Ints, Mask, owners
 from roughevalkit.problems import Log, Severity, quote
 
 Written = str | tuple[str, ...]
 """A cell's text, or the tags of a set."""
+
+
+@dataclass(frozen=True, eq=False)
+class Offered:
+    """Weighted or ranked tags: a row for each that a token is offered, sorted by token.
+
+    A token's rows are in the order in which they were given, and it has at least one.
+    """
+
+    token: Ints
+    tag: Codes
+    weight: Floats
+    """Above 0. Those of a token need not add up to 1."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +42,8 @@ class Column:
     """Heads each message where two columns share a file, so that neither hides the other."""
     layers: tuple[str, ...] = ()
     """Where another column gives a layer too, the one that this column's warnings bear on."""
+    offered: Offered | None = None
+    """With this, `cells` has only each token's top tag."""
 
     def tokens_with(self, chosen: Sequence[bool]) -> Ints:
         """The tokens of the chosen distinct cells."""

@@ -8,11 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from roughevalkit.annotations import Contents, Sentences, Text
+from roughevalkit.annotations import Codes, Contents, Sentences, Text
 from roughevalkit.arrays import Ints, ints, offsets, owners
 from roughevalkit.errors import InputError
-from roughevalkit.formats.columns.column import Column, Written
+from roughevalkit.formats.columns.column import Column, Offered, Written
 from roughevalkit.formats.columns.layers import own_notation, tag_layers
+from roughevalkit.formats.columns.offers import with_offers
 from roughevalkit.formats.columns.tagged import Tagged
 from roughevalkit.formats.columns.tokenless import blank_text
 from roughevalkit.inputs.tag_pairs import check_for_words
@@ -61,8 +62,16 @@ def _contents(
 ) -> Contents:
     sizes = np.diff(text.first_tokens)
     lines = owners(sizes) + 1
-    codes, cells = _coded(source, positions, lines)
-    column = Column(source, codes, cells, lines, text, Log())
+    if any(isinstance(own, dict) for own in positions):
+        weighted = [own if isinstance(own, dict) else {own: 1} for own in positions]
+        rows = [(at, *row) for at, own in enumerate(weighted) for row in own.items() if row[1]]
+        token, names, weight = zip(*rows, strict=True)
+        offered = Offered(ints(token), Codes.of(names), np.array(weight, dtype=float))
+        blank = Column(source, ints([]), [], lines, text, Log())
+        column = with_offers(blank, offered, options.ranked)
+    else:
+        column = Column(source, *_coded(source, positions, lines), lines, text, Log())
+    cells = column.cells
     check_for_words(source, positions, other, column.log)
     padding = column.tokens_with([cell == _PADDING for cell in cells])
     column.report("warning", "is scored as a tag; if it is padding, remove it first", padding)

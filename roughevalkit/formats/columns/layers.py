@@ -24,6 +24,8 @@ def own_notation(column: Column, options: ReadOptions) -> Notation:
     # A copy of the options, since looking at the tags is no use of the label map.
     options, opens = replace(options), column.text.first_tokens[:-1]
     survey = ColumnSurvey.of_tags(column.codes, column.cells, opens, options)
+    if column.offered:
+        survey = replace(survey, offered=frozenset(column.offered.tag.used()))
     return notation_of(survey, options, options.notation)
 
 

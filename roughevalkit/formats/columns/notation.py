@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from roughevalkit.formats.columns.cells import SpanCell, bracket_cell, span_cell
 from roughevalkit.formats.columns.column import Written
@@ -44,6 +44,8 @@ class Notation:
 
 def notation_of(column: ColumnSurvey, options: ReadOptions, name: str | None = None) -> Notation:
     """The notation called `name`, or else the one that the cells show."""
+    # A tag that is offered, but never on top, is evidence too.
+    column = replace(column, cells=column.cells | Counter[Written](sorted(column.offered)))
     seen = _recognised(column.cells, options)
     # Under `io`, a file with tags such as B-PER keeps them, so that it can face one without.
     if name is None or (name == "io" and seen != "plain" and _has_types(column, seen, options)):
@@ -62,7 +64,10 @@ def notation_of(column: ColumnSurvey, options: ReadOptions, name: str | None = N
     for (before, after), uses in column.pairs.items():
         pairs[cells[before].tags, cells[after].tags] += uses
     letters = {letter for cell in cells.values() for letter in cell.letters}
-    return Notation(name, likeliest_scheme(pairs, letters), has_types)
+    offered = [span_cell(tag, name, options) for tag in column.offered]
+    letters.update(letter for cell in offered for letter in cell.letters)
+    roles = {tag.role for cell in offered for tag in cell.tags}
+    return Notation(name, likeliest_scheme(pairs, letters, roles), has_types)
 
 
 def _outside(uses: Counter[Written]) -> str | None:

@@ -87,8 +87,13 @@ SCHEMES = {
 ANY_ORDER = Scheme("", "OBIES", "", "")
 
 
-def likeliest_scheme(pairs: Mapping[tuple[Cell, Cell], int], letters: Set[str]) -> Scheme:
-    """The scheme that the fewest tags break, given how often each pair of cells is adjacent."""
+def likeliest_scheme(
+    pairs: Mapping[tuple[Cell, Cell], int], letters: Set[str], needed: Set[str] = frozenset()
+) -> Scheme:
+    """The scheme that the fewest tags break, given how often each pair of cells is adjacent.
+
+    It is one of those that have the `needed` roles.
+    """
 
     def faults(scheme: Scheme) -> int:
         total, roles = 0, scheme.roles
@@ -98,7 +103,7 @@ def likeliest_scheme(pairs: Mapping[tuple[Cell, Cell], int], letters: Set[str]) 
             total += uses * (len(before) + len(after) - well_formed)
         return total
 
-    found = min(SCHEMES.values(), key=faults)
+    found = min((own for own in SCHEMES.values() if needed <= set(own.roles)), key=faults)
     if found.name != "IOBES":
         return found
     # Three schemes differ in their letters alone.

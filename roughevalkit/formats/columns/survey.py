@@ -35,6 +35,8 @@ class ColumnSurvey:
     """The sentences that start with the number 0 or 1."""
     repeating: int = 0
     """The cells that equal the one before in their sentence."""
+    offered: frozenset[str] = frozenset()
+    """All weighted or ranked tags. The other fields then count each token's top tag."""
 
     @classmethod
     def of_tags(
@@ -66,6 +68,7 @@ class ColumnSurvey:
             self.counting + other.counting,
             self.restarting + other.restarting,
             self.repeating + other.repeating,
+            self.offered | other.offered,
         )
 
 

@@ -25,3 +25,6 @@ LARGEST_EXPANSION = 300
 
 MOST_RELATED_ITEMS = 20_000
 """Items of an order that needs a table of all pairs. Scores and single chains need none."""
+
+LEAST_WEIGHT = 1e-300
+"""What has a logit or a log-probability stays possible, however unlikely it is."""

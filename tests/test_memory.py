@@ -108,7 +108,7 @@ def test_all_sets_empty():
         ([[1, 0], [0, 1]], None, "may mark classes or list labels"),
         (np.eye(2), "a b c".split(), "2 columns, but there are 3 classes"),
         ([[1, 0, 0], [0, 1]], None, "differ in length"),
-        (np.full((2, 2), 0.5), [0, 1], "holds 0.5"),
+        (np.full(2, 0.5), [0, 1], "holds 0.5"),
         (np.ones((2, 2, 3), dtype=bool), None, r"pick one level, as in `hyp\[:, :, 0\]`"),
         (np.eye(2), ["a", "b"], "ref: has the label '0', '1', which `classes` lacks"),
         ([{0: 0.0}, 1], None, "example 1 .* weight 0.0"),
@@ -261,7 +261,8 @@ def test_words_beside_tags_are_refused(hyp, ref):
 
 def test_tuples_of_tags_stay_alternatives():
     result = score_tags(hyp=[[("N", "V"), ("V", "N")]], ref=[["N", "V"]])
-    assert (bounds(result, "tag"), result.warnings) == ((0, 1), ())
+    assert bounds(result, "tag") == (0, 1)
+    assert ["order of a list is not used" in own for own in result.warnings] == [True]
     assert values_read(result) == ["sets of tags", "tags"]
     assert bounds(score_tags(hyp=[[("B-X", "B-Y")]], ref=[["B-Y"]]), "span") == (0, 1)
     assert "starts with a word" in score_tags(hyp=[[("dog", "n")]], ref=[["n"]]).warnings[0]

@@ -6,9 +6,9 @@ from collections.abc import Mapping, Sequence
 from concurrent.futures import Executor
 from dataclasses import replace
 from functools import partial
-from typing import Unpack
+from typing import Any, Unpack
 
-from roughevalkit.api.keywords import ScoringKeywords
+from roughevalkit.api.keywords import ValueKeywords
 from roughevalkit.campaigns.baseline import human_baseline
 from roughevalkit.campaigns.campaign import Campaign
 from roughevalkit.campaigns.conclude import Progress, conclude
@@ -18,19 +18,19 @@ from roughevalkit.campaigns.submissions import Reference, Submission, score_subm
 from roughevalkit.campaigns.twins import Content, members_of, warnings_of_twins
 from roughevalkit.errors import InputError, OptionError, RoughEvalError
 from roughevalkit.files.source import StrPath
-from roughevalkit.inputs.loading import Input, make_options, with_shared_labels
+from roughevalkit.inputs.in_memory import take_inputs
+from roughevalkit.inputs.loading import Input, with_shared_labels
 from roughevalkit.inputs.pairing import check_stdin_once, several
 from roughevalkit.inputs.projects import with_projects_opened
 from roughevalkit.measures import measure_named
-from roughevalkit.options import Options
 from roughevalkit.parallel.workers import Workers
 from roughevalkit.problems import Log, listing
 from roughevalkit.ranking import PartialOrder, agreement
 
 
 def campaign(
-    systems: Mapping[str, Input | Sequence[Input]] | Sequence[StrPath],
-    ref: Input,
+    systems: Mapping[str, Any] | Sequence[StrPath],
+    ref: Any,
     *,
     alt_ref: Input | Sequence[Input] = (),
     layer: str | None = None,
@@ -43,7 +43,7 @@ def campaign(
     executor: Executor | None = None,
     jobs: int | None = None,
     progress: Progress | None = None,
-    **options: Unpack[ScoringKeywords],
+    **options: Unpack[ValueKeywords],
 ) -> Campaign:
     """Score many systems against one reference, and say which are really ahead.
 
@@ -51,14 +51,20 @@ def campaign(
     place of an input is an ensemble, which is scored as with `alt_hyp`. A system that cannot be
     scored is listed in `failures`. The other options are those of `score`; `executor` and `jobs`
     share out the systems.
+
+    If `ref` is values in memory, so is each system, as for `explain`. None is then an ensemble.
     """
     named, workers = named_systems(systems), Workers(executor, jobs)
+    sources = {f"systems[{name!r}]": name for name in named}
+    written = systems if isinstance(systems, Mapping) else {x: own[0] for x, own in named.items()}
+    taken = take_inputs({x: written[n] for x, n in sources.items()}, ref, options, several(alt_ref))
+    named = {sources[source]: several(own) for source, own in taken.hyps.items()}
     log = Log()
-    given = [ref, *several(alt_ref)]
+    given = [taken.ref, *several(alt_ref)]
     hyps = [hyp for own in named.values() for hyp in own]
     refs = with_projects_opened(given, hyps, log)
     named = {name: with_projects_opened(own, given, log) for name, own in named.items()}
-    scoring = with_shared_labels(make_options(Options, options), [*hyps, *refs])
+    scoring = with_shared_labels(taken.options, [*hyps, *refs])
     ranked_by = measure_named(measure, scoring.alpha, scoring.universe)
     settings = CampaignSettings(
         layer="",
@@ -69,7 +75,7 @@ def campaign(
         seed=seed,
     )
     check_stdin_once([*refs, *hyps])
-    truth = read_given_order(given_order, named, scoring, log)
+    truth = read_given_order(given_order, sources.values(), scoring, log)
     reference = Reference(refs, scoring, named.values())
     usual, source = reference.default_layers, reference.files[0].source
     settings = replace(settings, layer=choose_layer(layer, reference.layers, usual, source))
@@ -82,7 +88,8 @@ def campaign(
         own, contents[name] = reference.submission(named[name])
         return own
 
-    entries, faults = {}, {}
+    entries = {}
+    faults: dict[str, RoughEvalError] = {sources[x]: own for x, own in taken.faults.items()}
     tell("scoring", 0, len(named))
     submissions = map(submission, named)
     with workers.results(partial(score_submission, settings=settings), submissions) as results:

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from typing import Any, Literal, TypedDict
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, Literal, TypeAlias, TypedDict
 
 from roughevalkit.files.source import StrPath
+
+ClassNames: TypeAlias = Iterable[Any] | Mapping[Any, Any]
+IgnoreIndex: TypeAlias = int | Literal["auto"] | None
 
 
 class ReadingKeywords(TypedDict, total=False):
@@ -44,3 +47,13 @@ class ScoringKeywords(ReadingKeywords, total=False):
     threshold: float | None
     top_k: int | None
     mass: float | None
+
+
+class ValueKeywords(ScoringKeywords, total=False):
+    """With those for values in memory, which docs/training-loops.md describes."""
+
+    read_as: Literal["tags", "sets", "spans"] | None
+    classes: ClassNames | None
+    logits: bool
+    ignore_index: IgnoreIndex
+    tokens: Any

@@ -2,36 +2,45 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Mapping
 from typing import Any, Unpack
 
-from roughevalkit.annotations import Contents, Side
-from roughevalkit.api.keywords import ScoringKeywords
-from roughevalkit.errors import InputError, OptionError
-from roughevalkit.inputs.label_sets import set_contents
+from roughevalkit.annotations import Side
+from roughevalkit.api.keywords import ClassNames, IgnoreIndex, ScoringKeywords
+from roughevalkit.inputs.in_memory import read_values
 from roughevalkit.inputs.loading import make_options
-from roughevalkit.inputs.span_records import naming_the_record, span_contents
-from roughevalkit.inputs.tag_lists import tag_contents
+from roughevalkit.inputs.span_records import naming_the_record
+from roughevalkit.inputs.value_options import ValueOptions
 from roughevalkit.options import Options
 from roughevalkit.scoring.pipeline import Pipeline
 from roughevalkit.scoring.result import Result
 from roughevalkit.scoring.summary import summarise
 from roughevalkit.scoring.totals import collect
 
-_FOR_FILES = ("input_format", "column")
-_FOR_TAGS = ("strict", "separator", "notation")
 
+def score_tags(
+    *,
+    hyp: Any,
+    ref: Any,
+    classes: ClassNames | None = None,
+    logits: bool = False,
+    ignore_index: IgnoreIndex = "auto",
+    tokens: Any = None,
+    **options: Unpack[ScoringKeywords],
+) -> Result:
+    """Score tag sequences, one per sentence.
 
-def score_tags(*, hyp: Any, ref: Any, **options: Unpack[ScoringKeywords]) -> Result:
-    """Score lists of tag sequences, one per sentence. A position may hold a set of tags.
+    A position holds a tag, a set of tags, or a dict of tag to weight. With `classes`, a list or a
+    mapping from id to tag, it may hold an id or a row of probabilities, as in a 3-D array.
+    `logits=True` applies a softmax to the numbers of `hyp`. The positions at which `ref` has
+    `ignore_index` are dropped; by default that is -100 with `classes`, and none without.
+    `tokens` are the sentences' words, which only `explain` and `campaign` show.
 
     Tags such as `B-PER` give the layer `span`, and any others the layer `tag`.
-    The options are those of `score`, such as `strict="IOB2"`. `label_map` gives ids their names.
+    The options are those of `score`, such as `strict="IOB2"`.
     """
-    settings = _settings(options, _FOR_FILES, "score_tags")
-    _check_indexes(hyp, ref)
-    return _score(*tag_contents(hyp, ref, settings), settings)
+    how = ValueOptions.of(classes, logits=logits, ignore_index=ignore_index, tokens=tokens)
+    return _score("tags", hyp, ref, how, options)
 
 
 def score_spans(*, hyp: Any, ref: Any, **options: Unpack[ScoringKeywords]) -> Result:
@@ -41,46 +50,33 @@ def score_spans(*, hyp: Any, ref: Any, **options: Unpack[ScoringKeywords]) -> Re
     those of a Hugging Face pipeline, or `(start, end, label)`. A list of spans has no text, so it
     takes that of the document in the same position on the other side.
     """
-    settings = _settings(options, _FOR_FILES, "score_spans")
     with naming_the_record():
-        return _score(*span_contents(hyp, ref, settings), settings)
+        return _score("spans", hyp, ref, ValueOptions(), options)
 
 
 def score_sets(
-    *, hyp: Any, ref: Any, classes: Sequence[Any] | None = None, **options: Unpack[ScoringKeywords]
+    *,
+    hyp: Any,
+    ref: Any,
+    classes: ClassNames | None = None,
+    logits: bool = False,
+    ignore_index: IgnoreIndex = "auto",
+    **options: Unpack[ScoringKeywords],
 ) -> Result:
     """Score a set of labels per example against the true label, in the layer `item`.
 
-    A set may be a dict of label to weight. Either side may be a boolean matrix, or a 0/1 matrix
-    whose columns `classes` names. A true label may be a set of acceptable ones. Labels that a list
-    repeats are votes. None is an abstention in `hyp`, and leaves the example unscored in `ref`.
+    A set may be a dict of label to weight. Either side may be a matrix whose columns `classes`
+    names: a mask of booleans or of 0 and 1, or probabilities. `logits=True` applies a softmax to
+    the numbers of `hyp`. A true label may be a set of acceptable ones. Labels that a list repeats
+    are votes. None is an abstention in `hyp`, and leaves the example unscored in `ref`. So does
+    `ignore_index`, which by default is -100 beside probabilities or logits.
     """
-    settings = _settings(options, _FOR_FILES + _FOR_TAGS, "score_sets")
-    _check_indexes(hyp, ref)
-    return _score(*set_contents(hyp, ref, classes, settings), settings)
+    how = ValueOptions.of(classes, logits=logits, ignore_index=ignore_index)
+    return _score("sets", hyp, ref, how, options)
 
 
-def _settings(options: Mapping[str, Any], senseless: Sequence[str], function: str) -> Options:
+def _score(kind: str, hyp: Any, ref: Any, how: ValueOptions, options: Mapping[str, Any]) -> Result:
     settings = make_options(Options, options)
-    for name in senseless:
-        if getattr(settings, name) is not None:
-            raise OptionError(f"{name} has no meaning for {function}; leave it out")
-    return settings
-
-
-def _check_indexes(hyp: Any, ref: Any) -> None:
-    """Examples are paired by position, which pandas users would not expect of a shuffled side."""
-    indexes = [side.index for side in (hyp, ref) if hasattr(side, "iloc")]
-    if len(indexes) == 2 and not indexes[0].equals(indexes[1]):
-        own, other = map(set, indexes)
-        if own == other and len(hyp) == len(ref):
-            raise InputError(
-                "hyp and ref have one index in two orders; sort them alike, or give lists"
-            )
-
-
-def _score(hyp: Contents, ref: Contents, settings: Options) -> Result:
-    unused = settings.unused_entries()
-    hyp, ref = (replace(own, unused_entries=unused) for own in (hyp, ref))
-    totals = collect(Pipeline("", Side([hyp]), Side([ref]), settings))
+    own, wanted = read_values(kind, {"hyp": hyp}, ref, how, settings)
+    totals = collect(Pipeline("", Side([own]), Side([wanted]), settings))
     return summarise(totals, {}, settings, settings.signature())

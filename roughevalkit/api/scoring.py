@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
 from functools import partial
-from typing import Unpack
+from typing import Any, Unpack
 
-from roughevalkit.api.keywords import ScoringKeywords
+from roughevalkit.api.keywords import ScoringKeywords, ValueKeywords
 from roughevalkit.errors import check_choice
 from roughevalkit.explanations.explanation import Explanation, explain_files
+from roughevalkit.inputs.in_memory import take_inputs
 from roughevalkit.inputs.loading import Input, layer_names, make_options, signature
 from roughevalkit.inputs.pairing import Pair, pair_up, several
 from roughevalkit.inputs.projects import with_projects_opened
@@ -75,22 +76,25 @@ def score(
 
 
 def explain(
-    hyp: Input,
-    ref: Input | None = None,
+    hyp: Any,
+    ref: Any = None,
     *,
     alt_hyp: Input | Sequence[Input] = (),
     alt_ref: Input | Sequence[Input] = (),
     layers: str | Sequence[str] = (),
     measure: str = "f",
-    **options: Unpack[ScoringKeywords],
+    **options: Unpack[ValueKeywords],
 ) -> Explanation:
     """Say what lies behind the scores, item by item and choice by choice.
 
     Takes the inputs and options of `score`. The picks are those that reach the bounds of
     `measure`. `layers` limits the explanation to some layers.
+
+    `hyp` and `ref` may be values too, with the options of `score_tags`, `score_sets` or
+    `score_spans`. `read_as` says which, where their shape does not.
     """
-    settings = make_options(Options, options)
-    log = Log()
+    taken = take_inputs({"hyp": hyp}, ref, options, [*several(alt_hyp), *several(alt_ref)])
+    hyp, ref, settings, log = taken.hyps["hyp"], taken.ref, taken.options, Log()
     hyps, refs = _sides([hyp, *several(alt_hyp)], [ref, *several(alt_ref)], log)
     pairs = survey(pair_up(hyps, refs, settings, log), settings)
     files = (Pipeline(pair.name, *pair.load(settings), settings) for pair in pairs)

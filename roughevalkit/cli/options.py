@@ -111,6 +111,7 @@ def reading_options_for(formats: Sequence[str]) -> Decorator:
         click.option(
             "--separator", metavar="SIGN", help="What stands between a cell's tags or labels."
         ),
+        click.option("--weighted", is_flag=True, help="Read cells such as B-PER:0.9|O:0.1."),
         click.option(
             "--wide", is_flag=True, help="A table has a row per item and a column per annotator."
         ),

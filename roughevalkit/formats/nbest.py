@@ -26,11 +26,9 @@ from roughevalkit.arrays import (
 )
 from roughevalkit.errors import InputError
 from roughevalkit.files.numbers import parse_number
-from roughevalkit.limits import MOST_ALTERNATIVES
+from roughevalkit.limits import LEAST_WEIGHT, MOST_ALTERNATIVES
 from roughevalkit.problems import Log, quote
 
-# An entry of a list stays possible, however unlikely it is.
-_LEAST_WEIGHT = 1e-300
 _SCORE = re.compile(
     r"(log[_.-]?)?(weight|score|p|prob|proba|probability|lik|likelihood)|conf|confidence|cost|nll|rank",
     re.IGNORECASE,
@@ -148,7 +146,7 @@ class Lists:
         )
         logprob = np.nan_to_num(logprob)
         relative = np.exp(logprob - largest(self.sentence, logprob, sentences)[self.sentence])
-        return np.where(by_logprob, np.maximum(relative, _LEAST_WEIGHT), weight)
+        return np.where(by_logprob, np.maximum(relative, LEAST_WEIGHT), weight)
 
     def moved(self, spans: Spans, entry: Ints) -> Spans:
         """From positions in the entries as written to positions in the text."""
@@ -176,7 +174,7 @@ class Lists:
         alternative = joined([layer.alternative[plain], len(known) + ways.alternative])
         lists = Alternatives(
             self.sentence[entry],
-            np.maximum(self._weight[entry] * ways.weight, _LEAST_WEIGHT),
+            np.maximum(self._weight[entry] * ways.weight, LEAST_WEIGHT),
             Codes.constant(LIST_CHOICE, len(entry)),
             Codes(self.rank[entry], [str(n + 1) for n in range(self.rank.max() + 1)]),
         )

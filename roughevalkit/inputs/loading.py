@@ -39,7 +39,8 @@ def original(given: object) -> Source | pd.DataFrame:
         return cast("Source | pd.DataFrame", given)
     hint = "give a path, a DataFrame, or what `read` returns"
     if isinstance(given, list):
-        hint += "; `score_tags`, `score_spans` and `score_sets` take lists"
+        hint += "; `score_tags`, `score_spans` and `score_sets` take lists, and so do "
+        hint += "`explain` and `campaign` if the reference is one too"
     raise OptionError(f"cannot read a {type(given).__name__}; {hint}")
 
 

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import replace
+from itertools import repeat
 from numbers import Integral
 from typing import Any
 
@@ -23,7 +25,6 @@ from roughevalkit.limits import LONGEST_LINE
 from roughevalkit.options import ReadOptions
 from roughevalkit.problems import Log
 
-_SIDES = ("hyp", "ref")
 _NO_LETTER = "·"
 """Fills a text that neither side gives. Each is a word, so offsets may count words as well."""
 
@@ -40,26 +41,27 @@ def naming_the_record() -> Iterator[None]:
         raise InputError(f"{record}: {message}", fault.source) from None
 
 
-def span_contents(hyp: Any, ref: Any, options: ReadOptions) -> tuple[Contents, Contents]:
-    sides = _records("hyp", hyp), _records("ref", ref)
-    unknown = _lend_texts(*sides)
-    logs, exports = (Log(), Log()), []
-    for source, values, log in zip(_SIDES, sides, logs, strict=True):
+def span_contents(hyps: Mapping[str, Any], ref: Any, options: ReadOptions) -> list[Contents]:
+    """The contents of each hypothesis, and then those of the reference."""
+    sides = {source: _records(source, given) for source, given in {**hyps, "ref": ref}.items()}
+    unknown = _lend_texts(sides)
+    logs, exports = [Log() for _ in sides], []
+    for (source, values), log in zip(sides.items(), logs, strict=True):
         records = [Record(number, value) for number, value in enumerate(values, 1)]
         reading = reading_of(source, records, options, log)
         exports.append(reading.export(reading.survey))
     _fill_texts(exports, unknown)
-    own, other = map(contents_of, _SIDES, exports, (options, options), logs)
+    found = list(map(contents_of, sides, exports, repeat(options), logs))
     for log in logs:
         log.stop_on_error()
-    return own, other
+    return [replace(own, unused_entries=options.unused_entries()) for own in found]
 
 
 def _records(source: str, given: Any) -> list[Any]:
     if is_pandas(given, "DataFrame"):
         rows = given.to_dict("records")
         given = [{key: own for key, own in row.items() if not is_gap(own)} for row in rows]
-    is_one = isinstance(given, str | bytes | Mapping) or _is_doc(given)
+    is_one = isinstance(given, str | bytes | Mapping) or is_doc(given)
     if is_one or not (hasattr(given, "__iter__") or hasattr(given, "__getitem__")):
         message = f"is a {type(given).__name__}; give a list of documents, or a path to `score`"
         raise InputError(message, source)
@@ -73,13 +75,13 @@ def _records(source: str, given: Any) -> list[Any]:
     return [drafts.as_object(value) if is_list(value) else value for value in found]
 
 
-def _is_doc(value: Any) -> bool:
+def is_doc(value: Any) -> bool:
     return all(hasattr(value, name) for name in ("text", "ents", "spans", "cats"))
 
 
 def _plain(value: Any) -> Any:
     """A record as JSON would hold it."""
-    if _is_doc(value):
+    if is_doc(value):
         # `Doc.to_json` would write out every token too.
         record = {"text": value.text, "cats": dict(value.cats)}
         record["spans"] = {name: list(map(_of_spacy, own)) for name, own in value.spans.items()}
@@ -106,33 +108,36 @@ def _lacks_text(record: Any) -> bool:
     return isinstance(record, Mapping) and not (drafts.has_text(record) or is_task(record))
 
 
-def _lend_texts(hyp: list[Any], ref: list[Any]) -> set[int]:
-    """Gives a text to the records that lack one. Returns the numbers of those that both lack."""
-    sides, unknown = (hyp, ref), set[int]()
-    needy = [name for name, own in zip(_SIDES, sides, strict=True) if any(map(_needs_text, own))]
+def _lend_texts(sides: Mapping[str, list[Any]]) -> set[int]:
+    """Gives a text to the records that lack one. Returns the numbers of those that all lack."""
+    ref, unknown = sides["ref"], set[int]()
+    needy = [name for name, own in sides.items() if any(map(_needs_text, own))]
     if not needy:
         return unknown
-    if len(hyp) != len(ref):
-        sizes = f"hyp has {len(hyp)} documents and ref has {len(ref)}"
-        message = f"has no texts, so documents pair by position, but {sizes}; give the same ones"
-        raise InputError(message, needy[0])
-    for at, pair in enumerate(zip(hyp, ref, strict=True)):
-        if not all(isinstance(own, Mapping) for own in pair) or not any(map(_needs_text, pair)):
+    for name, own in sides.items():
+        if len(own) != len(ref):
+            sizes = f"{name} has {len(own)} documents and ref has {len(ref)}"
+            message = f"documents with no text pair by position, but {sizes}; give the same ones"
+            raise InputError(message, name)
+    for at, records in enumerate(zip(*sides.values(), strict=True)):
+        if not all(isinstance(x, Mapping) for x in records) or not any(map(_needs_text, records)):
             continue
-        ids = [own["id"] for own in pair if own.get("id") is not None]
-        if len(set(map(str, ids))) > 1:
+        named = zip(sides, records, strict=True)
+        ids = {name: own["id"] for name, own in named if own.get("id") is not None}
+        shared = ids.get("ref", next(iter(ids.values()), at + 1))
+        for name in (name for name, own in ids.items() if str(own) != str(shared)):
             message = "has another `id` than that of ref, and no text; give both in one order"
-            raise InputError(message, "hyp", at + 1)
-        lender = next((own for own in pair if not _lacks_text(own)), None)
+            raise InputError(message, name, at + 1)
+        lender = next((own for own in records[::-1] if not _lacks_text(own)), None)
         if lender is None:
             unknown.add(at + 1)
         elif is_task(lender):
             message = "has no text, and a Label Studio task lends none; add its `text`"
             raise InputError(message, needy[0], at + 1)
         text = "" if lender is None else drafts.text_of(lender)
-        for side, own in zip(sides, pair, strict=True):
+        for side, own in zip(sides.values(), records, strict=True):
             lent = {"text": text} if _lacks_text(own) else {}
-            side[at] = {**own, **lent, "id": ids[0] if ids else at + 1}
+            side[at] = {**own, **lent, "id": shared}
     return unknown
 
 

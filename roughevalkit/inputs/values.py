@@ -8,9 +8,14 @@ from numbers import Real
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from roughevalkit.annotations.codes import nfc
 from roughevalkit.errors import InputError
+
+UNUSED_ORDER = (
+    "the order of a list is not used; give ranked=True if its best label comes first, or else a set"
+)
 
 
 def label_text(value: Any) -> str | None:
@@ -40,12 +45,28 @@ def members(value: Any) -> Iterable[Any]:
     return value if isinstance(value, Mapping | Set | list | tuple) else [value]
 
 
+def as_numbers(value: Any) -> NDArray[Any] | None:
+    """An array or a tensor of numbers as a numpy array. None for anything else, even a list."""
+    if not hasattr(value, "__array__") or isinstance(value, np.ma.MaskedArray):
+        return None
+    if hasattr(value, "detach"):
+        # numpy takes no tensor that has a gradient, is on a GPU, or is of the type bfloat16.
+        value = value.detach().cpu()
+        value = value.float() if "bfloat" in str(value.dtype) else value
+    found = np.asarray(value)
+    if "bfloat" in str(found.dtype):
+        return found.astype(np.float32)
+    return found if found.dtype.kind in "biuf" else None
+
+
 def in_order(values: Any) -> list[Any] | None:
     """The members of a list, an array, a tensor or an iterator. None for anything else."""
     if hasattr(values, "columns"):
         values = values.to_numpy()
     if hasattr(values, "toarray"):
         values = values.toarray()
+    if hasattr(values, "__array__") and not hasattr(values, "tolist"):
+        values = np.asarray(values)
     if hasattr(values, "tolist"):
         values = values.tolist()
     if isinstance(values, str | bytes | Set | Mapping) or not isinstance(values, Iterable):
@@ -53,19 +74,24 @@ def in_order(values: Any) -> list[Any] | None:
     return list(values)
 
 
-def both_in_order(hyp: Any, ref: Any, unit: str) -> tuple[list[Any], list[Any]]:
-    """The two sides as lists of one length, with one member per sentence or example."""
-    sides = []
-    for name, given in (("hyp", hyp), ("ref", ref)):
-        if (listed := in_order(given)) is None:
-            raise InputError(f"is a {type(given).__name__}; give a list of {unit}s", name)
-        sides.append(listed)
-    if len(sides[0]) != len(sides[1]):
-        sizes = f"has {len(sides[0])} {unit}s, but ref has {len(sides[1])}"
-        raise InputError(f"{sizes}; give the same {unit}s on both sides", "hyp")
-    if not sides[0]:
+def listed(source: str, given: Any, unit: str) -> list[Any]:
+    """A side as a list, with one member per sentence or example."""
+    if (found := in_order(given)) is None:
+        raise InputError(f"is a {type(given).__name__}; give a list of {unit}s", source)
+    return found
+
+
+def check_sizes(source: str, size: int, wanted: int, unit: str) -> None:
+    """`wanted` counts the reference's sentences or examples."""
+    if size != wanted:
+        sizes = f"has {size} {unit}s, but ref has {wanted}"
+        raise InputError(f"{sizes}; give the same {unit}s on both sides", source)
+    if not wanted:
         raise InputError(f"has no {unit}; give at least one", "ref")
-    return sides[0], sides[1]
+
+
+def numbered(unit: str, index: int) -> str:
+    return f"{unit} {index + 1} (index {index})"
 
 
 def shown(value: Any) -> str:

@@ -18,7 +18,7 @@ class Columns(Format):
     names = ("columns",)
     family = "columns"
     extensions = (".conll", ".bio", ".iob", ".iob2", ".txt")
-    own_options = ("column", "strict", "separator", "notation")
+    own_options = ("column", "strict", "separator", "notation", "weighted")
     # A file has both only where the last column gives `tag`.
     default_layers = ("tag", "span")
     pairs_by_position = True
@@ -62,6 +62,7 @@ class Columns(Format):
         from roughevalkit.formats.columns.tokenless import lend_tokens
 
         tagged.warn_of_unscored_differences(files, log)
+        tagged.warn_of_no_weights(files, log)
         return lend_tokens(tagged.with_a_shared_layer(files))
 
     def marks_held(self, name: str, layer: str) -> Literal["weights", "choices", "nothing"]:

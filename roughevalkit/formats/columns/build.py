@@ -13,6 +13,7 @@ from roughevalkit.formats.columns.column import Column
 from roughevalkit.formats.columns.grid import Grid
 from roughevalkit.formats.columns.layers import Layers, tag_layers
 from roughevalkit.formats.columns.layout import Layout
+from roughevalkit.formats.columns.offers import offers_in_cells
 from roughevalkit.formats.columns.survey import Survey
 from roughevalkit.formats.columns.tagged import Tagged, Unscored
 from roughevalkit.formats.columns.tokenless import blank_text
@@ -174,6 +175,7 @@ class File:
                 side,
                 about,
             )
+            column = offers_in_cells(column, notation, self._options)
             own, as_plain = tag_layers(column, notation, self._options)
             layers |= {name: self._folded(layer) for name, layer in own.items()}
             if len(numbers) == 1:
@@ -188,6 +190,8 @@ class File:
             inventory={"tokens": len(lists.text.tokens)},
             layout=self.layout.facts(numbers),
             as_plain_tags=spare,
+            lacks_weights=self._options.weighted
+            and not any(self.layout.scored[number].is_weighted for number in numbers),
         )
 
     def _folded(self, layer: Layer) -> Layer:

@@ -136,4 +136,5 @@ class Layout:
             notation = self.scored[column]
             found[f"{notation.layer}_column"] = column
             found |= notation.facts() if notation.name != "plain" else {}
+            found |= {"cells": "weighted"} if notation.is_weighted else {}
         return found

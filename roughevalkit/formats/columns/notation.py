@@ -9,6 +9,7 @@ from roughevalkit.formats.columns.cells import SpanCell, bracket_cell, span_cell
 from roughevalkit.formats.columns.column import Written
 from roughevalkit.formats.columns.schemes import SCHEMES, Cell, Scheme, Tag, likeliest_scheme
 from roughevalkit.formats.columns.survey import ColumnSurvey
+from roughevalkit.formats.columns.weights import weighted_cell
 from roughevalkit.options import ReadOptions
 
 _FEW = 0.1
@@ -25,6 +26,7 @@ class Notation:
     """False for spans whose tags are only bare signs, such as O, which may be plain tags too."""
     outside: str | None = None
     """For plain tags: one such as O that is so common that the others may be the types of spans."""
+    is_weighted: bool = False
 
     @property
     def layer(self) -> str:
@@ -32,6 +34,8 @@ class Notation:
 
     def fits(self, cell: Written, options: ReadOptions) -> bool:
         """Whether a cell is a span tag in this notation."""
+        if options.weighted and (weighted := weighted_cell(cell, options.separator)):
+            cell = weighted.top
         if self.name == "brackets":
             return bool(bracket_cell(cell, options))
         return span_cell(cell, self.name, options).is_sound
@@ -46,6 +50,10 @@ def notation_of(column: ColumnSurvey, options: ReadOptions, name: str | None = N
     """The notation called `name`, or else the one that the cells show."""
     # A tag that is offered, but never on top, is evidence too.
     column = replace(column, cells=column.cells | Counter[Written](sorted(column.offered)))
+    return replace(_notation_of(column, options, name), is_weighted=bool(column.offered))
+
+
+def _notation_of(column: ColumnSurvey, options: ReadOptions, name: str | None) -> Notation:
     seen = _recognised(column.cells, options)
     # Under `io`, a file with tags such as B-PER keeps them, so that it can face one without.
     if name is None or (name == "io" and seen != "plain" and _has_types(column, seen, options)):

@@ -7,8 +7,8 @@ import re
 import numpy as np
 
 from roughevalkit.annotations import CERTAIN, Alternatives, Codes, Layer, Spans
-from roughevalkit.arrays import filled, ints, offsets, owners, ranges
-from roughevalkit.formats.columns.column import Column, Written
+from roughevalkit.arrays import count, filled, ints, offsets, owners, ranges
+from roughevalkit.formats.columns.column import Column, Offered, Written
 from roughevalkit.limits import MOST_ALTERNATIVES
 from roughevalkit.options import ReadOptions
 
@@ -16,37 +16,45 @@ _SPAN_LIKE = re.compile(r"[BI][-_:.].+|[bi][-_].+|.+[-_][BI]")
 
 
 def plain_layer(column: Column, options: ReadOptions) -> Layer:
+    offered = column.offered or _in_cells(column, options)
+    token = offered.token
+    sizes = count(token, len(column.codes))
+    message = f"cell has over {MOST_ALTERNATIVES:,} tags, the limit"
+    column.report("error", message, np.flatnonzero(sizes > MOST_ALTERNATIVES))
+    column.log.stop_on_error()
+    is_open = sizes[token] > 1
+    choice = owners(sizes[sizes > 1])
+    alternative = filled(len(token), CERTAIN)
+    alternative[is_open] = np.arange(len(choice))
+    known = Alternatives(choice, offered.weight[is_open])
+    label = offered.tag.map(options.renamed)
+    return column.layer(Spans(token, token + 1), label, alternative, known)
+
+
+def _in_cells(column: Column, options: ReadOptions) -> Offered:
     offered = [plain_tags(cell, options.separator) for cell in column.cells]
     column.report(
         "error",
         "a tag is blank; write one on each side of the separator",
         column.tokens_with(["" in tags for tags in offered]),
     )
-    column.report(
-        "error",
-        f"cell has over {MOST_ALTERNATIVES:,} tags, the limit",
-        column.tokens_with([len(tags) > MOST_ALTERNATIVES for tags in offered]),
-    )
-    column.log.stop_on_error()
     per_cell = ints([len(tags) for tags in offered])
     sizes = per_cell[column.codes]
-    token = owners(sizes)
-    labels = Codes.of(tag for tags in offered for tag in tags).map(options.renamed)
+    labels = Codes.of(tag for tags in offered for tag in tags)
     label = labels.take(ranges(offsets(per_cell)[column.codes], sizes))
-    is_open = sizes[token] > 1
-    choice = owners(sizes[sizes > 1])
-    alternative = filled(len(token), CERTAIN)
-    alternative[is_open] = np.arange(len(choice))
-    known = Alternatives(choice, np.ones(len(choice)))
-    return column.layer(Spans(token, token + 1), label, alternative, known)
+    return Offered(owners(sizes), label, np.ones(len(label)))
 
 
 def plain_tags(cell: Written, separator: str | None) -> tuple[str, ...]:
+    return tuple(sorted(tags_in_order(cell, separator)))
+
+
+def tags_in_order(cell: Written, separator: str | None) -> list[str]:
     if isinstance(cell, tuple):
-        return cell
+        return list(cell)
     # The separator alone is a tag, as the comma is in the Penn tagset.
     parts = cell.split(separator) if separator and cell != separator else [cell]
-    return tuple(sorted({part.strip() for part in parts}))
+    return list(dict.fromkeys(part.strip() for part in parts))
 
 
 def warn_of_doubtful_tags(column: Column, outside: str | None) -> None:

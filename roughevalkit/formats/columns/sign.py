@@ -10,6 +10,8 @@ import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 
+from roughevalkit.formats.columns.weights import weighted_cell
+
 BOUNDARIES = ("-DOCSTART-", "-X-")
 # A token may be `#`, `#tag` or `#a=b`, so a comment needs a space or a key that is known.
 COMMENT = re.compile(
@@ -33,6 +35,7 @@ _STANDOFF = re.compile(r"T\d+\t\S+ \d+ \d+|[RENAM#]\d+\t\S+ \S*[TE]\d+|\*\t\S+ T
 _PROSE_WORD = re.compile(r"[^\W\d_][^\WA-Z\d_]+\W*")
 _DECIMAL = re.compile(r"[-+]?\d*[.,]\d+(e[-+]?\d+)?|[\d:.,-]{8,}")
 _WORD_WITH_TAG = re.compile(r"\S+[/_|][^\sa-z]+|\(\S+|\S+\)")
+_WEIGHTED = re.compile(r"(?<!\S)[^\s\d]\S*:[-+.\deEna]+(?!\S)")
 _CONLLU_WIDTH = 8
 
 _Rows = Sequence[Sequence[str]]
@@ -52,6 +55,7 @@ def looks_like_columns(head: bytes) -> bool:
     lines = [line for line in text.split("\n") if line.strip() and not COMMENT.match(line)]
     lines = [line for line in lines if line.split()[0] not in BOUNDARIES]
     lines = ([line for line in lines if line[0] != "#"] or lines)[:_LINES]
+    lines = list(map(_without_weights, lines))
     rows = [line.split() for line in lines]
     if (
         not rows
@@ -81,6 +85,11 @@ def looks_like_columns(head: bytes) -> bool:
         return False
     least = 0.8 if is_prose or len(rows) >= _ENOUGH_LINES else 0.5
     return usual >= least * len(rows) and _ends_in_tags([row for row in rows if len(row) == width])
+
+
+def _without_weights(line: str) -> str:
+    """Weighted cells all differ, and only their top tags look like a set of tags."""
+    return _WEIGHTED.sub(lambda x: own.top if (own := weighted_cell(x[0], None)) else x[0], line)
 
 
 def _most(rows: _Rows, test: Callable[[Sequence[str]], object]) -> bool:

@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import chain, compress
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from roughevalkit.arrays import Ints, count, marked, number_rows
 from roughevalkit.formats.columns.cells import span_cell
 from roughevalkit.formats.columns.column import Written
 from roughevalkit.formats.columns.grid import Grid
+from roughevalkit.formats.columns.weights import weighted_cell
 from roughevalkit.options import ReadOptions
 
 _CELLS_KEPT = 300
@@ -43,6 +45,14 @@ class ColumnSurvey:
         cls, codes: Ints, cells: Sequence[Written], opens: Ints, options: ReadOptions
     ) -> ColumnSurvey:
         """`opens` is the first token of each sentence."""
+        if options.weighted:
+            read = [weighted_cell(cell, options.separator) for cell in cells]
+            if any(read):
+                tops = [own.top if own else cell for own, cell in zip(read, cells, strict=True)]
+                top = Codes.of(tops).take(codes)  # type: ignore[arg-type]
+                bare = cls.of_tags(top.codes, top.values, opens, replace(options, weighted=False))
+                offered = (compress(own.tags, own.weights) for own in read if own)
+                return replace(bare, offered=frozenset(chain.from_iterable(offered)))
         uses = count(codes, len(cells))
         kept = np.argsort(-uses, kind="stable")[: min(_CELLS_KEPT, np.count_nonzero(uses))]
         common = Counter({cells[n]: int(uses[n]) for n in kept.tolist()})

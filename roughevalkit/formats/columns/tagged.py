@@ -31,6 +31,14 @@ class Tagged(Contents):
     as_plain_tags: Mapping[str, Layer] = field(default_factory=dict)
     """The layer `tag` of a file that was read as spans, but holds only bare letters such as O."""
     unscored: Unscored | None = None
+    lacks_weights: bool = False
+    """Whether `--weighted` found no weight in the file, or in its folder."""
+
+
+def warn_of_no_weights(files: list[Contents], log: Log) -> None:
+    if all(isinstance(file, Tagged) and file.lacks_weights for file in files):
+        message = "no cell has a weight, as in B-PER:0.9|O:0.1, so --weighted is not used"
+        log.warn(files[-1].source, message)
 
 
 def with_a_shared_layer(files: list[Contents]) -> list[Contents]:

@@ -8,7 +8,7 @@ import math
 import unicodedata
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, fields
-from numbers import Integral
+from numbers import Integral, Real
 from typing import Any, cast
 
 from roughevalkit.errors import OptionError, check_choice
@@ -26,6 +26,7 @@ CHOICES = {
     "notation": ("prefix", "suffix", "brackets", "io", "raw", "plain"),
 }
 SCHEME_NAMES = ("IOB1", "IOB2", "IOE1", "IOE2", "IOBES", "BILOU", "BMES")
+PRUNING = ("threshold", "top_k", "mass")
 _ALWAYS_SIGNED = ("match", "ref_alternatives", "arguments", "alpha")
 _SCHEME_SYNONYMS = {"BIO": "IOB2", "IOE": "IOE2", "BIOES": "IOBES", "BIOUL": "BILOU"}
 
@@ -204,6 +205,22 @@ class Options(ReadOptions):
             object.__setattr__(self, "universe", int(self.universe))
         if not all(0 < weight < math.inf for weight in self.alt_weights):
             raise OptionError("alt_weights must be positive numbers")
+        self._check_pruning()
+
+    def _check_pruning(self) -> None:
+        for name, kind, fits, wanted in (
+            ("threshold", float, lambda x: 0 <= x <= 1, "a share from 0 to 1, as in 0.05"),
+            ("top_k", int, lambda x: x >= 1 and x % 1 == 0, "a whole number from 1"),
+            ("mass", float, lambda x: 0 < x <= 1, "a share above 0 and up to 1, as in 0.9"),
+        ):
+            if (value := getattr(self, name)) is not None:
+                if isinstance(value, bool) or not isinstance(value, Real) or not fits(value):
+                    raise OptionError(f"{name} is {value!r}; give {wanted}")
+                object.__setattr__(self, name, kind(value))
+
+    @property
+    def prunes(self) -> bool:
+        return any(getattr(self, name) is not None for name in PRUNING)
 
     def file_weights(self, hyps: int, refs: int) -> tuple[tuple[float, ...], tuple[float, ...]]:
         """The weights of the hypothesis files and of the reference files."""

@@ -129,6 +129,24 @@ _unlabelled = click.option(
 _ignore = _repeatable("--ignore", metavar="COLUMN", text="Drop a table's column.")
 _absent = _choice("absent", "What a sentence with no row means in an annotator's table.")
 
+_pruning = _together(
+    click.option(
+        "--threshold",
+        type=float,
+        metavar="T",
+        help="Keep the alternatives of HYP with at least this share of their choice's weight.",
+    ),
+    click.option(
+        "--top-k", type=int, metavar="K", help="Keep each choice's K heaviest alternatives."
+    ),
+    click.option(
+        "--mass", type=float, metavar="M", help="Keep the fewest heaviest whose shares reach M."
+    ),
+    click.option(
+        "--ranked", is_flag=True, help="The order of HYP's alternatives is their ranking."
+    ),
+)
+
 comparing_options = _together(
     _choice("match", "How closely two spans must agree."),
     _unlabelled,
@@ -167,6 +185,7 @@ comparing_options = _together(
         metavar="W,W,...",
         help="A weight per file, the main file first.",
     ),
+    _pruning,
     reading_options,
 )
 """The fields of `Options`, the reading options among them, with `alt_ref`."""

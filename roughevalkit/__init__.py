@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from roughevalkit.api.reading import read, validate
     from roughevalkit.api.resolving import resolve
     from roughevalkit.api.scoring import explain, score
+    from roughevalkit.api.sweeping import sweep
     from roughevalkit.campaigns.campaign import (
         Campaign,
         Duel,
@@ -31,11 +32,12 @@ if TYPE_CHECKING:
     from roughevalkit.inputs.annotations import Annotations
     from roughevalkit.problems import Problem
     from roughevalkit.ranking.results import RankConsensus, RankScore
-    from roughevalkit.render.plots import campaign_figures, plot_triangle
+    from roughevalkit.render.plots import campaign_figures, plot_sweep, plot_triangle
     from roughevalkit.render.report import write_report
     from roughevalkit.resolving.result import Resolution
     from roughevalkit.scoring.inputs_read import InputRead
     from roughevalkit.scoring.result import AlphaTp, Counts, Decision, Range, Result, Scores
+    from roughevalkit.scoring.sweep_result import Sweep
 
 __all__ = [
     "AgreementResult",
@@ -64,6 +66,7 @@ __all__ = [
     "RoughEvalError",
     "SameTest",
     "Scores",
+    "Sweep",
     "SystemDetails",
     "WideChoice",
     "__version__",
@@ -71,6 +74,7 @@ __all__ = [
     "campaign",
     "campaign_figures",
     "explain",
+    "plot_sweep",
     "plot_triangle",
     "rank_consensus",
     "rank_score",
@@ -82,6 +86,7 @@ __all__ = [
     "score_sets",
     "score_spans",
     "score_tags",
+    "sweep",
     "validate",
     "write_report",
 ]
@@ -99,11 +104,13 @@ _HOMES = {
     "api.resolving": "resolve",
     "resolving.result": "Resolution",
     "api.scoring": "explain score",
+    "api.sweeping": "sweep",
+    "scoring.sweep_result": "Sweep",
     "campaigns.campaign": "Campaign Duel InputFile Member Nesting SystemDetails WideChoice",
     "campaigns.humans": "HumanBaseline ReferenceAgreement SameTest",
     "campaigns.settings": "CampaignSettings",
     "problems": "Problem",
-    "render.plots": "campaign_figures plot_triangle",
+    "render.plots": "campaign_figures plot_sweep plot_triangle",
     "render.report": "write_report",
     "explanations.explanation": "Explanation",
     "scoring.inputs_read": "InputRead",

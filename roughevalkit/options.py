@@ -208,15 +208,18 @@ class Options(ReadOptions):
         self._check_pruning()
 
     def _check_pruning(self) -> None:
-        for name, kind, fits, wanted in (
-            ("threshold", float, lambda x: 0 <= x <= 1, "a share from 0 to 1, as in 0.05"),
-            ("top_k", int, lambda x: x >= 1 and x % 1 == 0, "a whole number from 1"),
-            ("mass", float, lambda x: 0 < x <= 1, "a share above 0 and up to 1, as in 0.9"),
-        ):
-            if (value := getattr(self, name)) is not None:
-                if isinstance(value, bool) or not isinstance(value, Real) or not fits(value):
-                    raise OptionError(f"{name} is {value!r}; give {wanted}")
-                object.__setattr__(self, name, kind(value))
+        for name in (name for name in PRUNING if getattr(self, name) is not None):
+            given = getattr(self, name)
+            is_number = isinstance(given, Real) and not isinstance(given, bool)
+            value = float(given) if is_number else math.nan
+            fits, wanted = {
+                "threshold": (0 <= value <= 1, "a share from 0 to 1, as in 0.05"),
+                "top_k": (value >= 1 and value.is_integer(), "a whole number from 1"),
+                "mass": (0 < value <= 1, "a share above 0 and up to 1, as in 0.9"),
+            }[name]
+            if not fits:
+                raise OptionError(f"{name} is {given!r}; give {wanted}")
+            object.__setattr__(self, name, int(value) if name == "top_k" else value)
 
     @property
     def prunes(self) -> bool:

@@ -56,6 +56,10 @@ class Contents:
     """The columns of a table that were left out when it was read."""
     seen_by_rows: bool = False
     """Whether `seen` only tells where an annotator has rows, so that `--absent` has a say."""
+    is_ranked: bool = False
+    """Whether it was read with `ranked`, which then holds wherever it is the hypothesis."""
+    has_plain_lists: bool = False
+    """Whether some alternatives came as a Python list with no weights, in an order of its own."""
 
     raters: Raters | None = None
     """Where the file holds the work of several annotators, or names its one."""

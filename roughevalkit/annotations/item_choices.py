@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -23,6 +23,7 @@ from roughevalkit.arrays import (
     number_sequences,
     owners,
     rank_in_group,
+    smallest,
     sort_rows,
 )
 
@@ -48,6 +49,9 @@ class ItemChoices:
     weight: Floats
     origin: Ints
     """By alternative: its choice, its weight, and its number before equal ones were fused."""
+    top_weight: Floats | None = None
+    """Under `--ranked`, what `top` goes by in place of `weight`. It is 0 for an alternative that
+    is not put first, and adds up where alternatives are fused."""
 
     @classmethod
     def certain(cls, items: Ints) -> ItemChoices:
@@ -97,10 +101,25 @@ class ItemChoices:
         weight = _scaled(self.weight, self.choice, self.choices)
         return weight / add_up_steadily(self.choice, weight, self.choices)[self.choice]
 
+    @property
+    def is_ranked(self) -> bool:
+        return self.top_weight is not None
+
+    def places(self) -> Ints:
+        """By alternative, how many of its choice were written before it."""
+        order = np.argsort(self.origin, kind="stable")
+        return rank_in_group(self.choice[order])[np.argsort(order)]
+
+    def ranked(self) -> ItemChoices:
+        """With the first written alternative of each choice as its top."""
+        is_first = self.origin == smallest(self.choice, self.origin, self.choices)[self.choice]
+        return replace(self, top_weight=is_first.astype(np.float64))
+
     def is_top(self) -> Mask:
-        """By alternative: whether none of its choice is heavier."""
-        heaviest = largest(self.choice, self.weight, self.choices)[self.choice]
-        is_top: Mask = self.weight >= heaviest * (1 - TIE)
+        """By alternative: whether none of its choice is heavier, or ranked before it."""
+        weight = self.weight if self.top_weight is None else self.top_weight
+        heaviest = largest(self.choice, weight, self.choices)[self.choice]
+        is_top: Mask = weight >= heaviest * (1 - TIE)
         return is_top
 
     def top_chances(self) -> Floats:
@@ -117,7 +136,7 @@ class ItemChoices:
 
     def voted(self) -> ItemChoices:
         """With only each choice's heaviest alternatives. What those share becomes decided."""
-        return self._keeping(self.is_top()).simplified()
+        return self.keeping(self.is_top()).simplified()
 
     def simplified(self) -> ItemChoices:
         """Fuse equal alternatives, and move what a choice's alternatives share to `decided`.
@@ -153,6 +172,7 @@ class ItemChoices:
             (np.cumsum(choice_sizes > 1) - 1)[choice[is_open]],
             weight[is_open],
             self.origin[first[is_open]],
+            self._fused_top_weight(fused, is_open),
         )
 
     def _simplified_singles(self) -> ItemChoices:
@@ -168,15 +188,23 @@ class ItemChoices:
         )
         content, choice, decided = content[first], self.choice[first], self.decided
         choice_sizes = count(choice, self.choices)
+        is_open: Mask | slice = slice(None)
         if choice_sizes.min() < 2:
             is_open = choice_sizes[choice] > 1
             decided = joined([decided, content[~is_open & (content >= 0)]])
             content, weight, first = content[is_open], weight[is_open], first[is_open]
             choice = owners(choice_sizes[choice_sizes > 1])
         alternative = np.flatnonzero(content >= 0)
+        origin, top_weight = self.origin[first], self._fused_top_weight(fused, is_open)
         return ItemChoices(
-            decided, content[alternative], alternative, choice, weight, self.origin[first]
+            decided, content[alternative], alternative, choice, weight, origin, top_weight
         )
+
+    def _fused_top_weight(self, fused: Ints, kept: Mask | slice) -> Floats | None:
+        if self.top_weight is None:
+            return None
+        scaled = _scaled(self.top_weight, self.choice, self.choices)
+        return add_up_steadily(fused, scaled, int(fused.max()) + 1)[kept]
 
     def split_by(self, part: Ints) -> ItemChoices:
         """Make of each choice one choice for each part, such as a label, that it has items in.
@@ -194,26 +222,30 @@ class ItemChoices:
         if len(old_choice) == self.choices:
             return self
         # The alternatives that have nothing in a part become one empty alternative.
-        weight = _scaled(self.weight, self.choice, self.choices)
         lacking = np.flatnonzero(count(choice, 0) < count(self.choice, 0)[old_choice])
-        rest = (
-            add_up_steadily(self.choice, weight, self.choices)[old_choice]
-            - add_up_steadily(choice, weight[old], len(old_choice))
-        )[lacking]
+
+        def shared_out(weight: Floats) -> Floats:
+            rest = (
+                add_up_steadily(self.choice, weight, self.choices)[old_choice]
+                - add_up_steadily(choice, weight[old], len(old_choice))
+            )[lacking]
+            return np.concatenate([weight[old], np.maximum(rest, 0)])
+
         return ItemChoices(
             self.decided,
             self.item,
             alternative,
             joined([choice, lacking]),
-            np.concatenate([weight[old], np.maximum(rest, 0)]),
+            shared_out(_scaled(self.weight, self.choice, self.choices)),
             joined([self.origin[old], filled(len(lacking), -1)]),
+            shared_out(self.top_chances()) if self.is_ranked else None,
         ).simplified()
 
     def without(self, dropped: Mask) -> ItemChoices:
         """The side without some of its choices."""
-        return self._keeping(~dropped[self.choice])
+        return self.keeping(~dropped[self.choice])
 
-    def _keeping(self, kept: Mask) -> ItemChoices:
+    def keeping(self, kept: Mask) -> ItemChoices:
         """With only some of the alternatives."""
         rows = kept[self.alternative]
         return ItemChoices(
@@ -223,6 +255,18 @@ class ItemChoices:
             dense(self.choice[kept])[0],
             self.weight[kept],
             self.origin[kept],
+            None if self.top_weight is None else self.top_weight[kept],
+        )
+
+    def reordered(self, order: Ints) -> ItemChoices:
+        """With the alternatives in another order. Where some fuse, the first gives the origin."""
+        return replace(
+            self,
+            alternative=np.argsort(order)[self.alternative],
+            choice=self.choice[order],
+            weight=self.weight[order],
+            origin=self.origin[order],
+            top_weight=None if self.top_weight is None else self.top_weight[order],
         )
 
 

@@ -12,7 +12,16 @@ from numpy.typing import NDArray
 
 from roughevalkit.annotations.codes import Codes
 from roughevalkit.annotations.spans import UNPLACED, Spans
-from roughevalkit.arrays import Floats, Ints, Mask, filled, joined, marked, rank_in_group
+from roughevalkit.arrays import (
+    Floats,
+    Ints,
+    Mask,
+    filled,
+    joined,
+    marked,
+    number_rows,
+    rank_in_group,
+)
 
 CERTAIN = -1
 """The alternative of an item that is in no choice."""
@@ -50,6 +59,30 @@ class Alternatives:
     @cached_property
     def _rank(self) -> Ints:
         return rank_in_group(self.choice)
+
+    @cached_property
+    def has_lists(self) -> bool:
+        return self.choice_names is not None and LIST_CHOICE in self.choice_names.values
+
+    def in_list(self, rows: Ints) -> Mask:
+        """For some alternatives, whether their choice is an n-best list."""
+        if self.choice_names is None or not self.has_lists:
+            return np.zeros(len(rows), dtype=bool)
+        return self.choice_names.take(rows).equals(LIST_CHOICE)
+
+    def entries(self, rows: Ints) -> tuple[Ints, Ints, Ints, Floats]:
+        """The positions in `rows` that belong to n-best lists, and the entry of each. Then, by
+        entry, its first position and its weight.
+
+        An entry with choices of its own is several alternatives of one name.
+        """
+        listed = np.flatnonzero(self.in_list(rows))
+        own = name = rows[listed]
+        if self.names is not None:
+            names = self.names.take(own)
+            name = np.where(names.equals(""), -1 - own, names.codes)
+        entry, first = number_rows(self.choice[own], name)
+        return listed, entry, listed[first], np.bincount(entry, self.weight[own]).astype(float)
 
     def named(self, rows: Ints) -> tuple[list[str], list[str]]:
         """The names of some alternatives' choices, and their own. A blank one is numbered."""

@@ -8,16 +8,23 @@ from roughevalkit.annotations.contents import Contents
 from roughevalkit.annotations.item_choices import ItemChoices
 from roughevalkit.annotations.layer import CERTAIN, Layer
 from roughevalkit.annotations.text import Sentences
-from roughevalkit.arrays import Ints, count, marked, number_rows
+from roughevalkit.arrays import Ints, Mask, count, marked, number_rows
 from roughevalkit.problems import Log, quote
 
 
 def item_choices(
-    layer: Layer, item: Ints, source: str, name: str, log: Log, sentences: Sentences | None = None
+    layer: Layer,
+    item: Ints,
+    source: str,
+    name: str,
+    log: Log,
+    sentences: Sentences | None = None,
+    kept: Mask | None = None,
 ) -> ItemChoices:
     """`item` numbers the rows so that equal ones share a number.
 
     With `sentences`, a warning names the sentence too, since an export may be all on one line.
+    With `kept`, only those alternatives are taken.
     """
     alternative, known = layer.alternative, layer.alternatives
     if count(item, 1).max() > 1:
@@ -35,9 +42,10 @@ def item_choices(
         return ItemChoices.certain(item)
     is_open = alternative != CERTAIN
     origin = np.arange(len(known)) if known.row is None else known.row
-    return ItemChoices(
+    own = ItemChoices(
         item[~is_open], item[is_open], alternative[is_open], known.choice, known.weight, origin
-    ).simplified()
+    )
+    return (own if kept is None else own.keeping(kept)).simplified()
 
 
 def warn_of_repeats(contents: Contents, log: Log) -> None:

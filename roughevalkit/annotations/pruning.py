@@ -12,7 +12,7 @@ from roughevalkit.options import Options
 def kept(choice: Ints, weight: Floats, options: Options, rank: Ints | None = None) -> Mask:
     """By alternative. The heaviest always stay, and ties stay together.
 
-    With `rank`, the lowest comes first whatever its weight, and nothing ties.
+    With `rank`, the lowest comes first whatever its weight, and only equal ranks tie.
     """
     if not len(choice):
         return np.zeros(0, dtype=bool)
@@ -20,7 +20,9 @@ def kept(choice: Ints, weight: Floats, options: Options, rank: Ints | None = Non
     share = weight / np.bincount(choice, weight)[choice]
     order = np.lexsort((-share if rank is None else rank, choice))
     share, opens, place = share[order], changes(choice[order]), np.arange(len(order))
-    is_lighter = np.append(True, share[1:] < share[:-1] * (1 - TIE)) | (rank is not None)
+    is_lighter = np.append(True, share[1:] < share[:-1] * (1 - TIE))
+    if rank is not None:
+        is_lighter = changes(rank[order])
     # Each alternative is judged as the first of those that it ties with.
     leader = np.maximum.accumulate(np.where(opens | is_lighter, place, 0))
     first = np.maximum.accumulate(np.where(opens, place, 0))
@@ -31,7 +33,8 @@ def kept(choice: Ints, weight: Floats, options: Options, rank: Ints | None = Non
         stays &= leader - first < options.top_k
     if options.mass is not None and options.mass < 1:
         stays &= _shares_before(share, place - first)[leader] < options.mass * (1 - TIE)
-    return (stays | (leader == first))[np.argsort(order)]
+    stays |= leader == first
+    return stays[np.argsort(order)]
 
 
 def _shares_before(share: Floats, rank: Ints) -> Floats:

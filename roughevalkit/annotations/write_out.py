@@ -45,4 +45,5 @@ def write_out(
         way_group,
         product_by(way, own.chances()[pick], len(way_group)),
         np.arange(len(way_group)),
+        product_by(way, own.top_chances()[pick], len(way_group)) if own.is_ranked else None,
     )

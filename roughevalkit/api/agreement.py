@@ -54,6 +54,8 @@ def agree(
     shown = chosen
     for one in given if isinstance(annotations, Mapping | list | tuple) else [given]:
         shown = options_for(one, shown)
+    if shown.ranked:
+        raise OptionError("ranked has no meaning for agree, which has no top pick; leave it out")
     signature = f"{shown.signature(always=['match'])}|{settings.signature()}"
     result = measure_agreement(batches, layer_names(layers), chosen, settings, signature, log)
     return _without_addresses(result)

@@ -54,6 +54,10 @@ def resolve(
     for name in _FOR_A_REFERENCE if pick == "top" else ():
         if getattr(chosen, name) != getattr(usual, name):
             raise OptionError(f"--{name} is for --pick best or worst; a vote compares exactly")
+    if chosen.prunes and pick == "top":
+        raise OptionError(
+            "--threshold, --top-k and --mass are for --pick best or worst, and not for a vote"
+        )
     refs = [*several(ref), *several(alt_ref)]
     label_map = options.get("label_map")
     return resolve_files(annotations, output, refs, decisions, settings, chosen, label_map)

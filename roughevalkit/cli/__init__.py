@@ -12,6 +12,7 @@ with ending_on_ctrl_c():
     from roughevalkit.cli.rank import rank
     from roughevalkit.cli.resolve import resolve
     from roughevalkit.cli.score import score
+    from roughevalkit.cli.sweep import sweep
     from roughevalkit.cli.validate import validate
     from roughevalkit.version import __version__
 
@@ -19,7 +20,7 @@ with ending_on_ctrl_c():
 @click.group(
     "roughevalkit",
     cls=CleanGroup,
-    commands=[score, explain, validate, rank, campaign, agree, resolve],
+    commands=[score, explain, validate, rank, campaign, agree, resolve, sweep],
     context_settings={
         "help_option_names": ["-h", "--help"],
         "max_content_width": 80,

@@ -55,7 +55,7 @@ def _input_format(names: Sequence[str]) -> Decorator:
     return click.option("--input-format", type=click.Choice(names), help=text)
 
 
-def _numbers(_ctx: click.Context, _param: click.Parameter, text: str | None) -> tuple[float, ...]:
+def number_list(_ctx: click.Context, _param: click.Parameter, text: str | None) -> tuple[float, ...]:
     try:
         return () if text is None else tuple(map(float, text.split(",")))
     except ValueError:
@@ -181,7 +181,7 @@ comparing_options = _together(
     _choice("alt_unit", "What one choice between files covers."),
     click.option(
         "--alt-weights",
-        callback=_numbers,
+        callback=number_list,
         metavar="W,W,...",
         help="A weight per file, the main file first.",
     ),

@@ -58,6 +58,12 @@ def show_warnings(warnings: Iterable[str]) -> None:
         say(f"warning: {warning}")
 
 
+def show_notes(notes: Iterable[str]) -> None:
+    """For an output format that has no place for them."""
+    for note in notes:
+        say(f"note: {note}")
+
+
 def say(message: str) -> None:
     """One line on standard error. If that is broken, the result must still get out."""
     if sys.stderr is not None:

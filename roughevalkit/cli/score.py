@@ -16,7 +16,7 @@ from roughevalkit.cli.options import (
     scoring_options,
     worker_options,
 )
-from roughevalkit.cli.output import draw, emit, show_warnings
+from roughevalkit.cli.output import draw, emit, show_notes, show_warnings
 from roughevalkit.cli.progress import progress_bars
 from roughevalkit.render.formats import FORMATS
 
@@ -66,6 +66,8 @@ def score(
     if FORMATS[output_format].part != "blocks":
         # Blocks say this in a note, for which JSON and CSV have no place.
         show_warnings(absent_breakdowns(result, by))
+    if output_format == "csv":
+        show_notes(result.notes)
     text = score_report(result, by).text(output_format)
     draw(lambda: roughevalkit.plot_triangle(result), plot)
     emit(text, output)

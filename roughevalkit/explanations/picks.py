@@ -142,7 +142,9 @@ class Picked:
 
 
 def _chosen(own: ItemChoices, outcome: Ints, pick: Ints, taken: Ints) -> Ints:
-    chosen = first_largest(own.choice, own.weight, own.choices)
+    chosen = (
+        own.top_picks() if own.is_ranked else first_largest(own.choice, own.weight, own.choices)
+    )
     pick = pick[np.isin(outcome, taken)]
     chosen[own.choice[pick]] = pick
     return chosen

@@ -80,7 +80,8 @@ def warn_of_idle_options(contents: Contents, options: ReadOptions, log: Log) -> 
 
 def _as_read(contents: Contents, options: ReadOptions, folder: Folder | None) -> Contents:
     name = folder.name if folder else None
-    return replace(contents, folder=name, unused_entries=options.unused_entries())
+    unused = options.unused_entries()
+    return replace(contents, folder=name, unused_entries=unused, is_ranked=options.ranked)
 
 
 def text_of(source: Source, options: ReadOptions, log: Log) -> bytes:

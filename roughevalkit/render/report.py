@@ -11,11 +11,12 @@ from roughevalkit.errors import OptionError
 from roughevalkit.explanations.explanation import Explanation
 from roughevalkit.files.output import write_file
 from roughevalkit.ranking.results import RankConsensus, RankScore
-from roughevalkit.render import agreement, campaign, explanation, ranking, resolution, scores
+from roughevalkit.render import agreement, campaign, explanation, ranking, resolution, scores, sweep
 from roughevalkit.render.formats import FORMATS, Report, format_of
 from roughevalkit.render.notebook import to_notebook
 from roughevalkit.resolving.result import Resolution
 from roughevalkit.scoring.result import Result
+from roughevalkit.scoring.sweep_result import Sweep
 
 
 @singledispatch
@@ -24,6 +25,7 @@ def report_of(found: object) -> Report:
 
 
 report_of.register(Result, scores.score_report)
+report_of.register(Sweep, sweep.sweep_report)
 report_of.register(Campaign, campaign.campaign_report)
 report_of.register(AgreementResult, agreement.agreement_report)
 report_of.register(Explanation, explanation.short_report)

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 
 from roughevalkit.render.blocks import Block, Paragraph, Table
 from roughevalkit.render.score_tables import ESTIMATE, OUTER
-from roughevalkit.scoring.result import Scores
+from roughevalkit.scoring.result import Scores, ScoreSettings
 
 NOTHING_TO_SCORE = "Neither side has any item, so there is nothing to score."
 LABELS_DO_NOT_ADD_UP = (
@@ -16,6 +16,10 @@ LABELS_DO_NOT_ADD_UP = (
 NO_LABELS_COMPARED = "No rows by label: --unlabelled does not compare labels."
 NO_ARGUMENT_ROWS = "No rows by arguments: only the relations of EASy and PASSAGE files have them."
 NO_FILE_ROWS = "No rows by file: this result holds none."
+NOT_EXACT = (
+    f"Some choices are too entangled to try every resolution. {OUTER} marks outer bounds: "
+    f"the true worst and best lie between them. {ESTIMATE} marks an estimate."
+)
 
 _REFERENCE = {
     "accept": "Each of its alternatives is accepted, and the closest one is scored against.",
@@ -28,14 +32,20 @@ def no_label_rows(layers: Iterable[str]) -> str:
     return f"No rows by label for {', '.join(layers)}: the set of labels is open, or there is none."
 
 
-def legend(layers: Mapping[str, Scores], ref_alternatives: str, ranges: bool) -> list[Block]:
+def top_meaning(settings: ScoreSettings) -> str:
+    if settings.ranked:
+        return "each choice takes its first alternative; files vote with theirs"
+    return "each choice takes its heaviest alternative; ties share equally"
+
+
+def legend(layers: Mapping[str, Scores], settings: ScoreSettings, ranges: bool) -> list[Block]:
     """Explains the tables of the ambiguous layers. `ranges`: a breakdown shows ranges too."""
     inexact = [name for name, layer in layers.items() if not layer.exact]
     bounds = "bounds" if inexact else "exact bounds"
     terms = [
         ["worst, best", f"{bounds} over all resolutions; not confidence intervals"],
         ["expected", "each choice is resolved by a random pick, by weight"],
-        ["top", "each choice takes its heaviest alternative; ties share equally"],
+        ["top", top_meaning(settings)],
         ["D", "decided items / (decided items + open choices)"],
         ["decided", "share of the pooled hypothesis items that no choice can remove"],
         ["right", "share of the decided items that match: their precision"],
@@ -47,13 +57,9 @@ def legend(layers: Mapping[str, Scores], ref_alternatives: str, ranges: bool) ->
         parts = "layers or rows" if ranges else "layers"
         said.append(f"The bounds of different {parts} may come from different resolutions.")
     if any(layer.reference_choices for layer in layers.values()):
-        said.append(f"The reference has choices. {_REFERENCE[ref_alternatives]}")
+        said.append(f"The reference has choices. {_REFERENCE[settings.ref_alternatives]}")
     blocks: list[Block] = [Table(["term", "meaning"], terms), Paragraph(" ".join(said))]
     rows = (row for layer in layers.values() for row in layer.labels.values())
     if inexact or (ranges and not all(row.exact for row in rows)):
-        note = (
-            f"Some choices are too entangled to try every resolution. {OUTER} marks outer bounds: "
-            f"the true worst and best lie between them. {ESTIMATE} marks an estimate."
-        )
-        blocks.insert(0, Paragraph(note))
+        blocks.insert(0, Paragraph(NOT_EXACT))
     return blocks

@@ -34,7 +34,7 @@ def plain_table(key: str, rows: Rows, f_name: str, title: str) -> Table:
 def bounds_table(layers: Rows, f_name: str) -> Table:
     cells = []
     for name, layer in layers.items():
-        outer, estimate = _marks(layer)
+        outer, estimate = marks(layer)
         for number, (measure, found) in enumerate(_measures(layer, f_name).items()):
             marked = zip((outer, estimate, estimate, outer), astuple(found), strict=True)
             cells.append(["" if number else name, measure, *(m + percent(x) for m, x in marked)])
@@ -57,7 +57,7 @@ def ranges_table(key: str, rows: Rows, f_name: str, title: str) -> Table:
     """One line a row, since there can be dozens. CSV and JSON have the other figures."""
     cells = []
     for name, row in rows.items():
-        outer, estimate = _marks(row)
+        outer, estimate = marks(row)
         ranges = (outer + bounds(x.worst, x.best) for x in (row.precision, row.recall, row.f))
         expected, decision = estimate + percent(row.f.expected), percent(row.decision.value)
         cells.append([name, *ranges, expected, decision, str(row.counts.reference)])
@@ -86,7 +86,8 @@ def _counts(scores: Scores) -> list[str]:
     return [str(count) for count in astuple(scores.counts)]
 
 
-def _marks(scores: Scores) -> tuple[str, str]:
+def marks(scores: Scores) -> tuple[str, str]:
+    """What stands before a bound, and before a mean."""
     return ("", "") if scores.exact else (OUTER, ESTIMATE)
 
 

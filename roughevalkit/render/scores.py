@@ -51,7 +51,8 @@ def score_blocks(result: Result, by: str | Sequence[str] = ()) -> list[Block]:
                 blocks.append(Paragraph(notes.LABELS_DO_NOT_ADD_UP))
     blocks += map(Paragraph, absent_breakdowns(result, by))
     if ambiguous:
-        blocks += notes.legend(ambiguous, result.settings.ref_alternatives, ranges)
+        blocks += notes.legend(ambiguous, result.settings, ranges)
+    blocks += map(Paragraph, result.notes)
     return [*blocks, *inputs_note(result.inputs), Paragraph(f"Signature: {result.signature}")]
 
 

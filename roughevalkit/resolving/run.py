@@ -51,6 +51,10 @@ def resolve_files(
     paths = _paths([*own, *refs, decisions, label_map])
     log, shelf, given = Log(), Shelf(), as_annotators(given, output)
     batches = load_batches(given, options, log, shelf.load)
+    if any(own.contents.is_ranked for own in shelf.originals):
+        options = replace(options, ranked=True)
+    if options.ranked and settings.decide_at is not None:
+        raise OptionError("--decide-at goes by weight, and --ranked by order; leave one out")
     first = shelf.originals[int(np.argmin(shelf.places))].contents
     target = Target.of(output, first.format, any(batch.name for batch in batches))
     target.check(paths)

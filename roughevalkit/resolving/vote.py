@@ -67,6 +67,8 @@ class LayerVote:
         parts = []
         for block in blocks_of(self._meeting, self._name, voters.numbers, options.absent):
             panel = Panel("", self._name, block, len(voters.numbers), options, log)
+            if options.ranked:
+                panel.own = _weighed_by_rank(panel.own)
             item = self._item_of(cast("Ints", panel.items.serial))
             if len(voters.numbers) == 1:
                 parts.append(renumbered(panel.own, item[panel.entry_item]))
@@ -74,7 +76,11 @@ class LayerVote:
             seats = np.arange(len(panel.seat_sentence))
             votes = Votes.of(panel, filled(len(seats), 0), seats, options.alt_unit == "sentence")
             weight = votes.ballots.weight * voters.weights[votes.voter]
-            own = replace(votes.ballots, weight=weight, origin=np.arange(len(weight)))
+            own = replace(votes.ballots, weight=weight)
+            if options.ranked:
+                # A tie goes to what the earlier file puts first, not to what it merely offers.
+                own = own.reordered(np.argsort(votes.ballots.weight < 0.5, kind="stable"))
+            own = replace(own, origin=np.arange(len(weight)))
             parts.append(renumbered(own, item[votes.said.item]))
         return one_after_another(parts)
 
@@ -125,6 +131,16 @@ class LayerVote:
         own = _with_items(own, self._item_of(serials))
         is_elsewhere = ~marked(own.choices, own.choice[own.alternative])
         return own.without(is_elsewhere), override.kept[~is_elsewhere[own.choice]]
+
+
+def _weighed_by_rank(own: ItemChoices) -> ItemChoices:
+    """The first alternative gets all but a trace of the weight.
+
+    The others stay on offer, in their order, for a format that must mend its picks. Together they
+    weigh too little to break a tie between files.
+    """
+    place = own.places()
+    return replace(own, weight=np.where(place == 0, 1, TIE / 100 / np.maximum(place, 1)))
 
 
 def _with_items(own: ItemChoices, number: Ints) -> ItemChoices:

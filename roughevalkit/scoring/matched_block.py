@@ -30,6 +30,7 @@ from roughevalkit.scoring.engine.graph import Graph
 from roughevalkit.scoring.engine.run import Run, run
 from roughevalkit.scoring.match import Matcher
 from roughevalkit.scoring.merge import merge
+from roughevalkit.scoring.offered import first_entries, pruned
 
 SIDES = ("hypothesis", "reference")
 
@@ -67,7 +68,12 @@ class MatchedBlock:
         )
         self.sentence = self._rows.sentence[self._example]
         self.label, self.rules = self._rows.label.take(self._example), self._rows.rules
-        self.hyp = self._item_choices("hypothesis", resolved[0], log)
+        whole = self._item_choices("hypothesis", resolved[0], log)
+        self.sets = len(whole.decided) + whole.choices
+        """The hypothesis's decided items and open choices, before any is pruned."""
+        only_file = self.hyp_layers[0] if len(self.hyp_layers) == 1 else None
+        # Like the vote below, this must come before a choice is split by label.
+        self.hyp = pruned(whole, only_file, name, self.options)
         self.ref = self._item_choices("reference", resolved[1], log)
         if self.options.ref_alternatives == "vote":
             # Taken here, once: a vote within each label's row would have other winners.
@@ -79,16 +85,20 @@ class MatchedBlock:
 
     def _item_choices(self, side: str, is_resolved: bool, log: Log) -> ItemChoices:
         files, listed = self.layers(side), self._listed[side]
+        is_hyp, name = side == "hypothesis", self.name
+        kept = first_entries(files[0], name, self.options) if is_hyp and len(files) == 1 else None
         said = [
-            item_choices(file.layer, item, file.contents.source, self.name, log, self.sentences)
+            item_choices(file.layer, item, file.contents.source, name, log, self.sentences, kept)
             for file, item in zip(files, listed, strict=True)
         ]
+        if is_ranked := is_hyp and self.options.ranked:
+            said = [own.ranked() for own in said]
         if len(said) == 1:
             return said[0]
         if is_resolved:
             return ItemChoices.certain(joined([own.decided for own in said]))
         sentence = self.sentence if self.options.alt_unit == "sentence" else None
-        return merge(files, listed, said, self.extent, sentence, self.name, log)
+        return merge(files, listed, said, self.extent, sentence, name, log, is_ranked)
 
     def as_layer(self, own: ItemChoices) -> Layer:
         """The rows that one file would need in order to offer these items and choices."""

@@ -10,7 +10,6 @@ import numpy as np
 
 from roughevalkit.annotations import FileLayer, Spans
 from roughevalkit.annotations.item_choices import ItemChoices
-from roughevalkit.annotations.layer import LIST_CHOICE
 from roughevalkit.annotations.write_out import write_out
 from roughevalkit.arrays import Ints, filled, joined, largest, marked, offsets, owners, smallest
 from roughevalkit.errors import InputError
@@ -26,6 +25,7 @@ def merge(
     sentence: Ints | None,
     layer: str,
     log: Log,
+    is_ranked: bool = False,
 ) -> ItemChoices:
     """One choice per region. The origin of each alternative is the number of its file.
 
@@ -53,14 +53,21 @@ def merge(
         vote = write_out(own.split_by(region), rank, has_say[own_regions], too_many)
         votes.append(replace(vote, choice=own_regions[vote.choice]))
     sizes = np.array([len(vote.choice) for vote in votes])
-    return ItemChoices(
+    together = ItemChoices(
         filled(0, 0),
         joined([vote.item for vote in votes]),
         joined([vote.alternative + n for vote, n in zip(votes, offsets(sizes), strict=False)]),
         joined([vote.choice for vote in votes]),
         np.concatenate([x.weight * vote.weight for x, vote in zip(files, votes, strict=True)]),
         owners(sizes),
-    ).simplified()
+    )
+    if is_ranked:
+        # Files are voters, and no ranking: each gives its whole vote to what it puts first.
+        firsts = np.concatenate([vote.top_chances() for vote in votes])
+        weights = np.array([file.weight for file in files])
+        together = replace(together, top_weight=firsts * weights[together.origin])
+        together = together.reordered(np.argsort(firsts == 0, kind="stable"))
+    return together.simplified()
 
 
 def _warn_of_cut_lists(
@@ -70,13 +77,12 @@ def _warn_of_cut_lists(
     if not own.choices:
         return
     as_read = file.contents.layers[layer]
-    names = as_read.alternatives.choice_names
-    if names is None or LIST_CHOICE not in names.values:
+    if not as_read.alternatives.has_lists:
         return
     choice, regions = own.choice[own.alternative], region[own.item]
     is_cut = smallest(choice, regions, own.choices) < largest(choice, regions, own.choices)
     cut = own.origin[is_cut[own.choice]]
-    cut = cut[names.take(cut).equals(LIST_CHOICE)]
+    cut = cut[as_read.alternatives.in_list(cut)]
     sentences = np.unique(as_read.sentence[np.isin(as_read.alternative, cut)])
     message = (
         "n-best list is cut into a choice per word or region, to vote with the other files; "

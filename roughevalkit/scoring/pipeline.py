@@ -7,7 +7,9 @@ items and picks, and `campaigns/` the outcomes of each sentence.
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from copy import copy
 from dataclasses import dataclass, replace
+from typing import Any
 
 from roughevalkit.annotations import Contents, FileLayer, Side
 from roughevalkit.errors import InputError
@@ -29,6 +31,8 @@ class Pipeline:
     def __init__(self, name: str, hyp: Side, ref: Side, options: Options) -> None:
         """`name` is that of the reference's file, within its folder if it has one."""
         ref, options = _led_by_a_file(ref, len(hyp.files), options)
+        if not options.ranked and any(file.is_ranked for file in hyp.files):
+            options = replace(options, ranked=True)
         self.name, self.options, self.log = name, options, Log()
         self.resolved = hyp.is_resolved, ref.is_resolved
         reference = ref.files[0]
@@ -42,6 +46,13 @@ class Pipeline:
             self.aligned = align_by_id(self.hyps, self.refs, options, self.log)
         else:
             self.aligned = align_by_text(self.hyps, self.refs, self.format, options, self.log)
+
+    def pruning(self, option: str, setting: float) -> Pipeline:
+        """The same files, aligned as they are, under another setting of a pruning option."""
+        other, changed = copy(self), dict[str, Any]({option: setting})
+        other.options, other.log = replace(self.options, **changed), Log()
+        other.log.absorb(self.log)
+        return other
 
     def blocks(self, layer: str, log: Log) -> Iterator[MatchedBlock]:
         """The blocks of a layer, in the order of the reference's sentences."""

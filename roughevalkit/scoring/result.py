@@ -160,6 +160,11 @@ class ScoreSettings:
     alpha: float = 0.5
     unlabelled: bool = False
     ref_alternatives: str = "accept"
+    ranked: bool = False
+
+    @staticmethod
+    def _saved_fields(data: Mapping[str, Any]) -> dict[str, Any]:
+        return {"ranked": False, **data}
 
     def __post_init__(self) -> None:
         if self.ref_alternatives not in CHOICES["ref_alternatives"]:
@@ -181,6 +186,8 @@ class Result(Displayed):
     settings: ScoreSettings = field(default=_NOT_GIVEN, repr=False)
     inputs: tuple[InputRead, ...] = field(default=(), compare=False)
     """How each input was read. Empty in a result that the first release saved."""
+    notes: tuple[str, ...] = field(default=(), compare=False)
+    """What a reader should know of the scores, though nothing is wrong with the input."""
 
     def __post_init__(self) -> None:
         # The first release had no `settings`: its files and its callers give only the signature,
@@ -192,14 +199,15 @@ class Result(Displayed):
 
     def to_dict(self) -> dict[str, Any]:
         """What `--format json` prints."""
-        files = {file: _layers_data(layers) for file, layers in self.files.items()}
+        files = {file: layers_data(layers) for file, layers in self.files.items()}
         return {
             "schema": SCHEMA,
             "signature": self.signature,
             "settings": asdict(self.settings),
             "inputs": list(map(asdict, self.inputs)),
             "warnings": list(self.warnings),
-            "layers": _layers_data(self.layers),
+            "notes": list(self.notes),
+            "layers": layers_data(self.layers),
         } | ({"files": files} if files else {})
 
     @classmethod
@@ -211,7 +219,7 @@ class Result(Displayed):
     def _saved_fields(data: Mapping[str, Any]) -> dict[str, Any]:
         if data["schema"] != SCHEMA:
             raise InputError(f"result has schema {data['schema']!r}; upgrade roughevalkit")
-        return {"files": {}, "inputs": (), "settings": _NOT_GIVEN, **data}
+        return {"files": {}, "inputs": (), "notes": (), "settings": _NOT_GIVEN, **data}
 
     def to_frame(self, by: str | None = None) -> pd.DataFrame:
         """One row per layer, or per layer and `label`, `file` or kind of `arguments`."""
@@ -224,7 +232,7 @@ class Result(Displayed):
         return pd.DataFrame(rows)
 
 
-def _layers_data(layers: Mapping[str, Scores]) -> dict[str, Any]:
+def layers_data(layers: Mapping[str, Scores]) -> dict[str, Any]:
     return {name: layer._as_layer() for name, layer in layers.items()}
 
 

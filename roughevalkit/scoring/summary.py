@@ -48,7 +48,10 @@ def summarise(
         inputs=tuple(whole.inputs),
         layers=layers,
         files={name: layer_scores(file, options) for name, file in files.items()},
-        settings=ScoreSettings(options.alpha, options.unlabelled, options.ref_alternatives),
+        settings=ScoreSettings(
+            options.alpha, options.unlabelled, options.ref_alternatives, whole.order.is_ranked
+        ),
+        notes=tuple(whole.order.notes(options)),
     )
 
 

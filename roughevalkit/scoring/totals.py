@@ -17,6 +17,7 @@ from roughevalkit.scoring.breakdowns import Breakdown, by_arguments, by_label
 from roughevalkit.scoring.engine.outcomes import Outcomes
 from roughevalkit.scoring.inputs_read import InputRead, add_up_inputs
 from roughevalkit.scoring.matched_block import SIDES, MatchedBlock
+from roughevalkit.scoring.order import Order
 from roughevalkit.scoring.pipeline import Pipeline
 
 Collector = Callable[[Pipeline, MatchedBlock], None]
@@ -62,6 +63,7 @@ class Totals:
     """The labels in the label map that no file has. None until there is a file."""
     scored_sentences: int = 0
     unpaired: UnpairedIds = field(default_factory=UnpairedIds)
+    order: Order = field(default_factory=Order)
 
     @classmethod
     def add(cls, parts: Sequence[Totals]) -> Totals:
@@ -79,7 +81,8 @@ class Totals:
         unpaired = sum((part.unpaired for part in parts), UnpairedIds())
         unused = [part.unused_entries for part in parts if part.unused_entries is not None]
         in_none = frozenset.intersection(*unused) if unused else None
-        return cls(layers, log, left_out, list(unwanted), inputs, in_none, scored, unpaired)
+        order = sum((part.order for part in parts), Order())
+        return cls(layers, log, left_out, list(unwanted), inputs, in_none, scored, unpaired, order)
 
     def check_layers(self, wanted: Sequence[str]) -> None:
         """For the totals of all files, since only the last can show that none has a layer."""
@@ -128,6 +131,7 @@ def collect(
         frozenset.intersection(*(x.unused_entries for x in (*pipeline.hyps, *pipeline.refs))),
         scored,
         aligned.unpaired,
+        Order.of(pipeline.hyps, list(layers), pipeline.options),
     )
 
 

@@ -16,7 +16,7 @@ _SPAN_LIKE = re.compile(r"[BI][-_:.].+|[bi][-_].+|.+[-_][BI]")
 
 
 def plain_layer(column: Column, options: ReadOptions) -> Layer:
-    offered = [plain_tags(cell, options.separator) for cell in column.cells]
+    offered = [plain_tags(cell, options.separator, options.ranked) for cell in column.cells]
     column.report(
         "error",
         "a tag is blank; write one on each side of the separator",
@@ -41,12 +41,13 @@ def plain_layer(column: Column, options: ReadOptions) -> Layer:
     return column.layer(Spans(token, token + 1), label, alternative, known)
 
 
-def plain_tags(cell: Written, separator: str | None) -> tuple[str, ...]:
+def plain_tags(cell: Written, separator: str | None, is_ranked: bool = False) -> tuple[str, ...]:
     if isinstance(cell, tuple):
         return cell
     # The separator alone is a tag, as the comma is in the Penn tagset.
     parts = cell.split(separator) if separator and cell != separator else [cell]
-    return tuple(sorted({part.strip() for part in parts}))
+    tags = dict.fromkeys(map(str.strip, parts))
+    return tuple(tags if is_ranked else sorted(tags))
 
 
 def warn_of_doubtful_tags(column: Column, outside: str | None) -> None:

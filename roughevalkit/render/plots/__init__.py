@@ -10,13 +10,14 @@ from roughevalkit.render.campaign_words import ORDER_KEY
 from roughevalkit.render.plots.leaderboard import plot_leaderboard
 from roughevalkit.render.plots.panels import plot_panels
 from roughevalkit.render.plots.plane import fits_one_plane, plot_plane
+from roughevalkit.render.plots.sweep import plot_sweep
 from roughevalkit.render.plots.triangle import Triangle, system_triangles
 from roughevalkit.scoring.result import Result
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-__all__ = ["campaign_figures", "plot_triangle"]
+__all__ = ["campaign_figures", "plot_sweep", "plot_triangle"]
 
 
 def plot_triangle(result: Result) -> Figure:

@@ -45,13 +45,14 @@ def count_item_or_nothing(
     chance = hyp.chances()[hyp.alternative[rows]]
     # The item's chance among the heaviest, in halves: 2 if it outweighs "nothing", 1 in a tie.
     top_halves = ints(chance >= (1 - chance) * (1 - TIE)) + (chance * (1 - TIE) > 1 - chance)
+    top = hyp.top_chances()[hyp.alternative[rows]] if hyp.is_ranked else top_halves / 2
 
     times = count(kind, 2 * parts)
     wrong, right = times.reshape(parts, 2).T
     tallies = np.zeros((parts, len(Tally)), dtype=np.int64)
     tallies[:, Tally.MATCHED] = tallies[:, Tally.UPPER] = right
     tallies[:, Tally.HYPOTHESIS] = tallies[:, Tally.CLASSES] = wrong + right
-    means = add_up_steadily(kind, chance, 2 * parts), np.bincount(kind, top_halves, 2 * parts) / 2
+    means = add_up_steadily(kind, chance, 2 * parts), add_up_steadily(kind, top, 2 * parts)
     expected, heaviest = (mean.reshape(parts, 2) @ _SHAPES[1::2] for mean in means)
     used = np.flatnonzero(times)
     outcomes = Outcomes(

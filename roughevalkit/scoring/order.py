@@ -1,0 +1,68 @@
+"""Notes on an order that is not used, and on pruning that has nothing to go by."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import astuple, dataclass
+
+import numpy as np
+
+from roughevalkit.annotations import Alternatives, Contents
+from roughevalkit.annotations.item_choices import TIE
+from roughevalkit.arrays import Floats, Ints, largest
+from roughevalkit.options import Options
+
+ORDER_NOT_USED = (
+    "The hypothesis has lists with no weights, and their order is not used: all entries tie. If "
+    "the best comes first, pass --ranked (in Python, ranked=True)."
+)
+NOTHING_TO_PRUNE_BY = (
+    "Pruning drops nothing, since no choice of the hypothesis has weights that differ, and ties "
+    "stay together. Give weights, or pass --ranked if the best alternative comes first."
+)
+
+
+@dataclass(frozen=True)
+class Order:
+    """What the files of a hypothesis have that could put their alternatives in order."""
+
+    is_ranked: bool = False
+    has_lists: bool = False
+    has_weighted_lists: bool = False
+    has_weights: bool = False
+    """Several files count too, as their votes are weights."""
+
+    @classmethod
+    def of(cls, hyps: Sequence[Contents], layers: Sequence[str], options: Options) -> Order:
+        known = [x.layers[name].alternatives for x in hyps for name in layers if name in x.layers]
+        # A list has the same entries in every layer.
+        lists = list({len(own): own for own in known if own.has_lists}.values())
+        weighted = [_differ(*entries) for entries in map(_entries, lists) if len(entries[0])]
+        return cls(
+            options.ranked,
+            bool(weighted) or any(file.has_plain_lists for file in hyps),
+            any(weighted),
+            options.prunes and (len(hyps) > 1 or any(_differ(x.choice, x.weight) for x in known)),
+        )
+
+    def __add__(self, other: Order) -> Order:
+        return Order(*map(any, zip(astuple(self), astuple(other), strict=True)))
+
+    def notes(self, options: Options) -> Iterator[str]:
+        if self.is_ranked:
+            return
+        if self.has_lists and not self.has_weighted_lists:
+            yield ORDER_NOT_USED
+        elif options.prunes and not self.has_weights:
+            yield NOTHING_TO_PRUNE_BY
+
+
+def _entries(known: Alternatives) -> tuple[Ints, Floats]:
+    """The list and the weight of each n-best entry."""
+    _, _, first, weight = known.entries(np.arange(len(known)))
+    return known.choice[first], weight
+
+
+def _differ(choice: Ints, weight: Floats) -> bool:
+    heaviest = largest(choice, weight, int(choice.max(initial=0)) + 1)[choice]
+    return bool((weight < heaviest * (1 - TIE)).any())

@@ -1,0 +1,138 @@
+"""Scores files that have been read and aligned once under each setting of a pruning option."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import astuple, dataclass, replace
+from typing import Any
+
+from roughevalkit.errors import OptionError
+from roughevalkit.limits import MOST_ALTERNATIVES
+from roughevalkit.options import Options
+from roughevalkit.problems import Log
+from roughevalkit.rough.classes import ratio
+from roughevalkit.scoring.matched_block import MatchedBlock
+from roughevalkit.scoring.pipeline import Pipeline
+from roughevalkit.scoring.result import Result, Scores
+from roughevalkit.scoring.running_total import RunningTotal
+from roughevalkit.scoring.summary import summarise
+from roughevalkit.scoring.sweep_result import Over, Sweep, SweepRow
+from roughevalkit.scoring.totals import Totals, collect
+
+# Each runs from the least that can be kept to everything.
+_USUAL_SETTINGS: dict[str, tuple[float, ...]] = {
+    "threshold": (0.5, 0.4, 0.3, 0.2, 0.1, 0.05, 0.02, 0.01, 0.001, 0),
+    "top-k": (1, 2, 3, 4, 5, 10, 20, 50, 100, MOST_ALTERNATIVES),
+    "mass": (0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99, 0.999, 1),
+}
+
+
+@dataclass(frozen=True)
+class Plan:
+    over: Over
+    settings: tuple[float, ...]
+    is_usual: bool
+    """Whether the settings are ours, so that those past what the data has can be left out."""
+    options: Options
+    wanted: Sequence[str]
+
+    @classmethod
+    def of(cls, over: Over, at: Iterable[Any] | None, options: Options, wanted: Sequence[str]) -> Plan:
+        plan = cls(over, _USUAL_SETTINGS[over], at is None, options, wanted)
+        if getattr(options, plan.option) is not None:
+            raise OptionError(f"{plan.option} is what the sweep varies; list its values with --at")
+        given = list(plan.settings if at is None else at)
+        if not given or any(value is None for value in given):
+            raise OptionError(f"at is {given}; give one number or more")
+        checked = (getattr(plan.options_at(value), plan.option) for value in given)
+        return replace(plan, settings=tuple(dict.fromkeys(checked)))
+
+    @property
+    def option(self) -> str:
+        return self.over.replace("-", "_")
+
+    def options_at(self, setting: float) -> Options:
+        return replace(self.options, **dict[str, Any]({self.option: setting}))
+
+
+@dataclass(frozen=True)
+class SetSizes:
+    """What a layer's mean set size is counted from. It adds up over blocks and files."""
+
+    rivals: int = 0
+    """The alternatives that are kept, but for one in each choice."""
+    items: int = 0
+    """The decided items and the choices, before pruning."""
+    sentences: int = 0
+    has_lists: int = 0
+
+    @classmethod
+    def of(cls, pipeline: Pipeline, block: MatchedBlock) -> SetSizes:
+        here = slice(block.sentences.before, block.sentences.before + len(block.sentences))
+        layers = [file.layers[block.name] for file in pipeline.hyps if block.name in file.layers]
+        has_lists = len(pipeline.hyps) == 1 and any(x.alternatives.has_lists for x in layers)
+        rivals = len(block.hyp.choice) - block.hyp.choices
+        return cls(rivals, block.sets, int(pipeline.aligned.scored[here].sum()), has_lists)
+
+    def __add__(self, other: SetSizes) -> SetSizes:
+        return SetSizes(*map(sum, zip(astuple(self), astuple(other), strict=True)))
+
+    def mean(self, scores: Scores) -> tuple[float | None, str]:
+        """Also gives what it is the mean over."""
+        if "mean_set_size" in scores.statistics:
+            return scores.statistics["mean_set_size"], "example"
+        sets, unit = (self.sentences, "sentence") if self.has_lists else (self.items, "item")
+        return ratio(sets + self.rivals, sets), unit
+
+
+Swept = list[tuple[Totals, dict[str, SetSizes]]]
+"""By setting, what one pair of files adds."""
+
+
+def sweep_file(pipeline: Pipeline, plan: Plan) -> Swept:
+    return [_collected(pipeline.pruning(plan.option, x), plan.wanted) for x in plan.settings]
+
+
+def _collected(pipeline: Pipeline, wanted: Sequence[str]) -> tuple[Totals, dict[str, SetSizes]]:
+    sizes: dict[str, SetSizes] = {}
+
+    def add(pipeline: Pipeline, block: MatchedBlock) -> None:
+        sizes[block.name] = sizes.get(block.name, SetSizes()) + SetSizes.of(pipeline, block)
+
+    return collect(pipeline, add, wanted=wanted), sizes
+
+
+def conclude(files: Iterable[Swept], plan: Plan, measure: str, signature: str, log: Log) -> Sweep:
+    logs = [Log() for _ in plan.settings]
+    for own in logs:
+        own.absorb(log)
+    running = list(map(RunningTotal, logs))
+    sizes: list[dict[str, SetSizes]] = [{} for _ in plan.settings]
+    for file in files:
+        for total, known, (totals, own_sizes) in zip(running, sizes, file, strict=True):
+            total.add(totals)
+            known |= {name: known.get(name, SetSizes()) + x for name, x in own_sizes.items()}
+
+    rows: list[SweepRow] = []
+    results: dict[float, Result] = {}
+    for setting, total, known in zip(plan.settings, running, sizes, strict=True):
+        whole = total.total()
+        whole.check_layers(plan.wanted)
+        result = results[setting] = summarise(whole, {}, plan.options_at(setting), "", plan.wanted)
+        means = {name: known[name].mean(scores) for name, scores in result.layers.items()}
+        rows.append(SweepRow(setting, {name: x[0] for name, x in means.items()}, result.layers))
+    while plan.is_usual and len(rows) > 1 and replace(rows[-1], setting=rows[-2].setting) == rows[-2]:
+        rows.pop()
+    # Warnings are those of the setting that keeps most, since the others see only a part of that.
+    widest = results[min(results) if plan.over == "threshold" else max(results)]
+    return Sweep(
+        signature=f"{signature}|over:{plan.over}",
+        over=plan.over,
+        measure=measure,
+        set_units={name: unit for name, (_, unit) in means.items()},
+        rows=tuple(rows),
+        warnings=widest.warnings,
+        notes=widest.notes,
+        settings=widest.settings,
+        inputs=widest.inputs,
+    )

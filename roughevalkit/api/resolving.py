@@ -40,7 +40,7 @@ def resolve(
     `pick="best"` or `"worst"` reaches that bound against `ref`, for `layer` and `measure`.
     `decide_at` leaves open each choice whose heaviest alternative has less than this share.
     `decisions` is a filled-in disputes file, which overrides the vote.
-    The other options are those of `score`.
+    The other options are those of `score`, without those that prune.
     """
     settings = ResolveSettings(
         pick=pick,
@@ -54,9 +54,10 @@ def resolve(
     for name in _FOR_A_REFERENCE if pick == "top" else ():
         if getattr(chosen, name) != getattr(usual, name):
             raise OptionError(f"--{name} is for --pick best or worst; a vote compares exactly")
-    if chosen.prunes and pick == "top":
+    if chosen.prunes:
         raise OptionError(
-            "--threshold, --top-k and --mass are for --pick best or worst, and not for a vote"
+            "resolve picks among all alternatives, and takes no --threshold, --top-k or --mass; "
+            "explain shows the picks among those that are kept"
         )
     refs = [*several(ref), *several(alt_ref)]
     label_map = options.get("label_map")

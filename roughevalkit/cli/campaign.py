@@ -16,6 +16,7 @@ from roughevalkit.cli.options import (
     comparing_options,
     measure_option,
     output_options_for,
+    pruning_options,
     worker_options,
 )
 from roughevalkit.cli.output import emit, say, show_warnings
@@ -62,6 +63,7 @@ if TYPE_CHECKING:
 )
 @output_options_for([*COMMON_FORMATS, "html"])
 @comparing_options
+@pruning_options
 @worker_options
 def campaign(
     saved: str | None,

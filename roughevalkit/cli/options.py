@@ -55,7 +55,9 @@ def _input_format(names: Sequence[str]) -> Decorator:
     return click.option("--input-format", type=click.Choice(names), help=text)
 
 
-def number_list(_ctx: click.Context, _param: click.Parameter, text: str | None) -> tuple[float, ...]:
+def number_list(
+    _ctx: click.Context, _param: click.Parameter, text: str | None
+) -> tuple[float, ...]:
     try:
         return () if text is None else tuple(map(float, text.split(",")))
     except ValueError:
@@ -129,7 +131,7 @@ _unlabelled = click.option(
 _ignore = _repeatable("--ignore", metavar="COLUMN", text="Drop a table's column.")
 _absent = _choice("absent", "What a sentence with no row means in an annotator's table.")
 
-_pruning = _together(
+pruning_options = _together(
     click.option(
         "--threshold",
         type=float,
@@ -141,9 +143,6 @@ _pruning = _together(
     ),
     click.option(
         "--mass", type=float, metavar="M", help="Keep the fewest heaviest whose shares reach M."
-    ),
-    click.option(
-        "--ranked", is_flag=True, help="The order of HYP's alternatives is their ranking."
     ),
 )
 
@@ -185,12 +184,16 @@ comparing_options = _together(
         metavar="W,W,...",
         help="A weight per file, the main file first.",
     ),
-    _pruning,
+    click.option(
+        "--ranked", is_flag=True, help="Alternatives are written in order, with the best first."
+    ),
     reading_options,
 )
-"""The fields of `Options`, the reading options among them, with `alt_ref`."""
+"""The fields of `Options` that do not prune, the reading options among them, with `alt_ref`."""
 
-scoring_options = _together(_more_files("--alt-hyp", "hypothesis"), comparing_options)
+scoring_options = _together(
+    _more_files("--alt-hyp", "hypothesis"), comparing_options, pruning_options
+)
 
 agreeing_options = _together(
     click.option(

@@ -76,5 +76,9 @@ def _table(sweep: Sweep, name: str) -> Table:
                 outer + percent(found.best),
             ]
         )
-    title = f"{name}: set size per {sweep.set_units[name]}, and D and {measure_name(sweep)} in percent"
-    return Table.numbers([sweep.over, "set size", "D", "worst", "top", "best"], cells, title, keys=0)
+    title = (
+        f"{name}: set size per {sweep.set_units[name]}, and D and {measure_name(sweep)} in percent"
+    )
+    return Table.numbers(
+        [sweep.over, "set size", "D", "worst", "top", "best"], cells, title, keys=0
+    )

@@ -37,7 +37,9 @@ class Plan:
     wanted: Sequence[str]
 
     @classmethod
-    def of(cls, over: Over, at: Iterable[Any] | None, options: Options, wanted: Sequence[str]) -> Plan:
+    def of(
+        cls, over: Over, at: Iterable[Any] | None, options: Options, wanted: Sequence[str]
+    ) -> Plan:
         plan = cls(over, _USUAL_SETTINGS[over], at is None, options, wanted)
         if getattr(options, plan.option) is not None:
             raise OptionError(f"{plan.option} is what the sweep varies; list its values with --at")
@@ -121,7 +123,9 @@ def conclude(files: Iterable[Swept], plan: Plan, measure: str, signature: str, l
         result = results[setting] = summarise(whole, {}, plan.options_at(setting), "", plan.wanted)
         means = {name: known[name].mean(scores) for name, scores in result.layers.items()}
         rows.append(SweepRow(setting, {name: x[0] for name, x in means.items()}, result.layers))
-    while plan.is_usual and len(rows) > 1 and replace(rows[-1], setting=rows[-2].setting) == rows[-2]:
+    while (
+        plan.is_usual and len(rows) > 1 and replace(rows[-1], setting=rows[-2].setting) == rows[-2]
+    ):
         rows.pop()
     # Warnings are those of the setting that keeps most, since the others see only a part of that.
     widest = results[min(results) if plan.over == "threshold" else max(results)]

@@ -44,7 +44,9 @@ def _draw_scores(axes: Axes, sweep: Sweep, rows: list[SweepRow], name: str) -> N
     axes.plot(top, "o-", color=drawing.INK, markersize=3.5, label="top")
     axes.plot(worst, "v-", color=drawing.ORANGE, markersize=5, label="worst")
     is_exact = all(row.layers[name].exact for row in rows)
-    axes.set_title(drawing.label(name) + " (outer bounds)" * (not is_exact), loc="left", weight="bold")
+    axes.set_title(
+        drawing.label(name) + " (outer bounds)" * (not is_exact), loc="left", weight="bold"
+    )
     axes.set_ylabel(f"{measure_name(sweep)} (%)")
     axes.legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=3, borderaxespad=0, columnspacing=1)
     axes.tick_params(labelbottom=False)
@@ -55,7 +57,9 @@ def _draw_scores(axes: Axes, sweep: Sweep, rows: list[SweepRow], name: str) -> N
 def _draw_ambiguity(axes: Axes, sweep: Sweep, rows: list[SweepRow], name: str) -> None:
     sizes = [row.mean_set_size[name] for row in rows]
     decided = [row.layers[name].decision.value for row in rows]
-    axes.plot([math.nan if x is None else x for x in sizes], "s-", color=drawing.INK, markersize=3.5)
+    axes.plot(
+        [math.nan if x is None else x for x in sizes], "s-", color=drawing.INK, markersize=3.5
+    )
     axes.set_ylabel(f"set size per\n{sweep.set_units[name]} (solid)")
     axes.set_xlabel(sweep.over)
     # Settings stand at equal steps, as no one scale suits 0.5, 0.001 and 0.

@@ -1,0 +1,70 @@
+"""`sweep`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Executor
+from functools import partial
+from typing import Any, Literal, Unpack, cast, get_args
+
+from roughevalkit.api.keywords import ScoringKeywords
+from roughevalkit.api.scoring import _sides
+from roughevalkit.errors import check_choice
+from roughevalkit.inputs.loading import Input, layer_names, make_options, signature
+from roughevalkit.inputs.pairing import Pair, pair_up, several
+from roughevalkit.inputs.survey import survey
+from roughevalkit.inputs.values import in_order
+from roughevalkit.measures import measure_named
+from roughevalkit.options import Options
+from roughevalkit.parallel.workers import SERIAL, Workers
+from roughevalkit.problems import Log
+from roughevalkit.scoring.pipeline import Pipeline
+from roughevalkit.scoring.sweep_result import Over, Sweep
+from roughevalkit.scoring.sweeping import Plan, Swept, conclude, sweep_file
+
+
+def sweep(
+    hyp: Any,
+    ref: Any = None,
+    *,
+    over: Literal["threshold", "top-k", "top_k", "mass"],
+    at: Iterable[float] | float | None = None,
+    alt_hyp: Input | Sequence[Input] = (),
+    alt_ref: Input | Sequence[Input] = (),
+    layers: str | Sequence[str] = (),
+    measure: str = "f",
+    executor: Executor | None = None,
+    jobs: int | None = None,
+    progress: Callable[[str, int, int], None] | None = None,
+    **options: Unpack[ScoringKeywords],
+) -> Sweep:
+    """Score a hypothesis under each setting `at` of the pruning option `over`, from one reading.
+
+    By default the settings are round ones, up to the first that keeps everything. `measure` is
+    the one that the table and `plot_sweep` show. The inputs and other options are those of `score`.
+    """
+    settings, varied = make_options(Options, options), str(over).replace("_", "-")
+    check_choice("over", varied, get_args(Over))
+    measure_named(measure, settings.alpha, settings.universe)
+    listed = in_order(at)
+    values = listed if listed is not None or at is None else [at]
+    plan = Plan.of(cast("Over", varied), values, settings, layer_names(layers))
+    workers, log = Workers(executor, jobs), Log()
+    hyps, refs = _sides([hyp, *several(alt_hyp)], [ref, *several(alt_ref)], log)
+    pairs = survey(pair_up(hyps, refs, settings, log), settings, workers)
+    work, tell = partial(_swept, plan=plan), progress or (lambda *_: None)
+    is_lone = len(pairs) == 1
+    run = SERIAL.results(work, pairs) if is_lone else workers.results(work, map(Pair.opened, pairs))
+
+    def told(results: Iterable[Swept]) -> Iterator[Swept]:
+        tell("scoring", 0, len(pairs))
+        for done, own in enumerate(results, 1):
+            yield own
+            tell("scoring", done, len(pairs))
+
+    with run as results:
+        return conclude(told(results), plan, measure, signature(settings, hyps, refs), log)
+
+
+def _swept(pair: Pair, plan: Plan) -> Swept:
+    return sweep_file(Pipeline(pair.name, *pair.load(plan.options), plan.options), plan)

@@ -261,8 +261,7 @@ def test_words_beside_tags_are_refused(hyp, ref):
 
 def test_tuples_of_tags_stay_alternatives():
     result = score_tags(hyp=[[("N", "V"), ("V", "N")]], ref=[["N", "V"]])
-    assert bounds(result, "tag") == (0, 1)
-    assert ["order of a list is not used" in own for own in result.warnings] == [True]
+    assert (bounds(result, "tag"), result.warnings) == ((0, 1), ())
     assert values_read(result) == ["sets of tags", "tags"]
     assert bounds(score_tags(hyp=[[("B-X", "B-Y")]], ref=[["B-Y"]]), "span") == (0, 1)
     assert "starts with a word" in score_tags(hyp=[[("dog", "n")]], ref=[["n"]]).warnings[0]

@@ -38,7 +38,6 @@ from roughevalkit.inputs.probabilities import (
 from roughevalkit.inputs.set_matrices import score_matrix
 from roughevalkit.inputs.value_options import USUAL_PADDING, ValueOptions
 from roughevalkit.inputs.values import (
-    UNUSED_ORDER,
     check_sizes,
     in_order,
     is_gap,
@@ -167,6 +166,9 @@ def _contents(
         log=own.log,
         layout={"values": values},
         unused_entries=options.unused_entries(),
+        is_ranked=options.ranked,
+        has_plain_lists=values == "sets"
+        and any(isinstance(row, list) and len(row) > 1 for row in own.examples.rows),
     )
 
 
@@ -194,26 +196,16 @@ def _sets(
     else:
         _check_distinct(own.source, columns)
         sets, values = [dict.fromkeys(compress(columns, row or ()), 1.0) for row in rows], "mask"
-    if own.source != "ref":
-        _check_order(side, sets, values, options.ranked)
+    for at, row in enumerate(rows if options.ranked else ()):
+        if len(sets[at]) > 1 and (values == "mask" or isinstance(row, Set)):
+            message = "is a set, which has no order; with ranked=True give a list"
+            raise _refuse(own.source, at, message)
     return sets, values
 
 
 def _check_distinct(source: str, columns: list[str]) -> None:
     if len(set(columns)) < len(columns):
         raise InputError("has two columns of one name; name each class once", source)
-
-
-def _check_order(side: _Side, sets: list[_Weighted], values: str, ranked: bool) -> None:
-    """A set has no order to heed, and that of a list is heeded only on request."""
-    source, rows = side.examples.source, side.examples.rows
-    several = [at for at, labels in enumerate(sets) if len(labels) > 1]
-    if ranked:
-        for at in (at for at in several if values == "mask" or isinstance(rows[at], Set)):
-            raise _refuse(source, at, "is a set, which has no order; with ranked=True give a list")
-    elif values == "sets":
-        lists = ints([at for at in several if isinstance(rows[at], list)])
-        side.log.each("warning", source, UNUSED_ORDER, lists + 1)
 
 
 def _check_columns(own: _Side, ref: Contents, how: ValueOptions, options: ReadOptions) -> None:

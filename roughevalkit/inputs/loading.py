@@ -81,6 +81,9 @@ def load_reference(given: object, options: Options, frame_name: str, folder: Fol
     is_chosen = options_for(given, options).annotators is not None
     if options.ref_alternatives == "vote" and not is_chosen and not is_final:
         options = replace(options, annotators="")
+    if not isinstance(given, Annotations) or given._original is not None:
+        # Only the hypothesis is ranked. The reference's alternatives are read as always.
+        options = replace(options, ranked=False)
     return load(given, options, frame_name, folder)
 
 

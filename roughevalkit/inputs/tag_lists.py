@@ -30,7 +30,7 @@ from roughevalkit.inputs.probabilities import (
 from roughevalkit.inputs.tag_pairs import check_for_words
 from roughevalkit.inputs.tag_positions import Padding, Positions
 from roughevalkit.inputs.value_options import USUAL_PADDING, ValueOptions
-from roughevalkit.inputs.values import UNUSED_ORDER, in_order, label_text, members, shown
+from roughevalkit.inputs.values import in_order, label_text, members, shown
 from roughevalkit.options import ReadOptions
 from roughevalkit.problems import Log, listing
 
@@ -105,6 +105,10 @@ def _contents(
         log,
         layout={"values": values, **notation.facts()},
         unused_entries=options.unused_entries(),
+        is_ranked=options.ranked,
+        has_plain_lists=any(
+            isinstance(own.values[at][0], str) for at in _with_several(own, list | tuple)
+        ),
         as_plain_tags=spare,
         lacks_weights=options.weighted and not notation.is_weighted,
     )
@@ -131,10 +135,10 @@ def _column(
             if how.logits:
                 warn_of_a_second_softmax(own.source, values, blank.log)
             return with_offers(blank, offered, options.ranked), kind or "probabilities of tags"
-    kinds = set(map(type, own.values))
-    if own.source != "ref" and not kinds <= {str, int}:
-        _check_order(own, blank, options.ranked)
-    if any(issubclass(kind, Mapping) for kind in kinds):
+    if options.ranked:
+        for at in _with_several(own, Set)[:1]:
+            raise own.refuse(at, "holds a set, which has no order; with ranked=True give a list")
+    if any(issubclass(kind, Mapping) for kind in set(map(type, own.values))):
         offered = _weighted(own, how, options.ranked)
         return with_offers(blank, offered, options.ranked), kind or "weights of tags"
     codes, cells = _coded(own, classes, options.ranked)
@@ -149,13 +153,11 @@ def _are_lists_of_ids(values: Any) -> bool:
     return bool not in kinds and all(issubclass(kind, Integral) for kind in kinds)
 
 
-def _check_order(own: Positions, column: Column, ranked: bool) -> None:
-    """A set has no order to heed, and that of a list is heeded only on request."""
-    kind = Set if ranked else list | tuple
-    found = [at for at, x in enumerate(own.values) if isinstance(x, kind) and len(x) > 1]
-    if found and ranked:
-        raise own.refuse(found[0], "holds a set, which has no order; with ranked=True give a list")
-    column.log.each("warning", own.source, UNUSED_ORDER, np.unique(column.lines[found]))
+def _with_several(own: Positions, kinds: Any) -> list[int]:
+    """The positions that hold several tags in a collection of some kinds."""
+    if not isinstance(own.values, list) or set(map(type, own.values)) <= {str, int, dict}:
+        return []
+    return [at for at, x in enumerate(own.values) if isinstance(x, kinds) and len(x) > 1]
 
 
 def _weighted(own: Positions, how: ValueOptions, ranked: bool) -> Offered:

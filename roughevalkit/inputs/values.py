@@ -13,10 +13,6 @@ from numpy.typing import NDArray
 from roughevalkit.annotations.codes import nfc
 from roughevalkit.errors import InputError
 
-UNUSED_ORDER = (
-    "the order of a list is not used; give ranked=True if its best label comes first, or else a set"
-)
-
 
 def label_text(value: Any) -> str | None:
     """One text for `1`, `1.0` and `True`. None for what is no label, such as a probability."""

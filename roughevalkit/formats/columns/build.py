@@ -159,6 +159,7 @@ class File:
 
     def contents(self, numbers: Sequence[int], side: str = "") -> Tagged:
         grid, lists = self.grid, self.lists
+        options = self._options
         layers: Layers = {}
         spare: Layers = {}
         for number in numbers:
@@ -175,7 +176,9 @@ class File:
                 side,
                 about,
             )
-            column = offers_in_cells(column, notation, self._options)
+            # Only the hypothesis is ranked.
+            ranking = replace(options, ranked=False) if side == "reference" else options
+            column = offers_in_cells(column, notation, ranking)
             own, as_plain = tag_layers(column, notation, self._options)
             layers |= {name: self._folded(layer) for name, layer in own.items()}
             if len(numbers) == 1:

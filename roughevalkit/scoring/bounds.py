@@ -119,6 +119,13 @@ def value_at(measure: Measure, counts: NDArray[Any]) -> Floats:
     return _divide(_apply(measure.numerator, counts), _apply(measure.denominator, counts))
 
 
+def snap(values: Floats, low: Floats, high: Floats) -> Floats:
+    """A mean that equals a bound but for rounding becomes that bound, so it never lies outside."""
+    for bound in (low, high):
+        values = np.where(np.abs(values - bound) < 1e-13, bound, values)
+    return values
+
+
 def _apply(linear: Linear, counts: NDArray[Any], constant: bool = True) -> NDArray[Any]:
     """A linear function of each row of counts. Its constant belongs to totals, not to outcomes."""
     terms = [factor * counts[:, column] for column, factor in enumerate(linear[:3]) if factor]

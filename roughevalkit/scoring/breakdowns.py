@@ -8,7 +8,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from roughevalkit.annotations import Coder, Codes
-from roughevalkit.arrays import joined
+from roughevalkit.annotations.item_choices import ItemChoices
+from roughevalkit.arrays import Floats, add_up_steadily, joined
 from roughevalkit.scoring.engine.graph import Graph
 from roughevalkit.scoring.engine.item_or_nothing import count_item_or_nothing
 from roughevalkit.scoring.engine.outcomes import Outcomes
@@ -21,13 +22,20 @@ class Breakdown:
     names: Sequence[str]
     outcomes: Outcomes
     """A row per name."""
+    top_pick: Floats
+    """By row, its mean counts in the layer's top pick.
+
+    They can differ from `outcomes.top`. Of "A 0.4, B 0.3 or C 0.3" the layer picks A, but A's row
+    is "A 0.4 or nothing 0.6", and picks nothing.
+    """
 
     @classmethod
     def add(cls, parts: Sequence[Breakdown]) -> Breakdown:
         coder = Coder()
         row = joined([coder.codes(part.names) for part in parts])
         together = Outcomes.concat([part.outcomes for part in parts])
-        return cls(list(coder), together.regroup(row, len(coder)))
+        top_pick = add_up_steadily(row, np.concatenate([x.top_pick for x in parts]), len(coder))
+        return cls(list(coder), together.regroup(row, len(coder)), top_pick)
 
 
 def by_label(block: MatchedBlock) -> Breakdown | None:
@@ -55,7 +63,17 @@ def by_arguments(block: MatchedBlock) -> Breakdown | None:
 
 def _by_part(block: MatchedBlock, graph: Graph, column: Codes) -> Breakdown:
     """Each part is scored as if the items of the other parts were not there."""
-    hyp, ref, part, parts = block.hyp, block.ref, column.codes, len(column.values)
+    outcomes = picked = _outcomes_by_part(block, block.hyp, graph, column)
+    # Where all alternatives tie, the top pick is the random one.
+    if not block.hyp.is_top().all():
+        picked = _outcomes_by_part(block, block.hyp.voted(), graph, column)
+    return Breakdown(column.values, outcomes, picked.fixed + picked.expected)
+
+
+def _outcomes_by_part(
+    block: MatchedBlock, hyp: ItemChoices, graph: Graph, column: Codes
+) -> Outcomes:
+    ref, part, parts = block.ref, column.codes, len(column.values)
     found = []
     if hyp.choices:
         simple, hyp = count_item_or_nothing(graph, hyp, ref, part, parts)
@@ -64,4 +82,4 @@ def _by_part(block: MatchedBlock, graph: Graph, column: Codes) -> Breakdown:
         run(graph, hyp.split_by(part), ref.split_by(part), part, parts, block.accepts).outcomes
     )
     rows = np.tile(np.arange(parts), len(found))
-    return Breakdown(column.values, Outcomes.concat(found).regroup(rows, parts))
+    return Outcomes.concat(found).regroup(rows, parts)

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+import math
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import asdict, dataclass, field
 from typing import TYPE_CHECKING, Any
 
@@ -13,12 +14,14 @@ from roughevalkit.options import CHOICES
 from roughevalkit.rough.classes import ratio
 from roughevalkit.saved import open_saved
 from roughevalkit.scoring.inputs_read import InputRead
+from roughevalkit.scoring.metrics import flat_metrics
 
 if TYPE_CHECKING:
     import pandas as pd
 
 SCHEMA = 1
 BREAKDOWNS = ("label", "file", "arguments")
+AVERAGED = ("precision", "recall", "f")
 
 
 @dataclass(frozen=True)
@@ -76,6 +79,41 @@ class AlphaTp:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Average:
+    """The mean of each measure over a layer's labels."""
+
+    exact: bool
+    """If False, worst and best are outer bounds, as labels reach theirs in other resolutions."""
+    expected_is_estimate: bool
+    precision: Range
+    recall: Range
+    f: Range
+
+
+@dataclass(frozen=True)
+class Averages:
+    macro: Average
+    """Every label that either side has counts the same."""
+    weighted: Average
+    """A label counts by its number of reference items."""
+
+
+def weighted_mean(values: Iterable[float], weights: Collection[float]) -> float:
+    """0 if nothing has weight. The order of the values does not move a digit."""
+    total = math.fsum(value * weight for value, weight in zip(values, weights, strict=True))
+    return total / (math.fsum(weights) or 1)
+
+
+def _plain_averages(rows: Collection[Scores]) -> Averages:
+    def average(weights: Collection[float]) -> Average:
+        means = {n: weighted_mean([getattr(x, n).top for x in rows], weights) for n in AVERAGED}
+        ranges = {name: Range(mean, mean, mean, mean) for name, mean in means.items()}
+        return Average(exact=True, expected_is_estimate=False, **ranges)
+
+    return Averages(average([1] * len(rows)), average([row.counts.reference for row in rows]))
+
+
+@dataclass(frozen=True, kw_only=True)
 class Scores:
     """The figures of a layer, or of a part of one."""
 
@@ -94,8 +132,20 @@ class Scores:
     statistics: Mapping[str, float | None] = field(default_factory=dict)
     labels: Mapping[str, Scores] = field(default_factory=dict)
     arguments: Mapping[str, Scores] = field(default_factory=dict)
+    averages: Averages | None = None
+    """None with no label rows, and for an ambiguous layer that the first release saved."""
+    top_pick: Mapping[str, float] = field(default_factory=dict)
+    """In a label's row of an ambiguous layer: its precision, recall and f in the layer's top pick.
+
+    The row's own `top` weighs the label against all the others together, and so may differ.
+    """
     other_measures: Mapping[str, Range] = field(default_factory=dict, repr=False)
     """The declared measures that have no field above. `measures` has them all."""
+
+    def __post_init__(self) -> None:
+        # With nothing open the rows say it all, so this serves the first release's files too.
+        if self.labels and self.averages is None and not self.ambiguous:
+            object.__setattr__(self, "averages", _plain_averages(self.labels.values()))
 
     @property
     def ambiguous(self) -> bool:
@@ -129,6 +179,7 @@ class Scores:
             },
             "alpha_tp": {**asdict(self.alpha_tp), "value": self.alpha_tp.value},
             "reference_choices": self.reference_choices,
+            **({"top_pick": dict(self.top_pick)} if self.top_pick else {}),
         }
 
     def _as_layer(self) -> dict[str, Any]:
@@ -136,6 +187,8 @@ class Scores:
         if self.statistics:
             data["statistics"] = dict(self.statistics)
         data["labels"] = {name: row._figures() for name, row in self.labels.items()}
+        if self.averages:
+            data["averages"] = asdict(self.averages)
         if self.arguments:
             data["arguments"] = {name: row._figures() for name, row in self.arguments.items()}
         return data
@@ -143,8 +196,8 @@ class Scores:
     @staticmethod
     def _saved_fields(data: Mapping[str, Any]) -> dict[str, Any]:
         ranges = measure_fields({name: data[name] for name in MEASURE_NAMES if name in data})
-        tables: dict[str, Any] = {"statistics": {}, "labels": {}, "arguments": {}}
-        return {"error": None, "accuracy": None, **tables, **data, **ranges}
+        tables: dict[str, Any] = {"statistics": {}, "labels": {}, "arguments": {}, "top_pick": {}}
+        return {**dict.fromkeys(("error", "accuracy", "averages")), **tables, **data, **ranges}
 
 
 def measure_fields(ranges: Mapping[str, Any]) -> dict[str, Any]:
@@ -212,6 +265,15 @@ class Result(Displayed):
         if data["schema"] != SCHEMA:
             raise InputError(f"result has schema {data['schema']!r}; upgrade roughevalkit")
         return {"files": {}, "inputs": (), "settings": _NOT_GIVEN, **data}
+
+    def to_metrics(self, layer: str | None = None) -> dict[str, float]:
+        """A flat dict for a logger, or for a Trainer's `compute_metrics` to return.
+
+        `precision`, `recall`, `f1`, `macro_f1` and `label_PER_f1` are the scores of the top pick,
+        and `f1_worst` and `f1_best` the bounds. The keys do not depend on the hypothesis. If the
+        reference has several layers and `layer` names none, each key starts with its layer's name.
+        """
+        return flat_metrics(self, layer)
 
     def to_frame(self, by: str | None = None) -> pd.DataFrame:
         """One row per layer, or per layer and `label`, `file` or kind of `arguments`."""

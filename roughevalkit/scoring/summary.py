@@ -7,15 +7,18 @@ from dataclasses import replace
 
 import numpy as np
 
+from roughevalkit.arrays import Floats
 from roughevalkit.errors import OptionError
 from roughevalkit.measures import Measure, measures
 from roughevalkit.options import COLUMN_ENTRY, Options
 from roughevalkit.problems import listing
 from roughevalkit.rough.classes import ratio
-from roughevalkit.scoring.bounds import Space, value_at
+from roughevalkit.scoring.bounds import Space, snap, value_at
 from roughevalkit.scoring.breakdowns import Breakdown
 from roughevalkit.scoring.engine.outcomes import Outcomes
+from roughevalkit.scoring.label_averages import label_averages
 from roughevalkit.scoring.result import (
+    AVERAGED,
     AlphaTp,
     Counts,
     Decision,
@@ -84,9 +87,19 @@ def _layer(name: str, layer: LayerOutcomes, options: Options) -> Scores:
                 f"the universe has {options.universe} items, but the layer {name!r} can hold "
                 f"{needed} different ones; give the number of all possible items"
             )
-    labels = _breakdown(layer.labels, options)
-    return replace(
+    whole, labels, averages = (
         _scores(layer.whole, options)[0],
+        _breakdown(layer.labels, options),
+        None,
+    )
+    if whole.ambiguous and layer.labels:
+        labels = _with_top_pick(labels, layer.labels.top_pick, options)
+        averages = label_averages(
+            list(labels.values()), layer.labels.outcomes, layer.labels.top_pick
+        )
+    return replace(
+        whole,
+        averages=averages,
         labels={
             label: row
             for label, row in sorted(labels.items())
@@ -95,6 +108,17 @@ def _layer(name: str, layer: LayerOutcomes, options: Options) -> Scores:
         arguments=_breakdown(layer.arguments, options),
         statistics={key: ratio(*parts) for key, parts in layer.statistics.items()},
     )
+
+
+def _with_top_pick(
+    rows: Mapping[str, Scores], counts: Floats, options: Options
+) -> dict[str, Scores]:
+    known = measures(options.alpha, None)
+    values = np.stack([value_at(known[name], counts) for name in AVERAGED], axis=1).clip(0, 1)
+    return {
+        label: replace(row, top_pick=dict(zip(AVERAGED, own, strict=True)))
+        for (label, row), own in zip(rows.items(), values.tolist(), strict=True)
+    }
 
 
 def _breakdown(breakdown: Breakdown | None, options: Options) -> dict[str, Scores]:
@@ -112,7 +136,7 @@ def _scores(outcomes: Outcomes, options: Options) -> list[Scores]:
             value_at(measure, outcomes.fixed + mean) for mean in (outcomes.expected, outcomes.top)
         )
         low, high = np.minimum(worst, best), np.maximum(worst, best)
-        columns = (worst, _snap(expected, low, high), _snap(top, low, high), best)
+        columns = (worst, snap(expected, low, high), snap(top, low, high), best)
         # Outer bounds may count more items than the universe has, and so leave 0 to 1.
         ranges[name] = [Range(*row) for row in np.stack(columns, axis=1).clip(0, 1).tolist()]
     return [
@@ -126,13 +150,6 @@ def _scores(outcomes: Outcomes, options: Options) -> list[Scores]:
         )
         for row, tallies in enumerate(outcomes.tallies.tolist())
     ]
-
-
-def _snap(values: np.ndarray, low: np.ndarray, high: np.ndarray) -> np.ndarray:
-    """A mean that equals a bound but for rounding becomes that bound, so it never lies outside."""
-    for bound in (low, high):
-        values = np.where(np.abs(values - bound) < 1e-13, bound, values)
-    return values
 
 
 def _one_sided_labels(layers: Mapping[str, Scores], wanted: Sequence[str]) -> list[str]:

@@ -4,16 +4,22 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import cast
 
 import numpy as np
 
 from roughevalkit.annotations import Codes, Spans
-from roughevalkit.arrays import count, offsets, ranges
+from roughevalkit.arrays import Mask, count, offsets, ranges
 from roughevalkit.files.delimited import unquote
 from roughevalkit.formats.columns.build import open_file
+from roughevalkit.formats.columns.column import Column
+from roughevalkit.formats.columns.grid import Grid
 from roughevalkit.formats.columns.notation import Notation
+from roughevalkit.formats.columns.offers import offers_in_cells
+from roughevalkit.formats.columns.tokenless import blank_text
 from roughevalkit.formats.draft import Original
 from roughevalkit.formats.patches import data_of, patched
+from roughevalkit.options import ReadOptions
 from roughevalkit.problems import Log
 
 Edit = tuple[int, int, bytes]
@@ -27,8 +33,23 @@ class TagColumn:
     number: int
     notation: Notation
     cells: Codes
+    """Of weighted or ranked tags only the top one. The others are among the unused values."""
     places: Spans
     """In bytes."""
+    has_more: Mask
+    """By row, whether the file has more in the cell than that top tag, which is to go."""
+
+    @classmethod
+    def of(cls, number: int, notation: Notation, grid: Grid, options: ReadOptions) -> TagColumn:
+        asked = options.column or grid.counted_safely(number)
+        cells = written = grid.tags(asked)
+        text = blank_text(grid.first_tokens)
+        column = Column("", written.codes, written.values, grid.lines, text, Log())
+        if (read := offers_in_cells(column, notation, options)).offered:
+            top = Codes(read.codes, cast("Sequence[str]", read.cells))
+            cells = Codes.shared([read.offered.tag, top])[1]
+        own, as_written = Codes.shared([cells, written])
+        return cls(number, notation, cells, grid.places(asked), own.codes != as_written.codes)
 
 
 class Sheet:
@@ -41,9 +62,7 @@ class Sheet:
         self.columns: dict[str, TagColumn] = {}
         """By layer."""
         for number, notation in layout.scored.items():
-            asked = options.column or grid.counted_safely(number)
-            column = TagColumn(number, notation, grid.tags(asked), grid.places(asked))
-            self.columns[notation.layer] = column
+            self.columns[notation.layer] = TagColumn.of(number, notation, grid, options)
         self.is_quoted = [grid.is_quoted(number) for number in range(1, grid.width + 1)]
         self._lines = grid.line_places()
         self.gap = "\t" if b"\t" in self.data[self._lines.start[0] : self._lines.end[0]] else " "

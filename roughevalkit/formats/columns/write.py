@@ -96,6 +96,7 @@ class _FirstFile:
         is_free = ~marked(len(sheet.is_listed), ints(lists))[self._sentence]
         for layer, written in self._written.items():
             is_changed = cells[layer] != np.array(written.values, dtype=object)[written.codes]
+            is_changed |= sheet.column(layer).has_more[sheet.rows]
             tokens = np.flatnonzero(is_changed & is_free)
             yield from sheet.edits(layer, tokens.tolist(), cells[layer][tokens].tolist())
         self._part.contents.sentences.warn(ints(lists), sheet.source, _LISTED, log)

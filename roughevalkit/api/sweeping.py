@@ -7,15 +7,15 @@ from concurrent.futures import Executor
 from functools import partial
 from typing import Any, Literal, Unpack, cast, get_args
 
-from roughevalkit.api.keywords import ScoringKeywords
+from roughevalkit.api.keywords import ValueKeywords
 from roughevalkit.api.scoring import _sides
 from roughevalkit.errors import check_choice
-from roughevalkit.inputs.loading import Input, layer_names, make_options, signature
+from roughevalkit.inputs.in_memory import take_inputs
+from roughevalkit.inputs.loading import Input, layer_names, signature
 from roughevalkit.inputs.pairing import Pair, pair_up, several
 from roughevalkit.inputs.survey import survey
 from roughevalkit.inputs.values import in_order
 from roughevalkit.measures import measure_named
-from roughevalkit.options import Options
 from roughevalkit.parallel.workers import SERIAL, Workers
 from roughevalkit.problems import Log
 from roughevalkit.scoring.pipeline import Pipeline
@@ -36,14 +36,17 @@ def sweep(
     executor: Executor | None = None,
     jobs: int | None = None,
     progress: Callable[[str, int, int], None] | None = None,
-    **options: Unpack[ScoringKeywords],
+    **options: Unpack[ValueKeywords],
 ) -> Sweep:
     """Score a hypothesis under each setting `at` of the pruning option `over`, from one reading.
 
     By default the settings are round ones, up to the first that keeps everything. `measure` is
-    the one that the table and `plot_sweep` show. The inputs and other options are those of `score`.
+    the one that the table and `plot_sweep` show. The inputs and other options are those of
+    `explain`: files, or values in memory.
     """
-    settings, varied = make_options(Options, options), str(over).replace("_", "-")
+    taken = take_inputs({"hyp": hyp}, ref, options, [*several(alt_hyp), *several(alt_ref)])
+    hyp, ref = taken.hyps["hyp"], taken.ref
+    settings, varied = taken.options, str(over).replace("_", "-")
     check_choice("over", varied, get_args(Over))
     measure_named(measure, settings.alpha, settings.universe)
     listed = in_order(at)

@@ -39,7 +39,8 @@ def original(given: object) -> Source | pd.DataFrame:
         return cast("Source | pd.DataFrame", given)
     hint = "give a path, a DataFrame, or what `read` returns"
     if isinstance(given, list):
-        hint += "; `score_tags`, `score_spans` and `score_sets` take lists"
+        hint += "; `score_tags`, `score_spans` and `score_sets` take lists, and so do "
+        hint += "`explain` and `campaign` if the reference is one too"
     raise OptionError(f"cannot read a {type(given).__name__}; {hint}")
 
 
@@ -80,6 +81,9 @@ def load_reference(given: object, options: Options, frame_name: str, folder: Fol
     is_chosen = options_for(given, options).annotators is not None
     if options.ref_alternatives == "vote" and not is_chosen and not is_final:
         options = replace(options, annotators="")
+    if not isinstance(given, Annotations) or given._original is not None:
+        # Only the hypothesis is ranked. The reference's alternatives are read as always.
+        options = replace(options, ranked=False)
     return load(given, options, frame_name, folder)
 
 

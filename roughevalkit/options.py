@@ -25,6 +25,8 @@ CHOICES = {
     "sequences": ("well-formed", "all"),
     "notation": ("prefix", "suffix", "brackets", "io", "raw", "plain"),
 }
+AVERAGES = ("items", "files")
+"""For `--average`, which is no field of `Options`: only some commands take it."""
 SCHEME_NAMES = ("IOB1", "IOB2", "IOE1", "IOE2", "IOBES", "BILOU", "BMES")
 _ALWAYS_SIGNED = ("match", "ref_alternatives", "arguments", "alpha")
 _SCHEME_SYNONYMS = {"BIO": "IOB2", "IOE": "IOE2", "BIOES": "IOBES", "BIOUL": "BILOU"}

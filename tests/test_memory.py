@@ -86,7 +86,8 @@ MATRIX = np.array([[1, 0, 0], [1, 1, 1], [0, 1, 1], [0, 0, 0]])
 def test_ways_to_give_the_same_sets(hyp, ref, classes):
     before = repr((hyp, ref))
     found = score_sets(hyp=hyp, ref=ref, classes=classes).layers["item"]
-    assert found.statistics == {"coverage": 0.5, "mean_set_size": 1.5, "empty_set_share": 0.25}
+    wanted = {"coverage": 0.5, "mean_set_size": 1.5, "empty_set_share": 0.25}
+    assert found.statistics.items() >= wanted.items()
     assert (found.recall.worst, found.recall.best, found.precision.best) == (1 / 4, 2 / 4, 2 / 3)
     assert repr((hyp, ref)) == before
 

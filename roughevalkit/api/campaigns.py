@@ -26,6 +26,7 @@ from roughevalkit.options import Options
 from roughevalkit.parallel.workers import Workers
 from roughevalkit.problems import Log, listing
 from roughevalkit.ranking import PartialOrder, agreement
+from roughevalkit.scoring.file_means import averages_files
 
 
 def campaign(
@@ -35,6 +36,7 @@ def campaign(
     alt_ref: Input | Sequence[Input] = (),
     layer: str | None = None,
     measure: str = "f",
+    average: str = "items",
     order_by: str = "bounds",
     confidence: float = 0.95,
     resamples: int = 1000,
@@ -67,10 +69,12 @@ def campaign(
         confidence=confidence,
         resamples=resamples,
         seed=seed,
+        average=average,
     )
     check_stdin_once([*refs, *hyps])
     truth = read_given_order(given_order, named, scoring, log)
     reference = Reference(refs, scoring, named.values())
+    is_mean = averages_files(average, scoring, reference.by_file)
     usual, source = reference.default_layers, reference.files[0].source
     settings = replace(settings, layer=choose_layer(layer, reference.layers, usual, source))
     tell = progress or (lambda *_: None)
@@ -105,6 +109,8 @@ def campaign(
     if reference.annotators:
         tests = {name: own for name in found.systems if (own := entries[name][1].against_others)}
         baseline = human_baseline(tests, reference.annotators.names, ranked_by, log)
+        if is_mean:
+            log.warn("the human baseline", "counts all files together, despite --average files")
         found = replace(found, agreement=among_annotators, human_baseline=baseline)
     if truth is not None:
         if left_out := [name for name in found.systems if name not in truth.items]:

@@ -17,6 +17,7 @@ from roughevalkit.inputs.survey import survey
 from roughevalkit.options import Options
 from roughevalkit.parallel.workers import SERIAL, Workers
 from roughevalkit.problems import Log
+from roughevalkit.scoring.file_means import FileMeans, averages_files
 from roughevalkit.scoring.pipeline import Pipeline
 from roughevalkit.scoring.result import BREAKDOWNS, Result
 from roughevalkit.scoring.running_total import RunningTotal
@@ -32,6 +33,7 @@ def score(
     alt_ref: Input | Sequence[Input] = (),
     by: str | Sequence[str] = (),
     layers: str | Sequence[str] = (),
+    average: str = "items",
     executor: Executor | None = None,
     jobs: int | None = None,
     progress: Callable[[str, int, int], None] | None = None,
@@ -43,6 +45,7 @@ def score(
     `alt_hyp` and `alt_ref` are more files for either side, whose differences become choices.
     Rows by label are always there; `by` adds those by `"file"` and by `"arguments"`.
     `layers` limits the work and the result to some layers.
+    For folders, `average="files"` gives the mean of the files' scores.
     The options are those of the command line, such as `match="overlap"` or `alpha=0.3`.
 
     The files of folders are shared among `jobs` processes, or among the workers of `executor`,
@@ -55,7 +58,10 @@ def score(
         check_choice("by", breakdown, BREAKDOWNS)
     workers, wanted, log = Workers(executor, jobs), layer_names(layers), Log()
     hyps, refs = _sides([hyp, *several(alt_hyp)], [ref, *several(alt_ref)], log)
-    pairs = survey(pair_up(hyps, refs, settings, log), settings, workers)
+    pairs = pair_up(hyps, refs, settings, log)
+    has_folders = all(pair.folders for pair in pairs)
+    means = FileMeans(settings) if averages_files(average, settings, has_folders) else None
+    pairs = survey(pairs, settings, workers)
     work = partial(_totals, options=settings, arguments="arguments" in breakdowns, wanted=wanted)
     tell = progress or (lambda *_: None)
     # A lone pair has nothing to share, and its bytes need not be kept while it is scored.
@@ -66,12 +72,15 @@ def score(
     with run as results:
         for done, (pair, totals) in enumerate(zip(pairs, results, strict=True), 1):
             running.add(totals)
+            if means:
+                means.add(pair.name, totals)
             if "file" in breakdowns:
                 files[pair.name] = Totals(totals.layers)
             tell("scoring", done, len(pairs))
     whole = running.total()
     whole.check_layers(wanted)
-    return summarise(whole, files, settings, signature(settings, hyps, refs), wanted)
+    result = summarise(whole, files, settings, signature(settings, hyps, refs), wanted)
+    return means.applied_to(result, {}) if means else result
 
 
 def explain(

@@ -205,6 +205,7 @@ class Campaign(Displayed):
     def _saved_fields(data: Mapping[str, Any]) -> dict[str, Any]:
         if data["schema"] != SCHEMA:
             raise InputError(f"campaign has schema {data['schema']!r}; upgrade roughevalkit")
+        data = {"average": "items", **data}
         names, order = data["leaderboard"], data["order"]
         return {
             "other_layer_warnings": {},

@@ -21,6 +21,8 @@ def result_faults(result: Result, settings: CampaignSettings) -> Iterator[str]:
     """Each is worded to follow the system's name."""
     if not isinstance(settings.layer, str) or settings.layer not in result.layers:
         yield f"has no layer {quote(str(settings.layer))}"
+    elif bool(result.layers[settings.layer].file_mean) != (settings.average == "files"):
+        yield f"is not averaged over {settings.average}"
     for layers in (result.layers, *result.files.values()):
         for layer_name, layer in layers.items():
             for scores in (layer, *layer.labels.values(), *layer.arguments.values()):

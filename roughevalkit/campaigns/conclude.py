@@ -7,10 +7,17 @@ from dataclasses import asdict, astuple
 
 import numpy as np
 
+from roughevalkit.arrays import filled
 from roughevalkit.campaigns import orders
 from roughevalkit.campaigns.campaign import Campaign, InputFile, Member, SystemDetails
 from roughevalkit.campaigns.entries import Entry
-from roughevalkit.campaigns.resampling import FIGURES, by_sentence, resample
+from roughevalkit.campaigns.resampling import (
+    FIGURES,
+    Reweigher,
+    by_sentence,
+    files_of_rows,
+    resample,
+)
 from roughevalkit.campaigns.settings import CampaignSettings
 from roughevalkit.measures import Measure, measure_named
 from roughevalkit.options import Options
@@ -50,6 +57,13 @@ def conclude(
     sign = 1 if measure.higher_is_better else -1
     layers = {name: entry.result.layers[settings.layer] for name, (_, entry) in entries.items()}
     figures = {name: _figures(scores, measure) for name, scores in layers.items()}
+    scored = [entry for _, entry in entries.values()]
+    outcomes = dict(zip(entries, by_sentence(scored, sizes), strict=True))
+    row_file = files_of_rows(scored, sizes) if settings.average == "files" else None
+    for name, own in outcomes.items() if row_file is not None else ():
+        # A result has no pooled score of each file. The corpus itself is each sentence drawn once.
+        once = filled(own.rows, 1)[None]
+        figures[name][-1] = float(Reweigher(own, measure, row_file).figures(once)[0, -1])
     listed_by = FIGURES.index(settings.score)
     names = sorted(entries, key=lambda name: (-sign * round(figures[name][listed_by], 12), name))
     # A row of FIGURES for each system, negated if need be so that higher is better.
@@ -59,9 +73,9 @@ def conclude(
     corpora = [entries[name][1].covered if options.missing == "skip" else None for name in names]
     paired = np.array([[one == other for other in corpora] for one in corpora])
 
-    systems = by_sentence([entries[name][1] for name in names], sizes)
+    systems = [outcomes[name] for name in names]
     batches, votes = [], np.zeros((len(names), len(names)), dtype=np.int64)
-    for batch in resample(systems, measure, settings.resamples, settings.seed):
+    for batch in resample(systems, measure, settings.resamples, settings.seed, row_file):
         batches.append(batch)
         votes += orders.beats(sign * batch, settings.order_by).sum(axis=2)
         progress("resampling", sum(own.shape[1] for own in batches), settings.resamples)
@@ -95,6 +109,7 @@ def conclude(
         warnings=(
             *unused_map_warnings(unused),
             *_warnings(layers, details, systems[0].rows, options),
+            *(_small_files(sizes) if row_file is not None else ()),
         ),
         other_layer_warnings={name: entries[name][1].other_layer_warnings for name in names},
         systems=results,
@@ -130,6 +145,14 @@ def _subcorpora(
         }
         found[part] = agreement(order.over(expected), expected)
     return found
+
+
+def _small_files(sizes: Mapping[str, int]) -> Iterator[str]:
+    if small := [file for file, size in sizes.items() if 0 < size < _FEW_SENTENCES]:
+        yield (
+            f"--average files resamples within each file, which may overstate support where a file "
+            f"has under {_FEW_SENTENCES} sentences: {listing(small)}"
+        )
 
 
 def _warnings(

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import heapq
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 
@@ -18,6 +20,7 @@ from roughevalkit.options import Options
 from roughevalkit.problems import Log
 from roughevalkit.rough.classes import ratio
 from roughevalkit.scoring.engine.outcomes import Outcomes
+from roughevalkit.scoring.file_means import FileMeans
 from roughevalkit.scoring.matched_block import MatchedBlock
 from roughevalkit.scoring.pipeline import Pipeline
 from roughevalkit.scoring.result import Result
@@ -61,14 +64,17 @@ def enter(
 ) -> Entry:
     """`subcorpus` names the one that each file belongs to, if there are several."""
     layer = settings.layer
-    picks = LayerPicks(layer, measure_named(settings.measure, options.alpha, options.universe))
+    measure = measure_named(settings.measure, options.alpha, options.universe)
+    means = FileMeans(options) if settings.average == "files" else None
+    # In a mean, each file reaches its own bounds, and so has its own picks.
+    picks: dict[str, LayerPicks] = defaultdict(lambda: LayerPicks(layer, measure))
     against_others = LeaveOneOut(annotators) if annotators else None
     by_block: list[Outcomes] = []
     sizes = np.zeros(2, dtype=np.int64)  # The undecided items, and the alternatives with any.
 
     def add_block(pipeline: Pipeline, block: MatchedBlock) -> None:
         if block.name == layer:
-            picks.add(pipeline, block)
+            picks[pipeline.name if means else ""].add(pipeline, block)
             by_block.append(block.solved.outcomes)
             sizes[:] += len(block.hyp.item), int(np.count_nonzero(block.hyp.sizes))
             if against_others:
@@ -81,7 +87,10 @@ def enter(
         if layer in aligned.left_out:
             message = f"has no layer {layer!r}; rank by another with --layer"
             raise InputError(message, pipeline.hyps[0].source)
-        totals.setdefault(subcorpus.get(name, ""), []).append(collect(pipeline, add_block))
+        own_totals = collect(pipeline, add_block)
+        totals.setdefault(subcorpus.get(name, ""), []).append(own_totals)
+        if means:
+            means.add(name, own_totals)
         if aligned.names and aligned.covered.any():
             covered.add((name, aligned.covered.tobytes()))
         if by_block:
@@ -98,23 +107,31 @@ def enter(
         replace(whole, unused_entries=None), parts if subcorpus else {}, options, signature
     )
     on_layer = set(layer_warnings(whole, result.layers, [layer]))
+    elsewhere = tuple(warning for warning in result.warnings if warning not in on_layer)
+    if means:
+        result = means.applied_to(result, subcorpus)
+    mean = result.layers[layer].file_mean
     return Entry(
         result,
         rows,
         frozenset(covered),
         ratio(*sizes.tolist()),
-        _widest(picks),
-        tuple(warning for warning in result.warnings if warning not in on_layer),
+        _widest(picks.values(), max(mean.files, 1) if mean else 1),
+        elsewhere,
         whole.unused_entries or frozenset(),
         against_others,
     )
 
 
-def _widest(picks: LayerPicks) -> tuple[WideChoice, ...]:
-    if not picks.open_pipelines:
+def _widest(picks: Iterable[LayerPicks], files: int) -> tuple[WideChoice, ...]:
+    """A choice that moves the score of one of `files` moves their mean by its share of that."""
+    if not (open_picks := [own for own in picks if own.open_pipelines]):
         return ()
     # Wording the choices takes pandas, which a system that decides everything can do without.
     from roughevalkit.explanations.choices import widest_rows
 
     names = [field.name for field in fields(WideChoice)]
-    return tuple(WideChoice(*(row[n] for n in names)) for row in widest_rows(picks, WIDEST_SHOWN))
+    rows = (row for own in open_picks for row in widest_rows(own, WIDEST_SHOWN))
+    widest = heapq.nlargest(WIDEST_SHOWN, rows, key=lambda row: round(row["width"], 14))
+    found = (WideChoice(*(row[name] for name in names)) for row in widest)
+    return tuple(replace(own, width=own.width / files) for own in found)

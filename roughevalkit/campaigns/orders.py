@@ -6,6 +6,7 @@ better.
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping, Sequence
 from itertools import combinations, permutations
 
@@ -18,7 +19,7 @@ from roughevalkit.ranking import PartialOrder, Preferences
 from roughevalkit.scoring.result import Scores
 
 WORST, BEST = FIGURES.index("worst"), FIGURES.index("best")
-# Means that are equal may differ in their last digits. Bounds are quotients, and do not.
+# Means that are equal may differ in their last digits. So may bounds that are means of files.
 ROUNDING = 1e-12
 
 
@@ -29,7 +30,7 @@ def beats(merit: Floats, order_by: str) -> Mask:
     them comes last in the result.
     """
     if order_by == "bounds":
-        return np.greater(merit[:, None, ..., WORST], merit[None, ..., BEST])
+        return np.greater(merit[:, None, ..., WORST], merit[None, ..., BEST] + ROUNDING)
     score = merit[..., FIGURES.index(order_by)]
     return np.greater(score[:, None], score[None] + ROUNDING)
 
@@ -77,9 +78,9 @@ def nestings(scores: Mapping[str, Scores], merit: Floats) -> tuple[Nesting, ...]
             scores[outer].counts.matched - scores[inner].counts.matched,
         )
         for inner, outer in permutations(scores, 2)
-        if bounds[outer][0] <= bounds[inner][0]
-        and bounds[inner][1] <= bounds[outer][1]
-        and bounds[inner] != bounds[outer]
+        if bounds[outer][0] <= bounds[inner][0] + ROUNDING
+        and bounds[inner][1] <= bounds[outer][1] + ROUNDING
+        and math.dist(bounds[inner], bounds[outer]) > ROUNDING
         and scores[inner].counts.hypothesis
         and scores[outer].decision.decided < scores[outer].decision.classes
     )

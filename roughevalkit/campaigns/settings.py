@@ -8,6 +8,7 @@ from numbers import Integral, Real
 
 from roughevalkit.campaigns import ORDER_BY
 from roughevalkit.errors import InputError, OptionError, check_choice
+from roughevalkit.options import AVERAGES
 from roughevalkit.problems import listing
 
 MOST_RESAMPLES = 1_000_000
@@ -21,9 +22,11 @@ class CampaignSettings:
     confidence: float = 0.95
     resamples: int = 1000
     seed: int = 0
+    average: str = "items"
 
     def __post_init__(self) -> None:
         check_choice("order_by", self.order_by, ORDER_BY)
+        check_choice("average", self.average, AVERAGES)
         if not (isinstance(self.confidence, Real) and 0.5 < self.confidence <= 1):
             raise OptionError(
                 f"confidence is {self.confidence}; give a share above 0.5, as in 0.95"
@@ -41,7 +44,9 @@ class CampaignSettings:
         return "expected" if self.order_by == "bounds" else self.order_by
 
     def signature(self) -> str:
-        return "|".join(f"{name.replace('_', '-')}:{value}" for name, value in vars(self).items())
+        """What a campaign adds to its results' signature, which has the average."""
+        own = {name: value for name, value in vars(self).items() if name != "average"}
+        return "|".join(f"{name.replace('_', '-')}:{value}" for name, value in own.items())
 
 
 def choose_layer(

@@ -62,11 +62,11 @@ class Reference:
         ensembles = [len(own) for own in systems if len(own) > 1]
         # Beside a single file, a folder of standoff annotations is read as one input too.
         has_file = any(not is_folder(own) and _exists(own) for own in (*refs, *hyps))
-        self._by_file = is_folder(refs[0]) and not (has_file and is_standoff_folder(refs[0]))
+        self.by_file = is_folder(refs[0]) and not (has_file and is_standoff_folder(refs[0]))
         self._read: dict[str, list[Side]] = {}
         digests: list[dict[str, str | None]] = [{} for _ in refs]
         pairs = [Pair("", [], refs)]
-        if self._by_file:
+        if self.by_file:
             pairs = survey(pair_references(refs, options), options)
         for pair in pairs:
             loaded: list[Side | None] = []
@@ -118,7 +118,7 @@ class Reference:
         log, options = Log(), self._options
         digests: list[dict[str, str | None]] = [{} for _ in hyps]
         pairs = [Pair("", hyps, [])]
-        if self._by_file:
+        if self.by_file:
             for hyp in (hyp for hyp in hyps if not is_folder(hyp)):
                 _opened(hyp)
                 raise InputError("is no folder, but the reference is one", _file(hyp, {}).source)

@@ -13,6 +13,7 @@ from roughevalkit.cli.cluster import workers
 from roughevalkit.cli.failures import FAILED
 from roughevalkit.cli.options import (
     INPUT,
+    average_option,
     comparing_options,
     measure_option,
     output_options_for,
@@ -34,6 +35,7 @@ if TYPE_CHECKING:
 @click.option("--ref", type=INPUT, metavar="REF", help="The reference: a file or a folder.")
 @click.option("--layer", metavar="NAME", help="The layer to rank by. By default the usual one.")
 @measure_option("The measure to rank by.")
+@average_option
 @click.option(
     "--order-by", type=click.Choice(ORDER_BY), default="bounds", help="What votes in each resample."
 )

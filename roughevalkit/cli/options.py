@@ -15,7 +15,7 @@ from roughevalkit.cli.systems import paths_within, split_name
 from roughevalkit.errors import OptionError
 from roughevalkit.formats.registry import FORMATS, format_names
 from roughevalkit.measures import MEASURE_NAMES
-from roughevalkit.options import CHOICES, SCHEME_NAMES, Options
+from roughevalkit.options import AVERAGES, CHOICES, SCHEME_NAMES, Options
 from roughevalkit.render.formats import COMMON_FORMATS, format_of
 from roughevalkit.render.formats import FORMATS as REPORT_FORMATS
 
@@ -78,6 +78,12 @@ def measure_option(text: str) -> Decorator:
 
 
 layers_option = _repeatable("--layer", "layers", metavar="NAME", text="Only this layer.")
+average_option = click.option(
+    "--average",
+    type=click.Choice(AVERAGES),
+    default="items",
+    help="For folders: score all items together, or take the mean of the files' scores.",
+)
 _encoding = click.option(
     "--encoding", metavar="NAME", help="The encoding of files that are not UTF-8."
 )

@@ -10,6 +10,7 @@ import click
 from roughevalkit.cli.cluster import workers
 from roughevalkit.cli.options import (
     INPUT,
+    average_option,
     layers_option,
     output_options,
     plot_option,
@@ -31,6 +32,7 @@ from roughevalkit.render.formats import FORMATS
     help="Add rows by label, by file, or by the kind of a relation's arguments. Repeatable.",
 )
 @layers_option
+@average_option
 @plot_option("Draw each layer's triangle of decision and precision.")
 @output_options
 @scoring_options

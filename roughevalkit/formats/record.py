@@ -13,6 +13,8 @@ from typing import TYPE_CHECKING, Any, Literal, Protocol
 from roughevalkit.errors import OptionError
 
 if TYPE_CHECKING:
+    from fractions import Fraction
+
     from roughevalkit.annotations import Codes, Contents, FileLayer, Layer, Sentences, Spans, Text
     from roughevalkit.annotations.item_choices import ItemChoices
     from roughevalkit.annotations.placement import Placement
@@ -22,8 +24,10 @@ if TYPE_CHECKING:
     from roughevalkit.options import Options, ReadOptions
     from roughevalkit.problems import Log
 
-Ratio = tuple[int, int]
-"""A numerator and a denominator, which add up across blocks and files."""
+Ratio = tuple["int | Fraction", int]
+"""A numerator and a denominator, which add up exactly across blocks and files."""
+AT_SIZE = "@"
+"""In a statistic's name: `coverage@2` is the coverage of the label sets of size 2."""
 SpanTest = Callable[["Spans", "Spans"], "Mask"]
 """Whether each hypothesis span agrees with a reference span, under `--match`."""
 RoleTest = Callable[[int, "Ints", "Ints"], "Mask"]
@@ -209,5 +213,8 @@ class Matches(Protocol):
 
     @property
     def extent(self) -> Spans: ...
+
+    @property
+    def accepts(self) -> bool: ...
 
     def can_match(self, hyp: Ints, ref: Ints) -> tuple[Mask, Mask]: ...

@@ -11,7 +11,7 @@ from roughevalkit.inputs.pairing import frame_name
 from roughevalkit.render import campaign_words as words
 from roughevalkit.render.blocks import Table
 from roughevalkit.render.figures import bounds, decimal, percent, points
-from roughevalkit.scoring.result import Scores
+from roughevalkit.scoring.result import AVERAGED, Average, Scores
 
 _ABSENT = "-"
 
@@ -67,10 +67,13 @@ def decisions(campaign: Campaign) -> Table:
     for name in campaign.systems:
         own = campaign.scores(name)
         shares = [own.decision.value, own.decided_share, own.decision.precision]
-        shares += [own.precision.worst, own.precision.best]
+        shares += [own.micro["precision"].worst, own.micro["precision"].best]
         rows.append([name + " *" * (not own.exact), *map(percent, shares)])
     headers = ["D", "decided share", "precision of decisions", "worst precision", "best precision"]
-    return Table.numbers(["system", *headers], rows, "Decision and precision, in percent")
+    together = " over all files together" * bool(words.per_file(campaign))
+    return Table.numbers(
+        ["system", *headers], rows, f"Decision and precision{together}, in percent"
+    )
 
 
 def nested(campaign: Campaign) -> Table:
@@ -82,7 +85,7 @@ def nested(campaign: Campaign) -> Table:
     return Table.numbers(headers, rows, "Bounds that nest", keys=2)
 
 
-def bounds_cell(campaign: Campaign, scores: Scores | None) -> str:
+def bounds_cell(campaign: Campaign, scores: Scores | Average | None) -> str:
     if scores is None:
         return _ABSENT
     found = scores.measures[campaign.settings.measure]
@@ -104,10 +107,31 @@ def breakdowns(campaign: Campaign, by: str) -> list[Table]:
     columns = columns if by == "layer" else sorted(columns)
     rows = [[n, *(bounds_cell(campaign, own.get(c)) for c in columns)] for n, own in parts.items()]
     cells = [scores for own in parts.values() for scores in own.values()]
+    averages = _label_averages(campaign) if by == "label" else {}
+    for column in averages.values():
+        for row, average in zip(rows, column, strict=True):
+            row.append(bounds_cell(campaign, average))
+    marked: list[Scores | Average] = [
+        *cells,
+        *(own for column in averages.values() for own in column if own),
+    ]
     title = words.measure_name(campaign) + f" of {layer}" * (by != "layer") + f" by {by}"
+    if words.per_file(campaign):
+        title += ", over all files together" if by == "label" else words.per_file(campaign)
     title += ", worst-best" * any(scores.ambiguous for scores in cells)
-    title += " (*: outer bounds)" * any(not scores.exact for scores in cells)
-    return [Table.numbers(["system", *columns], rows, title)] if len(columns) > 1 else []
+    title += " (*: outer bounds)" * any(not scores.exact for scores in marked)
+    return [Table.numbers(["system", *columns, *averages], rows, title)] if len(columns) > 1 else []
+
+
+def _label_averages(campaign: Campaign) -> dict[str, list[Average | None]]:
+    """A column for each kind, with a cell for each system."""
+    found = [campaign.scores(name).averages for name in campaign.systems]
+    if campaign.settings.measure not in AVERAGED or not any(found):
+        return {}
+    return {
+        "macro avg": [own.macro if own else None for own in found],
+        "weighted avg": [own.weighted if own else None for own in found],
+    }
 
 
 def agreements(campaign: Campaign) -> list[Table]:

@@ -31,6 +31,11 @@ def measure_name(campaign: Campaign) -> str:
     return "F" if campaign.settings.measure == "f" else campaign.settings.measure
 
 
+def per_file(campaign: Campaign) -> str:
+    """What follows the name of a score, if that is a mean of the files'."""
+    return ", averaged over files" * (campaign.settings.average == "files")
+
+
 def is_ambiguous(campaign: Campaign) -> bool:
     return any(campaign.scores(name).ambiguous for name in campaign.systems)
 
@@ -49,7 +54,7 @@ def and_list(names: Sequence[str]) -> str:
 
 def headline(campaign: Campaign) -> str:
     names, order = list(campaign.systems), campaign.confident
-    by = f"by {measure_name(campaign)} on the {campaign.settings.layer} layer"
+    by = f"by {measure_name(campaign)} on the {campaign.settings.layer} layer{per_file(campaign)}"
     if len(names) == 1:
         return f"{names[0]} is the only system scored, {by}."
     tops = [name for name in names if not any(order.precedes(other, name) for other in names)]
@@ -151,6 +156,8 @@ def method(campaign: Campaign) -> str:
         f"A system is ahead of another when {test} in at least {share(campaign.threshold)} of "
         f"{settings.resamples:,} resamples of the reference's {sentences(campaign)}."
     )
+    if settings.average == "files":
+        text += " Sentences are drawn within each file, and the score is the mean of the files'."
     if campaign.threshold > settings.confidence:
         text += f" The {share(settings.confidence)} asked for would have given a cycle."
     return text + (
@@ -214,7 +221,7 @@ def interval(campaign: Campaign, name: str) -> str:
 
 
 def leaderboard_title(campaign: Campaign) -> str:
-    title = f"{measure_name(campaign)} of {campaign.settings.layer}, in percent"
+    title = f"{measure_name(campaign)} of {campaign.settings.layer}{per_file(campaign)}, in percent"
     return title + " (lower is better)" * (campaign.settings.measure in LOWER_IS_BETTER)
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 
 from roughevalkit.render.blocks import Block, Paragraph, Table
+from roughevalkit.render.figures import counted
 from roughevalkit.render.score_tables import ESTIMATE, OUTER
 from roughevalkit.scoring.result import Scores
 
@@ -13,6 +14,7 @@ LABELS_DO_NOT_ADD_UP = (
     "The reference has choices, so the label rows need not add up to the layer: a missed choice "
     "between two labels is charged to neither."
 )
+NO_SAVED_AVERAGES = "No averages over these labels: this result was saved without them."
 NO_LABELS_COMPARED = "No rows by label: --unlabelled does not compare labels."
 NO_ARGUMENT_ROWS = "No rows by arguments: only the relations of EASy and PASSAGE files have them."
 NO_FILE_ROWS = "No rows by file: this result holds none."
@@ -26,6 +28,19 @@ _REFERENCE = {
 
 def no_label_rows(layers: Iterable[str]) -> str:
     return f"No rows by label for {', '.join(layers)}: the set of labels is open, or there is none."
+
+
+def file_mean(layers: Mapping[str, Scores]) -> list[Block]:
+    """Says so if the scores are means of the files'."""
+    files = {own.file_mean.files for own in layers.values() if own.file_mean}
+    if not files:
+        return []
+    which = counted(min(files), "file") if len(files) == 1 else "the files that have it"
+    note = (
+        f"Each layer's precision, recall and F are the means of the scores of {which}. Counts, "
+        "rows by label and all other figures are over all files together."
+    )
+    return [Paragraph(note)]
 
 
 def legend(layers: Mapping[str, Scores], ref_alternatives: str, ranges: bool) -> list[Block]:

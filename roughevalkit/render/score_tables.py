@@ -2,17 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import astuple
 
 from roughevalkit.render.blocks import Table
 from roughevalkit.render.figures import bounds, percent
-from roughevalkit.scoring.result import Range, Scores
+from roughevalkit.scoring.result import Averages, Range, Scores, SetSize, weighted_mean
 
 OUTER = "*"
 ESTIMATE = "~"
 _COUNTS = ["matched", "hypothesis", "reference"]
+_RANGE_HEADERS = ["measure", "worst", "expected", "top", "best"]
 _NOT_SHARES = frozenset({"mean_set_size"})
+_WORST = "_worst"
+"""Ends the name of a statistic's worst value. The bare name has its best."""
+_MOST_SIZES = 10
 
 Rows = Mapping[str, Scores]
 
@@ -34,14 +38,19 @@ def plain_table(key: str, rows: Rows, f_name: str, title: str) -> Table:
 def bounds_table(layers: Rows, f_name: str) -> Table:
     cells = []
     for name, layer in layers.items():
-        outer, estimate = _marks(layer)
-        for number, (measure, found) in enumerate(_measures(layer, f_name).items()):
-            marked = zip((outer, estimate, estimate, outer), astuple(found), strict=True)
-            cells.append(["" if number else name, measure, *(m + percent(x) for m, x in marked)])
-    headers = ["layer", "measure", "worst", "expected", "top", "best"]
-    return Table.numbers(
-        headers, cells, "Scores in percent, once the open choices are resolved", keys=2
-    )
+        cells += _range_lines(name, _measures(layer, f_name), *_marks(layer))
+    title = "Scores in percent, once the open choices are resolved"
+    return Table.numbers(["layer", *_RANGE_HEADERS], cells, title, keys=2)
+
+
+def _range_lines(
+    name: str, ranges: Mapping[str, Range], outer: str, estimate: str
+) -> list[list[str]]:
+    lines = []
+    for number, (measure, found) in enumerate(ranges.items()):
+        marked = zip((outer, estimate, estimate, outer), astuple(found), strict=True)
+        lines.append(["" if number else name, measure, *(m + percent(x) for m, x in marked)])
+    return lines
 
 
 def decision_table(layers: Rows) -> Table:
@@ -65,15 +74,47 @@ def ranges_table(key: str, rows: Rows, f_name: str, title: str) -> Table:
     return Table.numbers(headers, cells, f"{title}: from worst to best, and the expected F")
 
 
+def averages_table(layer: str, averages: Averages, f_name: str) -> Table:
+    title, kinds = f"{layer}: averages over the labels", averages.by_name()
+    names = ["precision", "recall", f_name]
+    if all(own.exact for own in kinds.values()):
+        cells = [
+            [kind, *(percent(x.best) for x in own.measures.values())] for kind, own in kinds.items()
+        ]
+        return Table.numbers(["average", *names], cells, title)
+    cells = []
+    for kind, own in kinds.items():
+        marks = OUTER * (not own.exact), ESTIMATE * own.expected_is_estimate
+        ranges = dict(zip(names, own.measures.values(), strict=True))
+        cells += _range_lines(kind, ranges, *marks)
+    title += f" ({OUTER}: outer bounds; the true ones lie within)"
+    return Table.numbers(["average", *_RANGE_HEADERS], cells, title, keys=2)
+
+
+def set_sizes_table(layer: str, sizes: Sequence[SetSize]) -> Table:
+    """The largest sizes share the last line, as there can be hundreds. JSON has each."""
+    lines = [[own] for own in sizes[: _MOST_SIZES - 1]] + [list(sizes[_MOST_SIZES - 1 :])]
+    cells = []
+    for line in filter(None, lines):
+        examples = [own.examples for own in line]
+        worst = weighted_mean([own.coverage_worst for own in line], examples)
+        best = weighted_mean([own.coverage for own in line], examples)
+        name = f"{line[0].size}" + f"-{line[-1].size}" * (len(line) > 1)
+        cells.append([name, str(sum(examples)), bounds(worst, best)])
+    return Table.numbers(["set size", "examples", "coverage (%)"], cells, f"{layer} by set size")
+
+
 def statistics_table(layers: Rows) -> Table:
     shown = {name: layer.statistics for name, layer in layers.items() if layer.statistics}
     keys = list(dict.fromkeys(key for statistics in shown.values() for key in statistics))
+    keys = [key for key in keys if not key.endswith(_WORST)]
     headers = [key.replace("_", " ") + " (%)" * (key not in _NOT_SHARES) for key in keys]
     cells = [
-        [name, *(_statistic(key, statistics.get(key)) for key in keys)]
-        for name, statistics in shown.items()
+        [name, *(_statistic(key, statistics) for key in keys)] for name, statistics in shown.items()
     ]
-    return Table.numbers(["layer", *headers], cells, "Other figures")
+    has_range = any("-" in cell for row in cells for cell in row[1:])
+    title = "Other figures" + ", worst-best over the reference's choices" * has_range
+    return Table.numbers(["layer", *headers], cells, title)
 
 
 def _measures(scores: Scores, f_name: str) -> dict[str, Range]:
@@ -90,5 +131,8 @@ def _marks(scores: Scores) -> tuple[str, str]:
     return ("", "") if scores.exact else (OUTER, ESTIMATE)
 
 
-def _statistic(key: str, value: float | None) -> str:
+def _statistic(key: str, statistics: Mapping[str, float | None]) -> str:
+    value, worst = statistics.get(key), statistics.get(key + _WORST)
+    if value is not None and worst is not None:
+        return bounds(worst, value)
     return f"{value:.2f}" if value is not None and key in _NOT_SHARES else percent(value)

@@ -32,8 +32,12 @@ def score_blocks(result: Result, by: str | Sequence[str] = ()) -> list[Block]:
         blocks.append(tables.plain_table("layer", plain, f_name, title))
     if ambiguous:
         blocks += [tables.bounds_table(ambiguous, f_name), tables.decision_table(ambiguous)]
+    blocks += notes.file_mean(layers)
     if any(layer.statistics for layer in layers.values()):
         blocks.append(tables.statistics_table(layers))
+    for name, layer in layers.items():
+        if len(layer.coverage_by_size) > 1:
+            blocks.append(tables.set_sizes_table(name, layer.coverage_by_size))
     if layers and (empty := [name for name in result.layers if name not in layers]):
         blocks.append(Paragraph(f"Layers with no item on either side: {', '.join(empty)}."))
     ranges = False
@@ -47,16 +51,25 @@ def score_blocks(result: Result, by: str | Sequence[str] = ()) -> list[Block]:
             else:
                 blocks.append(tables.ranges_table(breakdown, rows, f_name, title))
                 ranges = True
-            if breakdown == "label" and result.layers[name].reference_choices:
-                blocks.append(Paragraph(notes.LABELS_DO_NOT_ADD_UP))
+            if breakdown == "label":
+                blocks += _below_labels(name, layers[name], f_name)
     blocks += map(Paragraph, absent_breakdowns(result, by))
     if ambiguous:
         blocks += notes.legend(ambiguous, result.settings.ref_alternatives, ranges)
     return [*blocks, *inputs_note(result.inputs), Paragraph(f"Signature: {result.signature}")]
 
 
+def _below_labels(name: str, layer: Scores, f_name: str) -> Iterator[Block]:
+    if layer.averages:
+        yield tables.averages_table(name, layer.averages, f_name)
+    else:
+        yield Paragraph(notes.NO_SAVED_AVERAGES)
+    if layer.reference_choices:
+        yield Paragraph(notes.LABELS_DO_NOT_ADD_UP)
+
+
 def score_records(result: Result, by: str | Sequence[str] = ()) -> list[dict[str, Any]]:
-    """A record per layer, then per row of each breakdown, all with the same keys."""
+    """A record per layer, per row of each breakdown and per average, all with the same keys."""
     breakdowns = _breakdowns(by)
     records = [
         {"layer": layer}
@@ -65,6 +78,14 @@ def score_records(result: Result, by: str | Sequence[str] = ()) -> list[dict[str
         for breakdown in (None, *breakdowns)
         for layer, part, scores in rows_of(result, breakdown)
     ]
+    if "label" in breakdowns:
+        # A label of their own, so that no reader takes them for the layer's row.
+        records += [
+            {"layer": name, "label": f"{kind} avg", "average": kind} | flatten(own)
+            for name, layer in result.layers.items()
+            if layer.averages
+            for kind, own in layer.averages.by_name().items()
+        ]
     blank = dict.fromkeys(key for record in records for key in record)
     return [blank | record | {"signature": result.signature} for record in records]
 

@@ -6,6 +6,8 @@ Not every code need be used.
 
 from __future__ import annotations
 
+from fractions import Fraction
+
 import numpy as np
 
 from roughevalkit.arrays import Ints, Mask
@@ -24,7 +26,7 @@ def approximations(classes: Ints, target: Mask) -> tuple[Mask, Mask]:
     return (in_target == sizes)[classes], (in_target > 0)[classes]
 
 
-def ratio(part: int, whole: int) -> float | None:
+def ratio(part: int | Fraction, whole: int) -> float | None:
     """`part / whole`, or None when `whole` is 0."""
     # A numpy integer would otherwise turn the result into a numpy float.
     return float(part / whole) if whole else None

@@ -46,9 +46,9 @@ def _of_layer(layer: Scores, settings: ScoreSettings) -> Iterator[tuple[str, flo
     # A reference with no item has label rows only at the steps where something is predicted.
     if layer.averages or not (layer.counts.reference or settings.unlabelled):
         for kind in ("macro", "weighted"):
-            average = layer.averages and getattr(layer.averages, kind)
+            average = layer.averages.by_name()[kind] if layer.averages else None
             for name, key in keys.items():
-                yield f"{kind}_{key}", average and getattr(average, name).top
+                yield f"{kind}_{key}", getattr(average, name).top if average else 0
     for key, found in measures.items():
         yield from ((f"{key}_{name}", x) for name, x in asdict(found).items() if name != "top")
     yield "decision", layer.decision.value

@@ -89,6 +89,10 @@ class Average:
     recall: Range
     f: Range
 
+    @property
+    def measures(self) -> dict[str, Range]:
+        return {name: getattr(self, name) for name in AVERAGED}
+
 
 @dataclass(frozen=True)
 class Averages:
@@ -96,6 +100,29 @@ class Averages:
     """Every label that either side has counts the same."""
     weighted: Average
     """A label counts by its number of reference items."""
+
+    def by_name(self) -> dict[str, Average]:
+        return {"macro": self.macro, "weighted": self.weighted}
+
+
+@dataclass(frozen=True)
+class FileMean:
+    """Says that the measures are means of the files' scores, as `--average files` asks."""
+
+    files: int
+    """Those in which the reference has an item."""
+    micro: Mapping[str, Range]
+    """The measures of the summed counts, with which all the other figures go."""
+
+
+@dataclass(frozen=True)
+class SetSize:
+    """The label sets of one size."""
+
+    size: int
+    examples: int
+    coverage: float
+    coverage_worst: float
 
 
 def weighted_mean(values: Iterable[float], weights: Collection[float]) -> float:
@@ -134,6 +161,8 @@ class Scores:
     arguments: Mapping[str, Scores] = field(default_factory=dict)
     averages: Averages | None = None
     """None with no label rows, and for an ambiguous layer that the first release saved."""
+    file_mean: FileMean | None = None
+    coverage_by_size: tuple[SetSize, ...] = ()
     top_pick: Mapping[str, float] = field(default_factory=dict)
     """In a label's row of an ambiguous layer: its precision, recall and f in the layer's top pick.
 
@@ -165,6 +194,11 @@ class Scores:
         known = vars(self) | dict(self.other_measures)
         return {name: known[name] for name in MEASURE_NAMES if known.get(name)}
 
+    @property
+    def micro(self) -> Mapping[str, Range]:
+        """The measures of the summed counts, even under `--average files`."""
+        return self.file_mean.micro if self.file_mean else self.measures
+
     def _figures(self) -> dict[str, Any]:
         return {
             "exact": self.exact,
@@ -187,6 +221,10 @@ class Scores:
         if self.statistics:
             data["statistics"] = dict(self.statistics)
         data["labels"] = {name: row._figures() for name, row in self.labels.items()}
+        if self.coverage_by_size:
+            data["coverage_by_size"] = list(map(asdict, self.coverage_by_size))
+        if self.file_mean:
+            data["file_mean"] = asdict(self.file_mean)
         if self.averages:
             data["averages"] = asdict(self.averages)
         if self.arguments:
@@ -197,7 +235,8 @@ class Scores:
     def _saved_fields(data: Mapping[str, Any]) -> dict[str, Any]:
         ranges = measure_fields({name: data[name] for name in MEASURE_NAMES if name in data})
         tables: dict[str, Any] = {"statistics": {}, "labels": {}, "arguments": {}, "top_pick": {}}
-        return {**dict.fromkeys(("error", "accuracy", "averages")), **tables, **data, **ranges}
+        absent = dict.fromkeys(("error", "accuracy", "averages", "file_mean"))
+        return {**absent, **tables, "coverage_by_size": (), **data, **ranges}
 
 
 def measure_fields(ranges: Mapping[str, Any]) -> dict[str, Any]:
@@ -305,12 +344,17 @@ def rows_of(result: Result, by: str | None) -> Iterator[tuple[str, str, Scores]]
             yield name, part, scores
 
 
-def flatten(scores: Scores) -> dict[str, Any]:
+def flatten(scores: Scores | Average) -> dict[str, Any]:
     """The figures under names such as `f_worst` and `counts_matched`."""
     flat = {}
-    for key, value in scores._figures().items():
+    figures = (
+        asdict(scores)
+        if isinstance(scores, Average)
+        else scores._figures() | dict(scores.statistics)
+    )
+    for key, value in figures.items():
         if isinstance(value, dict):
             flat.update({f"{key}_{name}": figure for name, figure in value.items()})
         else:
             flat[key] = value
-    return flat | dict(scores.statistics)
+    return flat

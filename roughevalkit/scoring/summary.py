@@ -9,6 +9,7 @@ import numpy as np
 
 from roughevalkit.arrays import Floats
 from roughevalkit.errors import OptionError
+from roughevalkit.formats.record import AT_SIZE, Ratio
 from roughevalkit.measures import Measure, measures
 from roughevalkit.options import COLUMN_ENTRY, Options
 from roughevalkit.problems import listing
@@ -26,6 +27,7 @@ from roughevalkit.scoring.result import (
     Result,
     Scores,
     ScoreSettings,
+    SetSize,
     measure_fields,
 )
 from roughevalkit.scoring.totals import LayerOutcomes, Totals
@@ -88,7 +90,7 @@ def _layer(name: str, layer: LayerOutcomes, options: Options) -> Scores:
                 f"{needed} different ones; give the number of all possible items"
             )
     whole, labels, averages = (
-        _scores(layer.whole, options)[0],
+        row_scores(layer.whole, options)[0],
         _breakdown(layer.labels, options),
         None,
     )
@@ -106,8 +108,22 @@ def _layer(name: str, layer: LayerOutcomes, options: Options) -> Scores:
             if row.counts.hypothesis or row.counts.reference
         },
         arguments=_breakdown(layer.arguments, options),
-        statistics={key: ratio(*parts) for key, parts in layer.statistics.items()},
+        statistics={
+            key: ratio(*parts) for key, parts in layer.statistics.items() if AT_SIZE not in key
+        },
+        coverage_by_size=_coverage_by_size(layer.statistics),
     )
+
+
+def _coverage_by_size(statistics: Mapping[str, Ratio]) -> tuple[SetSize, ...]:
+    by_size: dict[int, dict[str, float]] = {}
+    examples = {}
+    for key, (covering, sets) in statistics.items():
+        name, _, size = key.partition(AT_SIZE)
+        if size:
+            by_size.setdefault(int(size), {})[name] = float(covering / sets)
+            examples[int(size)] = sets
+    return tuple(SetSize(size, examples[size], **by_size[size]) for size in sorted(by_size))
 
 
 def _with_top_pick(
@@ -124,10 +140,10 @@ def _with_top_pick(
 def _breakdown(breakdown: Breakdown | None, options: Options) -> dict[str, Scores]:
     if breakdown is None:
         return {}
-    return dict(zip(breakdown.names, _scores(breakdown.outcomes, options), strict=True))
+    return dict(zip(breakdown.names, row_scores(breakdown.outcomes, options), strict=True))
 
 
-def _scores(outcomes: Outcomes, options: Options) -> list[Scores]:
+def row_scores(outcomes: Outcomes, options: Options) -> list[Scores]:
     space = Space.of(outcomes)
     ranges = {}
     for name, measure in measures(options.alpha, options.universe).items():

@@ -6,8 +6,6 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 
-import numpy as np
-
 from roughevalkit.errors import OptionError
 from roughevalkit.formats.record import Ratio
 from roughevalkit.problems import Log, listing
@@ -36,9 +34,9 @@ class LayerOutcomes:
         arguments = [part.arguments for part in parts if part.arguments]
         ratios: dict[str, Ratio] = {}
         for part in parts:
-            for name, ratio in part.statistics.items():
-                total = np.add(ratios.get(name, (0, 0)), ratio).tolist()
-                ratios[name] = total[0], total[1]
+            for name, (above, below) in part.statistics.items():
+                before = ratios.get(name, (0, 0))
+                ratios[name] = before[0] + above, before[1] + below
         return cls(
             Outcomes.concat([part.whole for part in parts]).total(),
             Breakdown.add(labels) if labels else None,

@@ -49,7 +49,12 @@ def test_a_campaign_saved_by_the_first_version_opens_whole(corpora):
     for result in stored["systems"].values():
         result["settings"] = {"alpha": 0.5, "unlabelled": False, "ref_alternatives": "accept"}
         result["inputs"] = []
-    assert {key: json.loads(again.stdout)[key] for key in stored} == stored
+    opened = json.loads(again.stdout)
+    # Averages are added where the rows of a layer tell them.
+    for result in opened["systems"].values():
+        for layer in result["layers"].values():
+            layer.pop("averages", None)
+    assert {key: opened[key] for key in stored} == stored
 
 
 def test_one_seed_gives_the_same_bytes_in_two_processes(inputs, tmp_path):

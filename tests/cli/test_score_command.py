@@ -57,6 +57,12 @@ label  precision  recall      F  matched  hypothesis  reference
 LOC        50.00   50.00  50.00        1           2          2
 PER       100.00   50.00  66.67        1           1          2
 
+item: averages over the labels
+average   precision  recall      F
+--------  ---------  ------  -----
+macro         75.00   50.00  58.33
+weighted      75.00   50.00  58.33
+
 """
 
 
@@ -142,6 +148,8 @@ def test_csv_has_unrounded_rows_for_each_breakdown(run, tables):
         ("LOC", "", 0.5),
         ("PER", "", 1),
         ("", "ref.csv", 2 / 3),
+        ("macro avg", "", 0.75),
+        ("weighted avg", "", 0.75),
     ]
     assert {row["signature"] for row in rows} == {roughevalkit.score(*tables).signature}
 

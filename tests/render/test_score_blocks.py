@@ -30,6 +30,8 @@ def test_statistics_are_shown_by_name(label_sets):
         "coverage (%)": "33.33",
         "mean set size": "1.00",
         "empty set share (%)": "33.33",
+        "u65 (%)": "21.67",
+        "u80 (%)": "26.67",
         "no right reading (%)": "n/a",
     }
 
@@ -57,7 +59,7 @@ def test_many_layers_and_labels_stay_compact(corpora):
     result = replace(result, layers={**layers, "las": replace(layer, labels=labels)})
     lines = to_terminal(score_blocks(result, "label")).splitlines()
     assert max(map(width, lines)) <= 80
-    assert len(lines) <= 13 * 4 + 40 + 35
+    assert len(lines) <= 13 * 4 + 40 + 45
 
 
 def test_records_hold_the_columns_of_the_data_frame(label_sets):

@@ -83,7 +83,8 @@ def test_names_may_differ_by_their_format_alone(folder):
 def test_label_set_statistics_add_up(folder):
     hyp = folder("hyp", {"a": "sentence,label\n1,A\n1,B\n", "b": "sentence,label\n1,B\n"})
     ref = folder("ref", {"a": "sentence,label\n1,A\n", "b": "sentence,label\n1,A\n2,A\n3,A\n"})
-    assert list(score(hyp, ref).layers["item"].statistics.values()) == [1 / 4, 3 / 4, 2 / 4]
+    found = list(score(hyp, ref).layers["item"].statistics.values())
+    assert found == [1 / 4, 3 / 4, 2 / 4, 0.65 / 4, 0.8 / 4, 1 / 4, 0.65 / 4, 0.8 / 4]
 
 
 def test_folders_that_cannot_be_paired_are_refused(folder):

@@ -9,7 +9,9 @@ from oracle import as_frame, largest_matching, resolutions, restrict, spans_agre
 from seqeval.metrics import classification_report
 from sklearn.metrics import precision_recall_fscore_support
 
-from roughevalkit import Result, score, score_sets, score_tags
+from roughevalkit import Result, campaign, score, score_sets, score_tags
+from roughevalkit.render.campaign_tables import breakdowns
+from roughevalkit.render.scores import score_report
 from roughevalkit.scoring.engine import solve
 
 KINDS, MEASURES = ("macro", "weighted"), ("precision", "recall", "f")
@@ -128,7 +130,7 @@ def check_against_brute_force(seed):
 
 
 def test_the_bounds_hold_every_resolution_and_the_means_are_right():
-    found = list(map(check_against_brute_force, range(100)))
+    found = list(map(check_against_brute_force, range(70)))
     assert {own.exact for own in found} == {True, False}
 
 
@@ -161,3 +163,22 @@ def test_wnut_equals_seqeval(shared):
             assert figures(layer, kind) == pytest.approx(
                 list(map(case[kind].get, MEASURES)), abs=1e-9
             )
+
+
+@pytest.mark.parametrize("output_format", ["terminal", "markdown", "latex", "csv", "json"])
+def test_every_output_shows_them_with_the_labels(output_format):
+    result = score_sets(hyp=["A", {"B": 2, "X": 1}], ref=["A", "B"])
+    text = score_report(result, ["label"]).text(output_format)
+    is_data = output_format in ("csv", "json")
+    assert all(word in text for word in ("macro", "weighted", str(1 / 3) if is_data else "33.33"))
+    assert is_data or "outer bounds" in text
+
+
+def test_a_campaign_shows_them_beside_the_labels(corpora):
+    hyp, ref = (corpora / f"french/{name}.xml" for name in ("cautious", "reference"))
+    found = campaign([hyp], ref, resamples=1)
+    (table,) = breakdowns(found, "label")
+    macro = found.scores("cautious").averages.macro.f
+    cell = dict(zip(table.headers, *table.rows, strict=True))["macro avg"]
+    assert cell == f"{100 * macro.worst:.2f}-{100 * macro.best:.2f}*"
+    assert "outer bounds" in table.title

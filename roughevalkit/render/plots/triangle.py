@@ -29,7 +29,7 @@ class Triangle:
 
     @classmethod
     def of(cls, scores: Scores) -> Triangle:
-        decision, precision = scores.decision, scores.precision
+        decision, precision = scores.decision, scores.micro["precision"]
         return cls(
             decision.value, decision.precision, precision.worst, precision.best, scores.exact
         )

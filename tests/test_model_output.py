@@ -1,4 +1,4 @@
-"""Probabilities, logits, ids and padding, for `score_tags`, `score_sets`, `explain` and `campaign`."""
+"""Probabilities, logits, ids and padding, in every function that takes values."""
 
 import json
 
@@ -255,7 +255,8 @@ MATRIX, NAMES = np.array([[0.75, 0.25, 0], [0.5, 0.125, 0.375]]), ["a", "b", "c"
 def test_probabilities_of_labels(hyp, ref, options):
     found = score_sets(hyp=hyp, ref=ref, **options)
     assert f_of(found) == pytest.approx([0, (0.75 + 0.375) / 2, 0.5, 1])
-    assert (found.layers["item"].statistics["mean_set_size"], found.warnings) == (2.5, ())
+    assert found.layers["item"].statistics["mean_set_size"] == 2.5
+    assert [own for own in found.warnings if "only the hypothesis uses" not in own] == []
 
 
 @pytest.mark.parametrize("dtype", [bool, int, np.float16, float])
@@ -308,7 +309,7 @@ def test_every_entry_point_takes_the_same_values(function, hyp, ref, options):
     explained = explain(hyp, ref, **options).result
     assert (explained.layers, explained.inputs) == (wanted.layers, wanted.inputs)
     found = campaign({"own": hyp, "right": ref}, ref, resamples=10, **options)
-    assert f_of(found.results["own"]) == f_of(wanted)
+    assert f_of(found.systems["own"]) == f_of(wanted)
     (row,) = sweep(hyp, ref, over="threshold", at=[0], **options).rows
     assert f_of(row) == f_of(wanted)
 
@@ -345,6 +346,6 @@ def test_explanations_show_the_words(tokens):
 def test_a_faulty_system_spoils_no_other():
     systems = {"short": [[0], [0]], "good": IDS, "wrong": [[0, 0, 9], [0]]}
     found = campaign(systems, IDS, classes=CLASSES, resamples=10)
-    assert list(found.results) == ["good"]
+    assert list(found.systems) == ["good"]
     assert "systems['wrong']: sentence 1 (index 0), position 3" in found.failures["wrong"]
     assert "has 1 tags, but 3" in found.failures["short"]

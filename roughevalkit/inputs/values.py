@@ -62,7 +62,7 @@ def in_order(values: Any) -> list[Any] | None:
     if hasattr(values, "toarray"):
         values = values.toarray()
     if hasattr(values, "__array__") and not hasattr(values, "tolist"):
-        values = np.asarray(values)
+        values = numbers if (numbers := as_numbers(values)) is not None else np.asarray(values)
     if hasattr(values, "tolist"):
         values = values.tolist()
     if isinstance(values, str | bytes | Set | Mapping) or not isinstance(values, Iterable):

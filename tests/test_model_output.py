@@ -132,7 +132,7 @@ def test_the_scheme_follows_tags_that_are_never_on_top():
 def test_padding_is_dropped_by_default_only_with_classes():
     def accuracy(**options):
         found = score_tags(hyp=[[1, 1]], ref=[[1, -100]], notation="plain", **options)
-        return f_of(found)[0], len(found.warnings)
+        return f_of(found)[0], sum("ignore_index" in own for own in found.warnings)
 
     assert accuracy() == (0.5, 1)
     assert accuracy(ignore_index=None) == (0.5, 0)

@@ -22,6 +22,7 @@ from roughevalkit.formats.columns.weights import (
     weighted_cell,
 )
 from roughevalkit.options import ReadOptions
+from roughevalkit.problems import quote
 
 
 def with_offers(column: Column, offered: Offered, ranked: bool) -> Column:
@@ -41,8 +42,20 @@ def offers_in_cells(column: Column, notation: Notation, options: ReadOptions) ->
 
     A column with no weight at all, such as the reference's, is read as without `--weighted`.
     """
-    if column.offered:
-        return column
+    if not column.offered:
+        column = _read_cells(column, notation, options)
+    if (offered := column.offered) and notation.scheme:
+        rows = np.flatnonzero(offered.tag.where(lambda x: len(alternatives_in(x, options)) > 1))
+        message = "holds alternatives where one tag must stand; give each its own weight or place"
+        lines = column.lines[offered.token[rows]]
+        column.log.each(
+            "error", column.source, message, lines, lambda n: quote(offered.tag[rows[n]])
+        )
+        column.log.stop_on_error()
+    return column
+
+
+def _read_cells(column: Column, notation: Notation, options: ReadOptions) -> Column:
     if not options.weighted:
         _check_for_weights(column, options)
     if not (notation.is_weighted or options.ranked):

@@ -119,7 +119,7 @@ def _scored(ref: _Side, how: ValueOptions, has_scores: bool) -> Mask:
     message = "an example with no label is not scored"
     ref.log.each("warning", "ref", message, np.flatnonzero(is_unlabelled) + 1)
     sought = USUAL_PADDING if padding is None else padding
-    is_padding = np.array([isinstance(row, Real) and row == sought for row in rows])
+    is_padding = np.array([isinstance(row, int | float | np.number) and row == sought for row in rows])
     if padding is None and how.ignore_index == "auto":
         message = f"{sought} is scored as a label; if it is padding, give ignore_index={sought}"
         ref.log.each("warning", "ref", message, np.flatnonzero(is_padding) + 1)
@@ -184,7 +184,7 @@ def _sets(
     own, names = side.examples, how.classes.names if how.classes else None
     # With a copy, trying the label map on a rater's name does not count as a use of it.
     columns = mask_columns(own, other, names, replace(options).renamed, side.log)
-    rows = [row if is_scored else None for row, is_scored in zip(own.rows, scored, strict=True)]
+    rows = [row if kept else None for row, kept in zip(own.rows, scored.tolist(), strict=True)]
     if columns is None:
         sets = [
             _weighted(row, ids, how.logits, partial(_refuse, own.source, at))
@@ -263,14 +263,15 @@ def _weighted(
         return dict(zip(offered.tag.texts(), offered.weight.tolist(), strict=True))
     found: _Weighted = {}
     for member in members(row):
-        if label_text(member) is None:
+        if (label := label_text(member)) is None:
             if is_gap(member):
                 continue
             raise refuse(
                 f"holds {shown(member)}; a label is a text or a whole number, and None is a gap"
             )
-        label, weight = named(member, ids, refuse), row[member] if is_weighted else 1
-        is_sound = isinstance(weight, Real) and 0 <= float(weight) < math.inf
+        label = named(member, ids, refuse) if ids else label
+        weight = row[member] if is_weighted else 1
+        is_sound = not is_weighted or (isinstance(weight, Real) and 0 <= float(weight) < math.inf)
         # A weight of 0 offers nothing. All of them 0 is more likely a fault than an abstention.
         if not is_sound or not (weight or any(row.values())):
             raise refuse(f"gives {shown(member)} the weight {shown(weight)}; it must be above 0")

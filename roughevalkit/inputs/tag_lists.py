@@ -61,7 +61,7 @@ def tag_contents(
 
 
 def _words(words: Positions) -> Codes:
-    if set(map(type, words.values)) != {str}:
+    if words.kinds != {str}:
         for at in (at for at, word in enumerate(words.values) if not isinstance(word, str)):
             raise words.refuse(at, f"holds {shown(words.values[at])}; give each word as a text")
     return Codes.of(words.values).map(str)
@@ -138,7 +138,7 @@ def _column(
     if options.ranked:
         for at in _with_several(own, Set)[:1]:
             raise own.refuse(at, "holds a set, which has no order; with ranked=True give a list")
-    if any(issubclass(kind, Mapping) for kind in set(map(type, own.values))):
+    if any(issubclass(kind, Mapping) for kind in own.kinds):
         offered = _weighted(own, how, options.ranked)
         return with_offers(blank, offered, options.ranked), kind or "weights of tags"
     codes, cells = _coded(own, classes, options.ranked)
@@ -155,7 +155,7 @@ def _are_lists_of_ids(values: Any) -> bool:
 
 def _with_several(own: Positions, kinds: Any) -> list[int]:
     """The positions that hold several tags in a collection of some kinds."""
-    if not isinstance(own.values, list) or set(map(type, own.values)) <= {str, int, dict}:
+    if own.kinds <= {str, int, dict}:
         return []
     return [at for at, x in enumerate(own.values) if isinstance(x, kinds) and len(x) > 1]
 
@@ -194,7 +194,7 @@ def _warn_of_ids(column: Column, unnamed: Set[str]) -> None:
 
 def _coded(own: Positions, classes: Classes | None, ranked: bool) -> tuple[Ints, list[Written]]:
     keys = own.values
-    if not set(map(type, keys)) <= {str, int}:
+    if not own.kinds <= {str, int}:
         keys = [_key(position, classes, ranked) for position in keys]
     distinct = {key: code for code, key in enumerate(dict.fromkeys(keys))}
     codes = np.fromiter(map(distinct.__getitem__, keys), np.int64, len(keys))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import chain, compress
 from numbers import Real
 from typing import Any
@@ -48,7 +49,16 @@ class Positions:
             return cls(source, np.concatenate(matrices), sizes, ranges(0, sizes))
         sentences = [_sentence(source, at, own) for at, own in enumerate(sentences)]
         sizes = ints(list(map(len, sentences)))
-        return cls(source, list(chain.from_iterable(sentences)), sizes, ranges(0, sizes))
+        own = cls(source, list(chain.from_iterable(sentences)), sizes, ranges(0, sizes))
+        if own.kinds <= {str, int, dict, list}:
+            return own
+        plain = [x if isinstance(x, tuple) else in_order(x) or x for x in own.values]
+        return replace(own, values=plain)
+
+    @cached_property
+    def kinds(self) -> set[type]:
+        """The types of what the positions hold. Empty for a matrix."""
+        return set(map(type, self.values)) if isinstance(self.values, list) else set()
 
     def refuse(self, at: int, fault: str) -> InputError:
         sentence = numbered("sentence", int(owners(self.sizes)[at]))
@@ -68,7 +78,7 @@ class Positions:
             return np.zeros(len(values), dtype=bool)
         if not isinstance(values, list):
             return np.asarray((values == number).all(axis=1))
-        if set(map(type, values)) <= {str, int}:
+        if self.kinds <= {str, int}:
             return np.fromiter(map({number, str(number)}.__contains__, values), bool, len(values))
         return np.array([_is_filled(own, number) for own in values], dtype=bool)
 
@@ -103,9 +113,7 @@ def _sentence(source: str, at: int, given: Any) -> list[Any]:
             "sentence, as in [['B-PER', 'O'], ['O']]",
             source,
         )
-    if set(map(type, tags)) <= {str, int, dict, list}:
-        return tags
-    return [tag if isinstance(tag, tuple) else in_order(tag) or tag for tag in tags]
+    return tags
 
 
 def _is_filled(value: Any, number: int) -> bool:

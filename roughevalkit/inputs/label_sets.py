@@ -119,7 +119,7 @@ def _scored(ref: _Side, how: ValueOptions, has_scores: bool) -> Mask:
     message = "an example with no label is not scored"
     ref.log.each("warning", "ref", message, np.flatnonzero(is_unlabelled) + 1)
     sought = USUAL_PADDING if padding is None else padding
-    is_padding = np.array([isinstance(row, int | float | np.number) and row == sought for row in rows])
+    is_padding = np.array([_is_just(row, sought) for row in rows])
     if padding is None and how.ignore_index == "auto":
         message = f"{sought} is scored as a label; if it is padding, give ignore_index={sought}"
         ref.log.each("warning", "ref", message, np.flatnonzero(is_padding) + 1)
@@ -127,6 +127,12 @@ def _scored(ref: _Side, how: ValueOptions, has_scores: bool) -> Mask:
     if not scored.any():
         raise InputError("has only gaps; give the label of at least one example", "ref")
     return scored
+
+
+def _is_just(row: Any, number: int) -> bool:
+    if isinstance(row, list):
+        return len(row) == 1 and _is_just(row[0], number)
+    return not isinstance(row, str | Set | Mapping) and label_text(row) == str(number)
 
 
 def _contents(
@@ -266,9 +272,10 @@ def _weighted(
         if (label := label_text(member)) is None:
             if is_gap(member):
                 continue
-            raise refuse(
-                f"holds {shown(member)}; a label is a text or a whole number, and None is a gap"
-            )
+            advice = "a label is a text or a whole number, and None is a gap"
+            if isinstance(member, Real):
+                advice += "; probabilities need a number for each class, in every example"
+            raise refuse(f"holds {shown(member)}; {advice}")
         label = named(member, ids, refuse) if ids else label
         weight = row[member] if is_weighted else 1
         is_sound = not is_weighted or (isinstance(weight, Real) and 0 <= float(weight) < math.inf)

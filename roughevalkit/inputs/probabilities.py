@@ -41,6 +41,9 @@ def first_output(source: str, given: Any, axes: int, log: Log) -> Any:
     """A Trainer passes a tuple where a model has more outputs than its logits, which come first."""
     if not (isinstance(given, tuple) and given and len(shape := _shape(given[0])) == axes):
         return given
+    if shape[-1] == 1:
+        # These are the rows of one of MAPIE's masks.
+        return given
     if any(_shape(other) == shape for other in given[1:]):
         message = "is a tuple with several arrays of one shape, and only the first is scored"
         log.warn(source, f"{message}; give that one alone")
@@ -58,6 +61,8 @@ def offers_of_rows(
     size, width = rows.shape
     if width != len(names):
         raise refuse(0, wrong_width(width, len(names)))
+    if logits and width == 1:
+        raise refuse(0, "has one logit, whose softmax is always 1; give one for each class")
     values = rows.astype(np.float64)
     label = np.broadcast_to(np.arange(width), rows.shape)
     if ranked:

@@ -16,6 +16,7 @@ from roughevalkit.arrays import Ints, offsets, owners
 from roughevalkit.errors import InputError
 from roughevalkit.formats.columns.column import Column, Offered, Written
 from roughevalkit.formats.columns.layers import own_notation, tag_layers
+from roughevalkit.formats.columns.notation import Notation
 from roughevalkit.formats.columns.offers import offers_in_cells, with_offers
 from roughevalkit.formats.columns.tagged import Tagged
 from roughevalkit.formats.columns.tokenless import blank_text
@@ -39,10 +40,10 @@ def tag_contents(
     hyps: Mapping[str, Any], ref: Any, how: ValueOptions, options: ReadOptions
 ) -> list[Contents]:
     """The contents of each hypothesis, and then those of the reference."""
-    width = len(how.classes.by_id) if how.classes else None
+    names = how.classes.names if how.classes else []
     logs = {source: Log() for source in (*hyps, "ref")}
-    given = [Positions.of(x, first_output(x, own, 3, logs[x]), width) for x, own in hyps.items()]
-    padding = Padding(Positions.of("ref", ref, width), how.padding(by_default=bool(how.classes)))
+    given = [Positions.of(x, first_output(x, own, 3, logs[x]), names) for x, own in hyps.items()]
+    padding = Padding(Positions.of("ref", ref, names), how.padding(by_default=bool(how.classes)))
     sides, wanted = list(map(padding.removed, given)), padding.ref
     if not len(wanted.values):
         raise InputError(
@@ -78,14 +79,12 @@ def _contents(
         )
     blank = Column(source, own.index[:0], [], owners(own.sizes) + 1, text, log)
     column, values = _column(own, blank, how, options)
-    is_padding = [cell == str(USUAL_PADDING) for cell in column.cells]
-    message = f"is scored as a tag; if it is padding, give ignore_index={USUAL_PADDING}"
-    if how.ignore_index == "auto":
-        column.report("warning", message, column.tokens_with(is_padding))
     tags = {tag for cell in column.cells for tag in members(cell)} - {str(USUAL_PADDING)}
     if how.classes and source == "ref":
         _check_classes(tags, how.classes, replace(options))
     notation = own_notation(column, options)
+    if how.ignore_index == "auto":
+        _point_out_padding(own, column, notation, options)
     column = offers_in_cells(column, notation, options)
     layers, spare = tag_layers(column, notation, options)
     are_ids = bool(tags) and all(tag.isdecimal() for tag in tags)
@@ -173,6 +172,16 @@ def _weighted(own: Positions, how: ValueOptions, ranked: bool) -> Offered:
 
     dicts = [x if type(x) is dict else as_dict(at, x) for at, x in enumerate(own.values)]
     return offers_of_dicts(dicts, how.classes, how.logits, own.refuse)
+
+
+def _point_out_padding(
+    own: Positions, column: Column, notation: Notation, options: ReadOptions
+) -> None:
+    padding, advice = str(USUAL_PADDING), f"if it is padding, give ignore_index={USUAL_PADDING}"
+    tokens = column.tokens_with([cell == padding for cell in column.cells])
+    if len(tokens) and notation.layer == "span" and not notation.fits(padding, options):
+        raise own.refuse(int(tokens[0]), f"holds {padding}, which is not a span tag; {advice}")
+    column.report("warning", f"is scored as a tag; {advice}", tokens)
 
 
 def _check_classes(tags: Set[str], classes: Classes, options: ReadOptions) -> None:

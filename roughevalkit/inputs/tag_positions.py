@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain, compress
@@ -36,15 +37,17 @@ class Positions:
     """By position, its index in its sentence as that was given."""
 
     @classmethod
-    def of(cls, source: str, given: Any, width: int | None = None) -> Positions:
-        """`width` is the number of classes. Without it, no position is a row of numbers."""
+    def of(cls, source: str, given: Any, classes: Sequence[str] = ()) -> Positions:
+        """Without `classes`, no position is a row of numbers."""
         whole = as_numbers(given)
-        if whole is not None and (whole.ndim == 2 or (whole.ndim == 3 and width)):
+        if whole is not None and (whole.ndim == 2 or (whole.ndim == 3 and classes)):
             flat = whole.reshape(whole.shape[0] * whole.shape[1], *whole.shape[2:])
             sizes = filled(len(whole), whole.shape[1])
             return cls(source, flat if whole.ndim == 3 else flat.tolist(), sizes, ranges(0, sizes))
         sentences = listed(source, given, "sentence")
-        if width and (matrices := _matrices(sentences)):
+        if classes:
+            sentences = [_in_the_order_of(classes, own) for own in sentences]
+        if classes and (matrices := _matrices(sentences)):
             sizes = ints(list(map(len, sentences)))
             return cls(source, np.concatenate(matrices), sizes, ranges(0, sizes))
         sentences = [_sentence(source, at, own) for at, own in enumerate(sentences)]
@@ -92,6 +95,14 @@ class Positions:
         for at in np.flatnonzero(ints(list(map(len, values))) != width)[:1].tolist():
             raise self.refuse(at, wrong_width(len(values[at]), width))
         return replace(self, values=np.array(values))
+
+
+def _in_the_order_of(classes: Sequence[str], sentence: Any) -> Any:
+    """A DataFrame's own names win over the order of `classes`."""
+    header = list(map(label_text, getattr(sentence, "columns", ())))
+    if len(header) != len(classes) or set(header) != set(classes):
+        return sentence
+    return sentence.to_numpy()[:, list(map(header.index, classes))]
 
 
 def _matrices(sentences: list[Any]) -> list[NDArray[Any]]:

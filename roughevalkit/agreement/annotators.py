@@ -27,6 +27,7 @@ from roughevalkit.inputs.pairing import (
 from roughevalkit.inputs.parsing import Folder
 from roughevalkit.inputs.projects import folders_of
 from roughevalkit.inputs.survey import survey
+from roughevalkit.lattices.choices import file_written_out
 from roughevalkit.options import Options
 from roughevalkit.problems import Log, listing, quote
 
@@ -59,7 +60,15 @@ def load_file(
     return side.files[0]
 
 
-def load_batches(given: Any, options: Options, log: Log, loader: Loader = load_file) -> list[Batch]:
+def _written_out(
+    place: int, given: Any, options: Options, frame_name: str, folder: Folder | None
+) -> Contents:
+    return file_written_out(load_file(place, given, options, frame_name, folder), "agreement")
+
+
+def load_batches(
+    given: Any, options: Options, log: Log, loader: Loader = _written_out
+) -> list[Batch]:
     """Inputs are taken in the order of their names, so the caller's order changes nothing."""
     if options.annotators is None:
         options = replace(options, annotators="")

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from roughevalkit.annotations.codes import Codes
+from roughevalkit.annotations.lattice import Lattice
 from roughevalkit.annotations.spans import UNPLACED, Spans
 from roughevalkit.arrays import (
     Floats,
@@ -152,6 +153,9 @@ class Layer:
     serial: Ints | None = None
     """For `resolve`, a number that no other row of any file has, and that no step changes."""
     rules: LayerRules = LayerRules()
+    lattice: Lattice | None = None
+    """Tags that are offered token by token. The rows inside its runs are then not the whole truth,
+    and whoever takes the layer must first replace the runs, with `roughevalkit.lattices`."""
 
     def __len__(self) -> int:
         return len(self.sentence)
@@ -208,7 +212,7 @@ class Layer:
         return replace(part, alternative=number, alternatives=own)
 
     def emptied(self) -> Layer:
-        return replace(self.take(filled(0, 0)), alternatives=Alternatives.none())
+        return replace(self.take(filled(0, 0)), alternatives=Alternatives.none(), lattice=None)
 
     def identity(self) -> list[NDArray[Any]]:
         """Columns on which two rows agree when they are the same item, as written."""
@@ -252,5 +256,6 @@ def stack(layers: Sequence[Layer]) -> Layer:
         weight=None,
         written_label=None,
         row=None,
+        lattice=None,
         serial=joined(serials) if len(serials) == len(layers) else None,
     )

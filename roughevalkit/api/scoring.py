@@ -97,7 +97,7 @@ def explain(
     hyp, ref, settings, log = taken.hyps["hyp"], taken.ref, taken.options, Log()
     hyps, refs = _sides([hyp, *several(alt_hyp)], [ref, *several(alt_ref)], log)
     pairs = survey(pair_up(hyps, refs, settings, log), settings)
-    files = (Pipeline(pair.name, *pair.load(settings), settings) for pair in pairs)
+    files = (Pipeline(pair.name, *pair.load(settings), settings, shows_all=True) for pair in pairs)
     names = layer_names(layers)
     return explain_files(files, settings, names, measure, signature(settings, hyps, refs), log)
 

@@ -109,6 +109,7 @@ def reading_options_for(formats: Sequence[str]) -> Decorator:
             metavar="SCHEME",
             help=f"Drop ill-formed spans: {', '.join(SCHEME_NAMES)}.",
         ),
+        _choice("sequences", "Which sequences of a run's unweighted span tags are resolutions."),
         _choice("notation", "How the tags of a columns file mark spans, if it is not recognised."),
         click.option(
             "--separator", metavar="SIGN", help="What stands between a cell's tags or labels."

@@ -54,7 +54,9 @@ def judge(picked: Picked) -> tuple[Verdicts, Verdicts]:
 
     status = filled(len(hyp), UNDECIDED)
     status[hyp_choice < 0] = np.where(matched, MATCHED, WRONG)
-    ref_status = np.where(is_due, MISSED, UNDECIDED)
+    status[block.unsettled("hypothesis")[hyp]] = UNDECIDED
+    in_reach = block.unsettled("reference")[ref]
+    ref_status, ref_can = np.where(is_due & ~in_reach, MISSED, UNDECIDED), ref_can | in_reach
     return (
         Verdicts(hyp, status, hyp_choice, hyp_can),
         Verdicts(ref[listed], ref_status[listed], ref_choice[listed], ref_can[listed]),

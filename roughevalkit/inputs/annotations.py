@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from roughevalkit.annotations import Side
 from roughevalkit.errors import OptionError
 from roughevalkit.files.source import Source
+from roughevalkit.lattices.choices import file_written_out
 from roughevalkit.problems import listing
 
 if TYPE_CHECKING:
@@ -66,7 +67,8 @@ class Annotations:
 
         chosen = self._chosen(layer)
         frames = []
-        for part in (part for file in self._side.files for part in file.by_annotator()):
+        files = (file_written_out(file, "items()") for file in self._side.files)
+        for part in (part for file in files for part in file.by_annotator()):
             own = items_frame(part, [name for name in chosen if name in part.layers])
             frames.append(own if part.annotator is None else own.assign(annotator=part.annotator))
         return pd.concat([frame for frame in frames if len(frame)] or frames[:1], ignore_index=True)
@@ -80,7 +82,8 @@ class Annotations:
             raise OptionError("the resolution of several files has no classes; use its items()")
         if self._main.raters and len(self._main.raters.names) > 1:
             raise OptionError("a file of several annotators has no classes; use its items()")
-        return InformationSystem(classes_frame(self._main, self._chosen(layer)))
+        main = file_written_out(self._main, "information_system()")
+        return InformationSystem(classes_frame(main, self._chosen(layer)))
 
     def _chosen(self, layer: str | None) -> tuple[str, ...]:
         if layer is None:

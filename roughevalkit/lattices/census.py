@@ -69,9 +69,8 @@ class Flows:
 
     def onward(self, edge: Edge) -> Values:
         """The sum over the paths from the edge's source on."""
-        if edge.role is None:
-            return self._gates_ahead[edge.target]  # type: ignore[no-any-return]
-        found: Values = self._algebra.times(self._costs.of(edge), self._ahead[edge.target])
+        ahead = self._gates_ahead if edge.role is None else self._ahead
+        found: Values = self._algebra.times(self._costs.of(edge), ahead[edge.target])
         return found
 
     def exits(self) -> Iterator[tuple[Edge, Values]]:
@@ -88,7 +87,10 @@ class Flows:
     def arrivals(self) -> Iterator[tuple[Edge, Values]]:
         """For REACHING. At each place, every path takes one of these, in the slot of its tag."""
         machine = self.machine
-        for edges, behind in ((machine.staying, self._behind), (machine.entering, self._gates_behind)):
+        for edges, behind in (
+            (machine.staying, self._behind),
+            (machine.entering, self._gates_behind),
+        ):
             for edge in edges:
                 yield edge, behind[edge.source] & self.onward(edge)
 
@@ -169,7 +171,7 @@ class Offers:
         before = offsets(self._batch.grid.sizes[self._batch.part_run])[part]
         first, last = before + start, before + end - 1
         long = self._starts[:, first] & self._ends[:, last] & (self._earliest[:, last] <= first)
-        found: Mask = np.where(first == last, self._is_whole[:, first], long).any(axis=0)
+        found: Mask = np.where(first == last, self._is_whole[:, first], long).sum(axis=0) > 0
         return found
 
     def decided(self) -> tuple[Ints, Ints, Ints]:
@@ -177,7 +179,7 @@ class Offers:
         batch, grid = self._batch, self._batch.grid
 
         def always(flows: list[tuple[Edge, Mask]], test: Callable[[Edge], bool]) -> Mask:
-            found: Mask = ~self._any(flows, lambda edge: not test(edge)).any(axis=0)
+            found: Mask = self._any(flows, lambda edge: not test(edge)).sum(axis=0) == 0
             return found
 
         start = np.flatnonzero(always(self._arrivals, lambda edge: edge.starts))

@@ -9,12 +9,16 @@ from typing import TypeVar, cast
 import numpy as np
 
 from roughevalkit.annotations import CERTAIN, Alternatives, Codes, Contents, Layer, Spans, Text
+from roughevalkit.annotations.lattice import Lattice
 from roughevalkit.annotations.layer import stack
-from roughevalkit.arrays import Floats, Ints, dense, filled, joined
+from roughevalkit.arrays import Floats, Ints, count, dense, filled, joined, owners
 from roughevalkit.errors import InputError
+from roughevalkit.lattices.grid import Targets
 from roughevalkit.lattices.runs import Runs, open_runs, with_top_tags
 from roughevalkit.lattices.sequences import LEAST_CHANCE, SpanSets, all_sets, top_sets
+from roughevalkit.lattices.walk import walk
 from roughevalkit.limits import MOST_ALTERNATIVES, MOST_EXPANDED_ITEMS
+from roughevalkit.problems import Log
 
 File = TypeVar("File", bound=Contents)
 
@@ -67,7 +71,9 @@ def written_out(layer: Layer, text: Text, source: str, purpose: str) -> Layer:
         return layer
     runs = open_runs(layer.lattice, text.first_tokens)
     spent = np.cumsum(runs.sequences * runs.sizes.astype(np.float64))
-    too_long = (runs.sequences > MOST_ALTERNATIVES) | (spent > MOST_EXPANDED_ITEMS + 20 * len(runs.tags))
+    too_long = (runs.sequences > MOST_ALTERNATIVES) | (
+        spent > MOST_EXPANDED_ITEMS + 20 * len(runs.tags)
+    )
     if too_long.any():
         raise InputError(
             f"{purpose} needs every tag sequence written out, and these combine past the limit of "
@@ -82,19 +88,29 @@ def written_out(layer: Layer, text: Text, source: str, purpose: str) -> Layer:
     return with_sets(layer, text, runs, sets, sets.chance, certain)
 
 
-def with_top_sequence(layer: Layer, text: Text) -> Layer:
-    """The spans of each token's first top tag. Long runs of well-formed sequences have no top."""
-    if layer.lattice is None or layer.lattice.runs:
-        return layer
-    runs, nothing = open_runs(layer.lattice, text.first_tokens), SpanSets.concat([])
-    return with_sets(layer, text, runs, nothing, np.zeros(0), top_sets(runs))
+def file_with_top_sequence(file: File, log: Log) -> File:
+    """Each token takes its top tag. Of well-formed sequences, which all tie, one is taken."""
+
+    def change(layer: Layer, text: Text) -> Layer:
+        runs = open_runs(cast("Lattice", layer.lattice), text.first_tokens)
+        is_tie = count(owners(runs.tags)[runs.top_chance > 0], len(runs.tags)) > 1
+        if runs.lattice.runs:
+            found = walk(runs, Targets.of(*[filled(0, 0)] * 4)[0], by_label=False)
+            top, winner = SpanSets.concat([found.top, found.decided]), "the fewest spans"
+        else:
+            top, winner = top_sets(runs), "the first that is read"
+        message = f"tags tie, and the tie goes to {winner}"
+        log.each("warning", file.source, message, runs.lattice.lines[runs.token[is_tie]])
+        return with_sets(layer, text, runs, SpanSets.concat([]), np.zeros(0), top)
+
+    return _changing_lattices(file, change)
 
 
 def has_lattice(file: Contents) -> bool:
     return any(layer.lattice for layer in file.layers.values())
 
 
-def changing_lattices(file: File, change: Callable[[Layer, Text], Layer]) -> File:
+def _changing_lattices(file: File, change: Callable[[Layer, Text], Layer]) -> File:
     """The file with each layer that has a lattice replaced."""
     if not has_lattice(file):
         return file
@@ -111,4 +127,4 @@ def file_written_out(file: File, purpose: str, only_top: bool = False) -> File:
             layer = replace(layer, lattice=with_top_tags(layer.lattice))
         return written_out(layer, text, file.source, purpose)
 
-    return changing_lattices(file, change)
+    return _changing_lattices(file, change)

@@ -15,9 +15,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from roughevalkit.arrays import Ints, add_up, joined, number_rows, offsets, ranges
+from roughevalkit.arrays import Ints, count, joined, number_rows, offsets, ranges
 from roughevalkit.lattices.grid import Grid
 from roughevalkit.lattices.trellis import MAXIMA, Costs, Trellis
+
+_EXACT_UP_TO = {np.float32: 2**24, np.float64: 2**53}
+"""Floats have minus infinity, and add whole numbers exactly up to these. Python's go further."""
 
 
 class Corners(NamedTuple):
@@ -31,7 +34,7 @@ class Search:
 
     def __init__(self, grid: Grid) -> None:
         self._grid = grid
-        self._most_right = add_up(grid.run, grid.matches.any(axis=(0, 1)), len(grid.sizes))
+        self._most_right = count(grid.run[grid.matches.any(axis=(0, 1))], len(grid.sizes))
         run = np.repeat(np.arange(len(grid.sizes)), 2)
         sign = np.tile([1, -1], len(grid.sizes))
         # A direction is (a, b), with its sign. One right span outweighs all wrong ones, and back.
@@ -52,7 +55,11 @@ class Search:
             runs.append(run)
             directions.append(direction[is_new])
             points.append(point)
-            run, high, low = np.tile(run, 2), np.vstack([high[is_new], point]), np.vstack([point, low[is_new]])
+            run, high, low = (
+                np.tile(run, 2),
+                np.vstack([high[is_new], point]),
+                np.vstack([point, low[is_new]]),
+            )
             is_open = np.ones(len(run), dtype=bool)
         run, point = joined(runs), np.vstack(points)
         _, distinct = number_rows(run, *point.T)
@@ -86,15 +93,15 @@ class _Question:
         self.scale = most_right + 1
         a, b = direction.T
         size = (np.abs(a) * 1.0 * most_right + np.abs(b) * 1.0 * grid.sizes[run] + 1) * self.scale
-        # Floats have minus infinity, and add whole numbers exactly up to these sizes.
-        self.kind: Any = np.float32 if size.max() < 2**24 else np.float64 if size.max() < 2**53 else object
+        fitting = (kind for kind, most in _EXACT_UP_TO.items() if size.max() < most)
+        self.kind: Any = next(fitting, object)
         scale = self.scale.astype(object if self.kind is object else np.int64)
         self._right, self._wrong = (a * scale + 1).astype(self.kind), (-b * scale).astype(self.kind)
 
     def costs(self, cells: slice) -> Costs:
         grid, place, lane = self._grid, self.trellis.place[cells], self.trellis.lane[cells]
-        free, barred = np.array([MAXIMA.one, MAXIMA.zero], dtype=self.kind).reshape(2, 1)
-        tags = np.where(grid.offered.take(place, axis=-1), free, barred)
+        worth = np.array([MAXIMA.zero, MAXIMA.one], dtype=self.kind)
+        tags = worth.take(grid.offered.take(place, axis=-1))
         wrong = grid.counted.take(self._run[lane], axis=-1) * self._wrong[lane]
         gains = np.where(grid.matches.take(place, axis=-1), self._right[lane], wrong)
         return Costs(MAXIMA, tags, grid.track[place], gains)

@@ -174,7 +174,8 @@ class Batch:
         slots = self.part_slots if slots is None else slots
         flat = table.reshape(*table.shape[:-2], -1)
         found: Mask = flat.take(slots[:, part] * table.shape[-1] + place, axis=-1)
-        return found & (slots != OUTSIDE)[:, part]
+        found &= (slots != OUTSIDE)[:, part]
+        return found
 
     def parts_of_targets(self) -> tuple[Ints, Ints]:
         """The pairs of a target and a part whose spans may match it."""

@@ -80,7 +80,7 @@ class Runs:
     def take(self, runs: Ints) -> Runs:
         places = self.places_of(runs)
         rows = ranges(self.first_row[places], self.tags[places])
-        columns = (own[rows] for own in (self.role, self.type, self.chance, self.top_chance))
+        columns = self.role[rows], self.type[rows], self.chance[rows], self.top_chance[rows]
         tokens, grammar = self.tokens.take(runs), self.grammar[runs]
         return Runs(self.lattice, tokens, grammar, self.tags[places], *columns)
 
@@ -123,7 +123,8 @@ def _chances(lattice: Lattice) -> tuple[Ints, Floats, Floats]:
     tags = np.diff(first, append=len(is_first))
 
     def shares(weight: Floats) -> Floats:
-        return weight / np.repeat(np.add.reduceat(weight, first), tags)
+        total: Floats = np.repeat(np.add.reduceat(weight, first), tags)
+        return weight / total
 
     weight = lattice.weight / np.repeat(np.maximum.reduceat(lattice.weight, first), tags)
     is_top = is_first if lattice.is_ranked else weight >= 1 - TIE
@@ -147,7 +148,9 @@ def _is_tied(lattice: Lattice, grammar: Grammar) -> Mask:
     pair, first = dense(key)
     key, roles = key[first], roles_of(pair, len(first))
     before = np.searchsorted(key, key - types)
-    is_tied = marked(tokens, key[(key[before] == key - types) & same[roles[before], roles]] // types)
+    is_tied = marked(
+        tokens, key[(key[before] == key - types) & same[roles[before], roles]] // types
+    )
     if other.any():
         roles = roles_of(lattice.token, tokens)
         is_tied[1:] |= other[roles[:-1], roles[1:]]

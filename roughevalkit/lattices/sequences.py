@@ -78,7 +78,7 @@ class SpanSets:
         span, _ = number_rows(self.start, self.end - self.start, self.label)
         content, _ = number_sequences(span, count(self.owner, len(self.run)))
         distinct, first = number_rows(self.run, content)
-        chance, top_chance = (np.bincount(distinct, x) for x in (self.chance, self.top_chance))
+        chance, top_chance = (np.bincount(distinct, x).astype(np.float64) for x in (self.chance, self.top_chance))
         added = replace(self, chance=chance[distinct], top_chance=top_chance[distinct])
         return added.take(first[np.lexsort((first, -top_chance, self.run[first]))])
 

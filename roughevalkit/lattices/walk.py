@@ -138,7 +138,7 @@ def _walk(batch: Batch, by_label: bool) -> Walk:
     if not np.array_equal(runs.chance, runs.top_chance):
         has_ties = np.count_nonzero(runs.top_chance) > len(runs.tags)
         top_means = mean_counts(batch, runs.top_chance) if has_ties else picked.astype(np.float64)
-    is_tagged = batch.by_part(grid.offered.any(axis=0)).any(axis=0)
+    is_tagged = batch.by_part(grid.offered.max(axis=0)).any(axis=0)
     figures = np.column_stack(
         [
             offers.counts() - sure[:, 1],

@@ -61,7 +61,9 @@ def _pipelines(
             own if own is None else shelf.contents_of(n, own) for n, own in enumerate(pair.hyps)
         ]
         sides: list[Any] = [contents and Side([contents]) for contents in read]
-        yield Pipeline(pair.name, *replace(pair, hyps=sides).load(options), options)
+        yield Pipeline(
+            pair.name, *replace(pair, hyps=sides).load(options), options, renumber=shelf.renew
+        )
 
 
 def _override(picked: Picked, bound: str) -> Override:

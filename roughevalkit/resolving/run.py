@@ -17,6 +17,7 @@ from roughevalkit.formats.registry import format_named
 from roughevalkit.inputs.annotations import Annotations
 from roughevalkit.inputs.pairing import check_stdin_once, is_folder
 from roughevalkit.inputs.projects import with_projects_opened
+from roughevalkit.lattices.choices import file_with_top_sequence, file_written_out, has_lattice
 from roughevalkit.options import Options
 from roughevalkit.problems import Log, listing
 from roughevalkit.resolving.adjudication import adjudicate
@@ -62,6 +63,9 @@ def resolve_files(
     _check_open_choices(settings, target, first.format, batches)
     voters = _voters(batches, shelf, options, bool(refs))
 
+    if not refs:
+        _replace_lattices(shelf, settings, log)
+        batches = list(map(shelf.renewed, batches))
     overrides: dict[str, Override] = {}
     bound = None
     if decisions is not None:
@@ -73,6 +77,9 @@ def resolve_files(
         refs = with_projects_opened(refs, hyps, log)
         overrides[layer], value = reach_bound(hyps, refs, shelf, aim, options, log)
         bound = layer, settings.measure, value
+        # What the reference lacks has no best or worst, and takes its top tags.
+        _replace_lattices(shelf, settings, log)
+        batches = list(map(shelf.renewed, batches))
 
     picker = Picker(shelf, voters, overrides, settings, options, target.format)
     parts: dict[str, list[Part]] = {}
@@ -113,6 +120,17 @@ def resolve_files(
         warnings=(*log.warnings(list(picker.counts)), *unused_map_warnings(unused)),
         inputs=tuple(add_up_inputs(inputs, 0)),
     )
+
+
+def _replace_lattices(shelf: Shelf, settings: ResolveSettings, log: Log) -> None:
+    """A file votes with its top tags, unless its choices may stay open or are settled by hand."""
+    for file in filter(has_lattice, [own.contents for own in shelf.originals]):
+        if settings.decide_at is None and not settings.has_decisions:
+            shelf.renew(file_with_top_sequence(file, log))
+        else:
+            shelf.renew(
+                file_written_out(file, "--decisions" if settings.has_decisions else "--decide-at")
+            )
 
 
 def _written(draft: Draft, log: Log) -> dict[str, bytes]:

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from roughevalkit.agreement.annotators import load_file
+from roughevalkit.agreement.annotators import Batch, load_file
 from roughevalkit.annotations import Contents, Layer
 from roughevalkit.arrays import Ints, ints
 from roughevalkit.files.source import Source
@@ -19,6 +19,7 @@ from roughevalkit.formats.registry import format_named
 from roughevalkit.inputs.annotations import Annotations
 from roughevalkit.inputs.loading import options_for, original
 from roughevalkit.inputs.parsing import Folder
+from roughevalkit.lattices.choices import has_lattice
 from roughevalkit.options import Options
 
 
@@ -47,6 +48,22 @@ class Shelf:
         self.originals.append(Original(contents, source, options_for(given, options), survey))
         self.places.append(place)
         return contents
+
+    def renew(self, contents: Contents) -> Contents:
+        """Takes a file back, and numbers it anew, once choices have replaced its lattice."""
+        number = contents.serial
+        contents = replace(contents, layers=self._numbered(contents.layers, number))
+        self.originals[number] = replace(self.originals[number], contents=contents)
+        return contents
+
+    def renewed(self, batch: Batch) -> Batch:
+        """The batch with the layers that `renew` was given."""
+
+        def now(file: Contents) -> Contents:
+            own = self.originals[file.serial].contents
+            return replace(file, layers=own.layers) if has_lattice(file) else file
+
+        return replace(batch, files=list(map(now, batch.files)))
 
     def _numbered(self, layers: Mapping[str, Layer], file: int) -> dict[str, Layer]:
         numbered = {}

@@ -9,10 +9,13 @@ import numpy as np
 from roughevalkit.problems import Log, quote
 from roughevalkit.scoring.engine.solve import MOST_RESOLUTIONS
 from roughevalkit.scoring.matched_block import MatchedBlock
+from roughevalkit.scoring.walked_block import WalkedBlock
 
 
 def warn_of_outer_bounds(block: MatchedBlock, log: Log) -> None:
     hard = np.flatnonzero(block.solved.outcomes.inexact)
+    if isinstance(block, WalkedBlock):
+        hard = np.setdiff1d(hard, block.warn_of_long_runs(log))
     log.each(
         "warning",
         block.ref_layers[0].contents.source,

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -15,6 +16,7 @@ from roughevalkit.scoring.engine.item_or_nothing import count_item_or_nothing
 from roughevalkit.scoring.engine.outcomes import Outcomes
 from roughevalkit.scoring.engine.run import run
 from roughevalkit.scoring.matched_block import MatchedBlock
+from roughevalkit.scoring.walked_block import WalkedBlock
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +43,10 @@ class Breakdown:
 def by_label(block: MatchedBlock) -> Breakdown | None:
     if block.options.unlabelled or not block.rules.has_label_rows:
         return None
+    if isinstance(block, WalkedBlock):
+        column = Codes(block.label.codes, block.label_names())
+        score = partial(_outcomes_by_part, block, block.graph, column)
+        return Breakdown(column.values, *block.by_label(score))
     return _by_part(block, block.graph, block.label)
 
 
@@ -63,17 +69,17 @@ def by_arguments(block: MatchedBlock) -> Breakdown | None:
 
 def _by_part(block: MatchedBlock, graph: Graph, column: Codes) -> Breakdown:
     """Each part is scored as if the items of the other parts were not there."""
-    outcomes = picked = _outcomes_by_part(block, block.hyp, graph, column)
+    outcomes = picked = _outcomes_by_part(block, graph, column, block.hyp, block.ref)
     # Where all alternatives tie, the top pick is the random one.
     if not block.hyp.is_top().all():
-        picked = _outcomes_by_part(block, block.hyp.voted(), graph, column)
+        picked = _outcomes_by_part(block, graph, column, block.hyp.voted(), block.ref)
     return Breakdown(column.values, outcomes, picked.fixed + picked.expected)
 
 
 def _outcomes_by_part(
-    block: MatchedBlock, hyp: ItemChoices, graph: Graph, column: Codes
+    block: MatchedBlock, graph: Graph, column: Codes, hyp: ItemChoices, ref: ItemChoices
 ) -> Outcomes:
-    ref, part, parts = block.ref, column.codes, len(column.values)
+    part, parts = column.codes, len(column.values)
     found = []
     if hyp.choices:
         simple, hyp = count_item_or_nothing(graph, hyp, ref, part, parts)

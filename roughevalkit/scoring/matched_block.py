@@ -68,13 +68,10 @@ class MatchedBlock:
         )
         self.sentence = self._rows.sentence[self._example]
         self.label, self.rules = self._rows.label.take(self._example), self._rows.rules
-        whole = self._item_choices("hypothesis", resolved[0], log)
-        self.sets = len(whole.decided) + whole.choices
+        self.sets = 0
         """The hypothesis's decided items and open choices, before any is pruned."""
-        only_file = self.hyp_layers[0] if len(self.hyp_layers) == 1 else None
-        # Like the vote below, this must come before a choice is split by label.
-        self.hyp = pruned(whole, only_file, name, self.options)
-        self.ref = self._item_choices("reference", resolved[1], log)
+        self.hyp = self._hypothesis(resolved[0], log)
+        self.ref = self._merged("reference", self._said("reference", log), resolved[1], log)
         if self.options.ref_alternatives == "vote":
             # Taken here, once: a vote within each label's row would have other winners.
             self.ref = self.ref.voted()
@@ -83,7 +80,15 @@ class MatchedBlock:
         else:
             self.graph = matcher.graph(self.items, *self.in_use)
 
-    def _item_choices(self, side: str, is_resolved: bool, log: Log) -> ItemChoices:
+    def _hypothesis(self, is_resolved: bool, log: Log) -> ItemChoices:
+        whole = self._merged("hypothesis", self._said("hypothesis", log), is_resolved, log)
+        self.sets = len(whole.decided) + whole.choices
+        only_file = self.hyp_layers[0] if len(self.hyp_layers) == 1 else None
+        # Like the reference's vote, this must come before a choice is split by label.
+        return pruned(whole, only_file, self.name, self.options)
+
+    def _said(self, side: str, log: Log) -> list[ItemChoices]:
+        """By file, its own items and choices."""
         files, listed = self.layers(side), self._listed[side]
         is_hyp, name = side == "hypothesis", self.name
         kept = first_entries(files[0], name, self.options) if is_hyp and len(files) == 1 else None
@@ -91,14 +96,28 @@ class MatchedBlock:
             item_choices(file.layer, item, file.contents.source, name, log, self.sentences, kept)
             for file, item in zip(files, listed, strict=True)
         ]
-        if is_ranked := is_hyp and self.options.ranked:
-            said = [own.ranked() for own in said]
+        return [own.ranked() for own in said] if is_hyp and self.options.ranked else said
+
+    def _merged(
+        self, side: str, said: Sequence[ItemChoices], is_resolved: bool, log: Log
+    ) -> ItemChoices:
         if len(said) == 1:
             return said[0]
         if is_resolved:
             return ItemChoices.certain(joined([own.decided for own in said]))
         sentence = self.sentence if self.options.alt_unit == "sentence" else None
-        return merge(files, listed, said, self.extent, sentence, name, log, is_ranked)
+        files, is_ranked = self.layers(side), any(own.is_ranked for own in said)
+        return merge(
+            files, self._listed[side], said, self.extent, sentence, self.name, log, is_ranked
+        )
+
+    def listed(self, side: str) -> Sequence[Ints]:
+        """By file, the item on each of its rows."""
+        return self._listed[side]
+
+    def unsettled(self, side: str) -> Mask:
+        """By item: whether a choice bears on it that has more alternatives than the block holds."""
+        return np.zeros(len(self._example), dtype=bool)
 
     def as_layer(self, own: ItemChoices) -> Layer:
         """The rows that one file would need in order to offer these items and choices."""

@@ -35,6 +35,10 @@ class Order:
     @classmethod
     def of(cls, hyps: Sequence[Contents], layers: Sequence[str], options: Options) -> Order:
         known = [x.layers[name].alternatives for x in hyps for name in layers if name in x.layers]
+        lattices = [x.layers[name].lattice for x in hyps for name in layers if name in x.layers]
+        weights = [(x.choice, x.weight) for x in known] + [
+            (x.token, x.weight) for x in lattices if x
+        ]
         # A list has the same entries in every layer.
         lists = list({len(own): own for own in known if own.has_lists}.values())
         weighted = [_differ(*entries) for entries in map(_entries, lists) if len(entries[0])]
@@ -42,7 +46,7 @@ class Order:
             options.ranked,
             bool(weighted) or any(file.has_plain_lists for file in hyps),
             any(weighted),
-            options.prunes and (len(hyps) > 1 or any(_differ(x.choice, x.weight) for x in known)),
+            options.prunes and (len(hyps) > 1 or any(_differ(*own) for own in weights)),
         )
 
     def __add__(self, other: Order) -> Order:

@@ -6,52 +6,107 @@ items and picks, and `campaigns/` the outcomes of each sentence.
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
 from typing import Any
 
-from roughevalkit.annotations import Contents, FileLayer, Side
-from roughevalkit.errors import InputError
+from roughevalkit.annotations import Contents, FileLayer, Layer, Side
+from roughevalkit.errors import InputError, OptionError
 from roughevalkit.formats.record import Format
 from roughevalkit.formats.registry import format_named, ruling_format
+from roughevalkit.lattices.choices import file_written_out, has_lattice
 from roughevalkit.options import Options
 from roughevalkit.problems import Log
 from roughevalkit.scoring.align.by_id import align_by_id
 from roughevalkit.scoring.align.by_text import align_by_text
 from roughevalkit.scoring.blocks import cut_into_blocks
 from roughevalkit.scoring.compete import compete
+from roughevalkit.scoring.lattice_plan import Plan, Probed
 from roughevalkit.scoring.match import Matcher
 from roughevalkit.scoring.matched_block import MatchedBlock
+from roughevalkit.scoring.walked_block import WalkedBlock
 
 
 class Pipeline:
     """Aligns the files once. A layer's blocks are the same however often they are asked for."""
 
-    def __init__(self, name: str, hyp: Side, ref: Side, options: Options) -> None:
-        """`name` is that of the reference's file, within its folder if it has one."""
+    def __init__(
+        self,
+        name: str,
+        hyp: Side,
+        ref: Side,
+        options: Options,
+        *,
+        shows_all: bool = False,
+        renumber: Callable[[Contents], Contents] = lambda file: file,
+    ) -> None:
+        """`name` is that of the reference's file, within its folder if it has one.
+
+        The keywords are for a hypothesis with a lattice. `shows_all` gives short runs all their
+        alternatives, and `renumber` is applied to each file once choices have replaced its runs.
+        """
         ref, options = _led_by_a_file(ref, len(hyp.files), options)
         if not options.ranked and any(file.is_ranked for file in hyp.files):
             options = replace(options, ranked=True)
-        self.name, self.options, self.log = name, options, Log()
+        self.name, self.options = name, options
         self.resolved = hyp.is_resolved, ref.is_resolved
-        reference = ref.files[0]
         self.format = common_format([*ref.files, *hyp.files])
-        for file in (*hyp.files, *ref.files):
+        self.given = hyp.files
+        """The hypothesis as it was read."""
+        if options.compete and any(map(has_lattice, hyp.files)):
+            raise OptionError(
+                f"--compete is for certain items, but {hyp.files[0].source} offers its rivals as "
+                "tags already; leave it out"
+            )
+        only_top = options.ref_alternatives == "vote" and len(ref.files) == 1
+        self._references = [file_written_out(file, "a reference", only_top) for file in ref.files]
+        self._shows_all, self._renumber = shows_all, renumber
+        self._prepare()
+
+    def _prepare(self) -> None:
+        hyps, self._plans = self.given, dict[str, Plan]()
+        for name in {name for file in hyps for name, own in file.layers.items() if own.lattice}:
+            hyps = self._without_lattices(hyps, name)
+        self._align(hyps)
+
+    def _without_lattices(self, hyps: Sequence[Contents], name: str) -> Sequence[Contents]:
+        probed = [Probed.of(file, name, self.options) for file in hyps]
+        pairs = list(zip(hyps, probed, strict=True))
+        self._align([_with_layer(file, name, own.probes()) if own else file for file, own in pairs])
+        aligned = self.aligned
+        if name not in aligned.names:
+            return hyps
+        assert aligned.text is not None
+        # Nothing is matched here, so the cheapest rule will do.
+        matcher = Matcher(replace(self.options, match="exact"), aligned.text, None, "")
+        files = aligned.ref_layers(name) + aligned.hyp_layers(name)
+        block = MatchedBlock(name, aligned, aligned.sentences, files, self.resolved, matcher, Log())
+        plan = self._plans[name] = Plan(probed, block, aligned.text, self.options, self._shows_all)
+        return [
+            self._renumber(_with_layer(file, name, plan.files[n].layer)) if own else file
+            for n, (file, own) in enumerate(pairs)
+        ]
+
+    def _align(self, hyps: Sequence[Contents]) -> None:
+        refs, options, self.log = self._references, self.options, Log()
+        for file in (*hyps, *refs):
             self.log.absorb(file.log)
-        competing = compete(hyp.files, ref.files, options.compete, self.log)
-        files = self.format.reconcile_sides(ref.files, competing, self.log)
-        self.refs, self.hyps = files[: len(ref.files)], files[len(ref.files) :]
-        if reference.text is None:
+        competing = compete(hyps, refs, options.compete, self.log)
+        files = self.format.reconcile_sides(refs, competing, self.log)
+        self.refs, self.hyps = files[: len(refs)], files[len(refs) :]
+        if refs[0].text is None:
             self.aligned = align_by_id(self.hyps, self.refs, options, self.log)
         else:
             self.aligned = align_by_text(self.hyps, self.refs, self.format, options, self.log)
 
     def pruning(self, option: str, setting: float) -> Pipeline:
-        """The same files, aligned as they are, under another setting of a pruning option."""
+        """The same files, not read again, under another setting of a pruning option."""
         other, changed = copy(self), dict[str, Any]({option: setting})
         other.options, other.log = replace(self.options, **changed), Log()
         other.log.absorb(self.log)
+        if self._plans:
+            other._prepare()
         return other
 
     def blocks(self, layer: str, log: Log) -> Iterator[MatchedBlock]:
@@ -62,6 +117,11 @@ class Pipeline:
         arguments = self.format.arguments(layer, around, self.options, log)
         matcher = Matcher(self.options, aligned.text, arguments, self.hyps[0].source)
         files = aligned.ref_layers(layer) + aligned.hyp_layers(layer)
+        if plan := self._plans.get(layer):
+            yield WalkedBlock(
+                plan, layer, aligned, aligned.sentences, files, self.resolved, matcher, log
+            )
+            return
         # An argument, one end of a relation, may match the phrase around its word. That phrase may
         # cross the edge of a block, so such a layer stays whole.
         parts = [(aligned.sentences, files)] if arguments else cut_into_blocks(aligned, files)
@@ -90,6 +150,10 @@ class _VotedLayers:
             name, aligned, aligned.sentences, files, pipeline.resolved, matcher, Log()
         )
         return [replace(refs[0], layer=block.as_layer(block.ref))]
+
+
+def _with_layer(file: Contents, name: str, layer: Layer) -> Contents:
+    return replace(file, layers={**file.layers, name: layer})
 
 
 def common_format(files: Sequence[Contents]) -> Format:

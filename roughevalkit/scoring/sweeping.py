@@ -18,6 +18,7 @@ from roughevalkit.scoring.running_total import RunningTotal
 from roughevalkit.scoring.summary import summarise
 from roughevalkit.scoring.sweep_result import Over, Sweep, SweepRow
 from roughevalkit.scoring.totals import Totals, collect
+from roughevalkit.scoring.walked_block import WalkedBlock
 
 # Each runs from the least that can be kept to everything.
 _USUAL_SETTINGS: dict[str, tuple[float, ...]] = {
@@ -67,6 +68,9 @@ class SetSizes:
     """The decided items and the choices, before pruning."""
     sentences: int = 0
     has_lists: int = 0
+    tags: int = 0
+    tokens: int = 0
+    """Where tags are offered token by token: those that are kept, O included, and the tokens."""
 
     @classmethod
     def of(cls, pipeline: Pipeline, block: MatchedBlock) -> SetSizes:
@@ -74,7 +78,8 @@ class SetSizes:
         layers = [file.layers[block.name] for file in pipeline.hyps if block.name in file.layers]
         has_lists = len(pipeline.hyps) == 1 and any(x.alternatives.has_lists for x in layers)
         rivals = len(block.hyp.choice) - block.hyp.choices
-        return cls(rivals, block.sets, int(pipeline.aligned.scored[here].sum()), has_lists)
+        tags = block.tags_and_tokens() if isinstance(block, WalkedBlock) else (0, 0)
+        return cls(rivals, block.sets, int(pipeline.aligned.scored[here].sum()), has_lists, *tags)
 
     def __add__(self, other: SetSizes) -> SetSizes:
         return SetSizes(*map(sum, zip(astuple(self), astuple(other), strict=True)))
@@ -83,6 +88,8 @@ class SetSizes:
         """Also gives what it is the mean over."""
         if "mean_set_size" in scores.statistics:
             return scores.statistics["mean_set_size"], "example"
+        if self.tokens:
+            return ratio(self.tags, self.tokens), "token"
         sets, unit = (self.sentences, "sentence") if self.has_lists else (self.items, "item")
         return ratio(sets + self.rivals, sets), unit
 

@@ -146,9 +146,11 @@ def test_alternatives_in_iob1(tags):
     assert (bounds(result), result.warnings) == ((0, 1), ())
 
 
-def test_too_many_sequences_are_refused_before_they_are_listed(tags):
-    with pytest.raises(InputError, match=r":2: .*100,000 sequences"):
-        read(tags("O B-X " + "B-X|I-X|O " * 500))
+def test_too_many_sequences_are_scored_but_never_listed(tags):
+    long = tags("O B-X " + "B-X|I-X|O " * 500)
+    with pytest.raises(InputError, match=r":2: items\(\) .*100,000 sequences"):
+        read(long).items()
+    assert bounds(score(long, tags("O B-X " + "I-X " * 500))) == (0, 1)
     assert bounds(score(tags("B-X|O " * 500), tags("B-X " * 500))) == (0, 1)
 
 

@@ -18,7 +18,7 @@ class Columns(Format):
     names = ("columns",)
     family = "columns"
     extensions = (".conll", ".bio", ".iob", ".iob2", ".txt")
-    own_options = ("column", "strict", "separator", "notation", "weighted")
+    own_options = ("column", "strict", "separator", "notation", "weighted", "sequences")
     # A file has both only where the last column gives `tag`.
     default_layers = ("tag", "span")
     pairs_by_position = True

@@ -19,6 +19,7 @@ from roughevalkit.formats.columns.tagged import Tagged, Unscored
 from roughevalkit.formats.columns.tokenless import blank_text
 from roughevalkit.formats.comments import read_comments
 from roughevalkit.formats.nbest import Lists
+from roughevalkit.lattices.choices import written_out
 from roughevalkit.options import ReadOptions
 from roughevalkit.problems import Log
 
@@ -198,6 +199,15 @@ class File:
         )
 
     def _folded(self, layer: Layer) -> Layer:
+        if self.lists.any and layer.lattice:
+            is_all = layer.lattice.runs is None
+            layer = written_out(layer, self._written, self._source, "a file with n-best lists")
+            if is_all and len(layer.alternatives):
+                message = (
+                    "beside n-best lists, each run of tags is one choice among its sets of spans, "
+                    "so top and pruning go by the weights of those sets, and not token by token"
+                )
+                self._log.warn(self._source, message)
         spans = self.lists.moved(layer.spans[0], layer.sentence)
         return self.lists.fold(replace(layer, spans=(spans,)))
 

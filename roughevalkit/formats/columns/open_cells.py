@@ -86,7 +86,7 @@ class OpenCells:
         run = Run(cells, style.scheme)
         if run.sequences > _MOST_SEQUENCES:
             return [()]
-        return run.write_out(bool(style.options.strict))[0]
+        return run.write_out(bool(style.options.strict))
 
 
 def _simplified(choices: Iterable[_Choice]) -> tuple[set[_Span], Counter[_Choice]]:

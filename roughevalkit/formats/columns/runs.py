@@ -94,19 +94,45 @@ class Run:
             else:
                 waiting += [(position + 1, other) for other in steps[position][tag]]
 
-    def write_out(self, strict: bool) -> tuple[list[SpanSet], list[int]]:
-        """The distinct span sets, and the positions that offer a tag which none of them uses."""
-        used: set[tuple[int, Tag]] = set()
+    def unused_positions(self) -> list[int]:
+        """Those that offer a tag which is in no sequence."""
+        order, reached = self._order, set(self._ways[0])
+        sizes = [len(reached)]
+        for after in self._ways[1:]:
+            can_end = any(tag.role not in order.needs_after for tag in reached)
+            reached = {other for tag in reached for other in self._linked(tag, after)}
+            reached |= {tag for tag in after if can_end and tag.role not in order.needs_before}
+            sizes.append(len(reached))
+        return [n for n, cell in enumerate(self._cells) if sizes[n] < len(cell)]
+
+    def cells_alone(self) -> list[Cell]:
+        """The cells, to be read with an O on either side.
+
+        A B of IOB1 or an E of IOE1 whose neighbour outside the run has its type becomes an I.
+        """
+        cells, scheme = list(self._cells), self._scheme
+        for at, served, needy in (
+            (0, self._first_tags, scheme.needs_before),
+            (-1, self._last_tags, scheme.needs_after),
+        ):
+            cells[at] = tuple(
+                dict.fromkeys(
+                    Tag("I", tag.type) if tag.role in needy and tag in served else tag
+                    for tag in cells[at]
+                )
+            )
+        return cells
+
+    def write_out(self, strict: bool) -> list[SpanSet]:
+        """The distinct span sets."""
         found = set()
         for tags in self._tag_sequences():
-            used.update(enumerate(tags))
             cuts = [n for n in range(1, len(tags)) if not tags[n].continues(tags[n - 1])]
             spans = [(a, b, tags[a].type) for a, b in pairwise([0, *cuts, len(tags)])]
             if strict and self.is_ill_formed:
                 spans = [span for span in spans if self._is_well_formed(tags, span[0], span[1])]
             found.add(tuple(span for span in spans if span[2]))
-        unused = [n for n, cell in enumerate(self._cells) if any((n, t) not in used for t in cell)]
-        return sorted(found), unused
+        return sorted(found)
 
     def _is_well_formed(self, tags: list[Tag], start: int, end: int) -> bool:
         first, last, allowed = tags[start], tags[end - 1], self._scheme.allowed

@@ -3,27 +3,39 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 
 from roughevalkit.annotations import CERTAIN, Alternatives, Codes, Layer, Spans
+from roughevalkit.annotations.lattice import Lattice
 from roughevalkit.arrays import Ints, Mask, filled, ints, joined, marked
 from roughevalkit.formats.columns.cells import SpanCell
 from roughevalkit.formats.columns.column import Column
 from roughevalkit.formats.columns.neighbours import Neighbours
+from roughevalkit.formats.columns.offered_spans import lattice_of_long_runs
 from roughevalkit.formats.columns.runs import Run
 from roughevalkit.formats.columns.schemes import Scheme
 from roughevalkit.limits import MOST_ALTERNATIVES, MOST_EXPANDED_ITEMS
 from roughevalkit.options import ReadOptions
 
+_FEW_SEQUENCES = 256
+"""In a column that needs a walk anyway, only runs with no more than this are written out."""
+
 
 def span_layer(
-    column: Column, cells: Sequence[SpanCell], scheme: Scheme, options: ReadOptions
+    column: Column,
+    cells: Sequence[SpanCell],
+    scheme: Scheme,
+    options: ReadOptions,
+    lattice: Lattice | None,
 ) -> Layer:
     """The spans of a column, whose `cells` are its distinct values.
 
     The column is cut into runs wherever no offered span crosses. A run with one tag on each token
-    is one certain span, or an O. Any other becomes a choice among its sets of spans.
+    is one certain span, or an O. Any other becomes a choice among its sets of spans, unless it is
+    left to a lattice: the given one, which takes all sequences, or that of the long runs.
     """
     neighbours = Neighbours(column.codes, [cell.tags for cell in cells], column.text.first_tokens)
     opens = ~neighbours.continued()
@@ -36,13 +48,19 @@ def span_layer(
     certain = runs.take(~has_alternatives & ~types.equals("")[start])
     strict = bool(options.strict)
     certain = _checked(column, neighbours, certain, scheme, strict)
-    uncertain = runs.take(has_alternatives)
-    offered, label, alternative, choice = _choices(column, neighbours, uncertain, scheme, strict)
+    uncertain = runs.take(has_alternatives & (lattice is None))
+    counted = _counted_runs(column, neighbours, uncertain, scheme)
+    _warn_of_runs(column, counted, uncertain, scheme, strict)
+    if (is_long := _are_long(counted, len(column.codes))).any():
+        long = list(compress(counted, is_long))
+        lattice = lattice_of_long_runs(column, uncertain.take(is_long), long, scheme, options)
+    short = list(compress(counted, ~is_long))
+    offered, label, alternative, choice = _choices(short, uncertain.start[~is_long], strict)
     label = Codes.concat([types.take(certain.start), label])
     alternative = joined([filled(len(certain), CERTAIN), alternative])
-    return renamed_spans(
-        column, Spans.concat([certain, offered]), label, alternative, choice, options
-    )
+    tokens = Spans.concat([certain, offered])
+    layer = renamed_spans(column, tokens, label, alternative, choice, options)
+    return replace(layer, lattice=lattice)
 
 
 def renamed_spans(
@@ -95,19 +113,14 @@ def _checked(
     return Spans(spans.start + shortened, spans.end).take(well_formed | shortened)
 
 
-def _choices(
-    column: Column, neighbours: Neighbours, extents: Spans, scheme: Scheme, strict: bool
-) -> tuple[Spans, Codes, Ints, Ints]:
+def _choices(runs: Sequence[Run], starts: Ints, strict: bool) -> tuple[Spans, Codes, Ints, Ints]:
     """The offered spans with their types and alternatives, and the choice of each alternative."""
-    runs = _counted_runs(column, neighbours, extents, scheme)
     written = {run: run.write_out(strict) for run in set(runs)}
     rows: list[tuple[int, int, int]] = []
     types: list[str] = []
     choice: list[int] = []
-    unused: list[int] = []
-    for run, at in zip(runs, extents.start.tolist(), strict=True):
-        span_sets, unused_positions = written[run]
-        unused += [at + position for position in unused_positions]
+    for run, at in zip(runs, starts.tolist(), strict=True):
+        span_sets = written[run]
         number = choice[-1] + 1 if choice else 0
         for spans in span_sets:
             alternative = len(choice) if len(span_sets) > 1 else CERTAIN
@@ -115,36 +128,42 @@ def _choices(
             types += [name for _, _, name in spans]
             if alternative != CERTAIN:
                 choice.append(number)
+    table = ints(rows).reshape(-1, 3)
+    return Spans(table[:, 0], table[:, 1]), Codes.of(types), table[:, 2], ints(choice)
+
+
+def _warn_of_runs(
+    column: Column, runs: Sequence[Run], extents: Spans, scheme: Scheme, strict: bool
+) -> None:
     fate = "its ill-formed spans are dropped" if strict else "each sequence is repaired"
     column.report(
         "warning",
         f"run of alternatives has no well-formed {scheme.name} sequence; {fate}",
         extents.start[np.array([run.is_ill_formed for run in runs], dtype=bool)],
     )
+    unused = {run: run.unused_positions() for run in set(runs)}
+    pairs = zip(runs, extents.start.tolist(), strict=True)
     message = f"a tag offered here is in no well-formed {scheme.name} sequence, and is left out"
-    column.report("warning", message, ints(unused))
-    table = ints(rows).reshape(-1, 3)
-    return Spans(table[:, 0], table[:, 1]), Codes.of(types), table[:, 2], ints(choice)
+    column.report("warning", message, ints([at + n for run, at in pairs for n in unused[run]]))
 
 
 def _counted_runs(
     column: Column, neighbours: Neighbours, extents: Spans, scheme: Scheme
 ) -> list[Run]:
-    """A `Run` for each extent. Refuses too many sequences before any is written out."""
+    """A `Run` for each extent. Those with the same cells share one."""
     runs, known = [], dict[tuple[int, ...], Run]()
-    budget = MOST_EXPANDED_ITEMS + 20 * len(column.codes)
     for start, end in zip(extents.start.tolist(), extents.end.tolist(), strict=True):
         before, after = int(neighbours.cell_before[start]), int(neighbours.cell_after[end - 1])
         codes = (before, *column.codes[start:end].tolist(), after)
         if codes not in known:
             known[codes] = Run([neighbours.cells[code] for code in codes], scheme)
-        runs.append(run := known[codes])
-        budget -= run.sequences * len(run)
-        if run.sequences > MOST_ALTERNATIVES or budget < 0:
-            limit = f"{MOST_ALTERNATIVES:,} sequences in one run"
-            if run.sequences <= MOST_ALTERNATIVES:
-                limit = f"{MOST_EXPANDED_ITEMS:,} tags in the sequences of all runs"
-            message = f"alternatives combine past the limit of {limit}; offer fewer tags"
-            column.report("error", message, filled(1, start))
-            column.log.stop_on_error()
+        runs.append(known[codes])
     return runs
+
+
+def _are_long(runs: Sequence[Run], tokens: int) -> Mask:
+    """The runs to leave to a walk: none, if all can be written out within the limits."""
+    sequences, sizes = ints([run.sequences for run in runs]), ints(list(map(len, runs)))
+    fits = sequences.max(initial=0) <= MOST_ALTERNATIVES
+    fits &= sequences @ sizes <= MOST_EXPANDED_ITEMS + 20 * tokens
+    return sequences > (MOST_ALTERNATIVES if fits else _FEW_SEQUENCES)

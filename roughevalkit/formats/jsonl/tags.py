@@ -20,6 +20,7 @@ from roughevalkit.formats.documents.records import Choice, Document, Span
 from roughevalkit.formats.jsonl import fields
 from roughevalkit.formats.jsonl.fields import Place, Unreadable
 from roughevalkit.formats.jsonl.items import extent, nothing
+from roughevalkit.lattices.choices import written_out
 from roughevalkit.options import ReadOptions
 from roughevalkit.problems import Log
 
@@ -115,7 +116,12 @@ def decode(
         )
         column.log.error(column.source, message, int(column.lines[0]))
         column.log.stop_on_error()
-    _add_spans(tag_layers(column, notation, options)[0][notation.layer], notation.layer, taggings)
+    layer = tag_layers(column, notation, replace(options, sequences=None))[0][notation.layer]
+    layer = written_out(layer, column.text, column.source, "a JSON file")
+    if options.ranked and notation.scheme:
+        message = "--ranked cannot rank the span tags of a JSON file; use columns, or score_tags"
+        column.log.each("warning", column.source, message, layer.line[layer.alternative != CERTAIN])
+    _add_spans(layer, notation.layer, taggings)
     return notation.layer, notation.facts()
 
 

@@ -1,0 +1,279 @@
+"""The block of a layer whose hypothesis had a lattice.
+
+A walked run's alternatives are enough for its bounds and its picks, but not for its mean counts or
+its pooled items. Those are the engine's for the block without such runs, plus the walk's.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from roughevalkit.annotations import CERTAIN, Coder
+from roughevalkit.annotations.item_choices import ItemChoices
+from roughevalkit.annotations.listings import item_choices
+from roughevalkit.arrays import Floats, Ints, Mask, add_up, changes, count, filled, joined, marked
+from roughevalkit.lattices.corners import Corners
+from roughevalkit.lattices.walk import Figure
+from roughevalkit.problems import Log
+from roughevalkit.scoring.engine.components import HYP, TP, Components, outcome_columns
+from roughevalkit.scoring.engine.outcomes import Outcomes
+from roughevalkit.scoring.engine.run import Run, run
+from roughevalkit.scoring.engine.tally import Tally
+from roughevalkit.scoring.lattice_plan import Fate, FilePlan, Plan
+from roughevalkit.scoring.matched_block import MatchedBlock
+from roughevalkit.scoring.offered import pruned
+
+Score = Callable[[ItemChoices, ItemChoices], Outcomes]
+
+
+class _Units(NamedTuple):
+    """The walked runs of a file, or their parts, each with the row in which it counts."""
+
+    row: Ints
+    figures: Floats
+    corners: Corners
+    is_bounded: Mask
+
+
+class WalkedBlock(MatchedBlock):
+    def __init__(self, plan: Plan, *arguments: Any) -> None:
+        self.plan = plan
+        super().__init__(*arguments)
+
+    def _hypothesis(self, is_resolved: bool, log: Log) -> ItemChoices:
+        """Tags have been pruned token by token, so the sets that they make are not pruned again."""
+        said = []
+        for n, own in enumerate(self._said("hypothesis", log)):
+            if (plan := self.plan.files.get(n)) and plan.takes_all_sequences:
+                said.append(replace(own, top_weight=plan.top_chance[own.origin]))
+            else:
+                said.append(pruned(own, self.hyp_layers[n], self.name, self.options))
+        self.sets = sum(len(own.decided) + own.choices for own in said)
+        return self._merged("hypothesis", said, is_resolved, log)
+
+    def _without_walked(self, by_top_chance: bool) -> ItemChoices:
+        if len(self.hyp_layers) > 1:
+            return self.hyp
+        plan, file = self.plan.files[0], self.hyp_layers[0]
+        layer, kept = file.layer, np.isin(plan.fate, (Fate.WRITTEN, Fate.BOUNDED))
+        if by_top_chance:
+            kept &= plan.top_chance > 0
+            layer = replace(layer, alternatives=replace(layer.alternatives, weight=plan.top_chance))
+        own = item_choices(layer, self.listed("hypothesis")[0], "", self.name, Log(), None, kept)
+        return own if plan.takes_all_sequences else pruned(own, file, self.name, self.options)
+
+    @cached_property
+    def _rest(self) -> ItemChoices:
+        """The hypothesis without its walked runs. The bounded ones are their top sets."""
+        return self._without_walked(by_top_chance=False)
+
+    @cached_property
+    def _top_rest(self) -> ItemChoices | None:
+        """The same, if `top` is to be its mean when each token takes one of its top tags."""
+        is_own = len(self.hyp_layers) == 1 and self.plan.files[0].takes_all_sequences
+        return self._without_walked(by_top_chance=True) if is_own and self._rest.choices else None
+
+    def _items_of(self, *fates: Fate) -> Mask:
+        found = []
+        for n, plan in self.plan.files.items():
+            alternative = self.hyp_layers[n].layer.alternative
+            rows = np.flatnonzero(alternative != CERTAIN)
+            found.append(
+                self.listed("hypothesis")[n][rows[np.isin(plan.fate[alternative[rows]], fates)]]
+            )
+        return marked(len(self.sentence), joined(found))
+
+    @cached_property
+    def _is_bounded(self) -> Mask:
+        """By item."""
+        return self.extent.touch(self.plan.areas) | self._items_of(Fate.BOUNDED)
+
+    @cached_property
+    def _has_bounded(self) -> bool:
+        return any(plan.is_bounded.any() for plan in self.plan.files.values())
+
+    def unsettled(self, side: str) -> Mask:
+        if side == "hypothesis":
+            return self._items_of(Fate.WALKED, Fate.BOUNDED)
+        rows = zip(self.listed(side), self.plan.rows_in_reach, strict=True)
+        in_reach = marked(len(self.sentence), joined([item[own] for item, own in rows]))
+        return in_reach | self._is_bounded
+
+    def _split(self, own: ItemChoices) -> tuple[ItemChoices, Ints, Ints]:
+        """A side outside the bounded areas, the alternatives that it keeps, and what is inside."""
+        is_bounded, (item, choice) = self._is_bounded, own.pooled
+        dropped = marked(own.choices, choice[is_bounded[item]])
+        outside = replace(own.without(dropped), decided=own.decided[~is_bounded[own.decided]])
+        inside = joined([own.decided[is_bounded[own.decided]], item[dropped[choice]]])
+        return outside, np.flatnonzero(~dropped[own.choice]), inside
+
+    def _outer_bounds(self, row: Ints, rows: int, units: list[_Units]) -> Components:
+        """For each row with something in a bounded area, two made-up outcomes, as in outer.py.
+
+        There the worst has no match and a span on every token, and the best no wrong span.
+        """
+        hyp, ref = (self._split(own)[2] for own in (self._rest, self.ref))
+        most = count(row[hyp], rows)
+        for own in units:
+            spans = own.figures[:, Figure.TOKENS]
+            if len(self.hyp_layers) == 1:
+                spans = spans - own.figures[:, Figure.PICKED]
+            most += add_up(own.row[own.is_bounded], spans[own.is_bounded], rows)
+        wanted = count(row[ref], rows)
+        sure = count(row[self.ref.decided[self._is_bounded[self.ref.decided]]], rows)
+        matches = np.minimum(most, wanted)
+        worst = outcome_columns(filled(rows, 0), most, wanted)
+        best = outcome_columns(matches, matches, np.maximum(matches, sure))
+        group = np.flatnonzero(most + wanted)
+        counts = np.stack([worst[group], best[group]], axis=1).reshape(-1, 3)
+        return _components(group, filled(len(group), 2), counts, is_exact=False)
+
+    def _with_figures(
+        self, outcomes: Outcomes, rest: Outcomes, score: Score, units: list[_Units]
+    ) -> Outcomes:
+        """`outcomes` with the mean counts and the tallies of the `rest` and the walks together."""
+        expected, top, tallies = rest.fixed + rest.expected, rest.fixed + rest.top, rest.tallies
+        if self._top_rest:
+            picked = score(self._top_rest, self.ref)
+            top = picked.fixed + picked.expected
+        fixed, rows, share = outcomes.fixed, outcomes.rows, 1 / len(self.hyp_layers)
+        for own in units:
+            # The top set of a bounded run is in the rest. The walk tells how far off that is.
+            standing = (
+                own.figures[:, [Figure.PICKED_RIGHT, Figure.PICKED]] * own.is_bounded[:, None]
+            )
+            for mean, first in ((expected, Figure.EXPECTED_RIGHT), (top, Figure.TOP_RIGHT)):
+                added = (own.figures[:, first : first + 2] - standing) * share
+                for column in (TP, HYP):
+                    mean[:, column] += np.bincount(own.row, added[:, column], rows)
+                guessed = own.row[own.is_bounded & added.any(axis=1)]
+                mean[guessed] = np.maximum(mean[guessed], 0)
+                mean[guessed, TP] = mean[guessed].min(axis=1)
+            tallies = tallies + add_up(own.row, _tallies(own, standing), rows)
+            guessed = own.row[own.is_bounded]
+            tallies[guessed] = _made_possible(tallies[guessed])
+        return replace(outcomes, expected=expected - fixed, top=top - fixed, tallies=tallies)
+
+    @cached_property
+    def solved(self) -> Run:
+        rows = len(self.sentences)
+
+        def engine(hyp: ItemChoices, ref: ItemChoices) -> Run:
+            return run(self.graph, hyp, ref, self.sentence, rows, self.accepts)
+
+        units = [_runs_of(plan) for plan in self.plan.files.values()]
+        if self._has_bounded:
+            (hyp, own, _), (ref, other, _) = self._split(self.hyp), self._split(self.ref)
+            found, number = engine(hyp, ref), joined([own, len(self.hyp.choice) + other])
+            row = self.plan.sentences(self.extent, self.sentence)
+            exact = replace(found.components, pick=number[found.components.pick])
+            parts = Components.concat([exact, self._outer_bounds(row, rows, units)])
+            found = Run(Outcomes.of(found.outcomes.fixed, parts, found.outcomes.tallies), parts)
+        else:
+            found = engine(self.hyp, self.ref)
+        rest = engine(self._rest, self.ref).outcomes
+        outcomes = self._with_figures(
+            found.outcomes, rest, lambda hyp, ref: engine(hyp, ref).outcomes, units
+        )
+        return Run(outcomes, found.components)
+
+    def label_names(self) -> list[str]:
+        """Those of the items first. A label may be offered, and be in no alternative."""
+        offered = (name for plan in self.plan.files.values() for name in plan.lattice.labels)
+        return list(dict.fromkeys([*self.label.values, *offered]))
+
+    def by_label(self, score: Score) -> tuple[Outcomes, Floats]:
+        """A row for each of `label_names`, and its mean counts in the layer's top pick."""
+        coder = Coder((name, code) for code, name in enumerate(self.label_names()))
+        units, rows = [_parts_of(plan, coder) for plan in self.plan.files.values()], len(coder)
+        rest = outside = score(self._rest, self.ref)
+        parts = list(map(_corner_components, units))
+        if self._has_bounded:
+            outside = score(self._split(self._rest)[0], self._split(self.ref)[0])
+            parts.append(self._outer_bounds(self.label.codes, rows, units))
+        added = Outcomes.of(0 * rest.fixed, Components.concat(parts), 0 * rest.tallies)
+        together = Outcomes.concat([outside, added]).regroup(np.tile(np.arange(rows), 2), rows)
+        outcomes = picked = self._with_figures(together, rest, score, units)
+        if not self._top_rest and self._rest.choices:
+            voted = score(self._rest.voted(), self.ref)
+            picked = self._with_figures(together, replace(voted, top=voted.expected), score, units)
+        return outcomes, picked.fixed + picked.top
+
+    def tags_and_tokens(self) -> tuple[int, int]:
+        lattices = [plan.lattice for plan in self.plan.files.values() if plan.takes_all_sequences]
+        return sum(len(own.token) for own in lattices), sum(len(own.lines) for own in lattices)
+
+    def warn_of_long_runs(self, log: Log) -> Ints:
+        """Gives the sentences that the warning accounts for."""
+        for n, plan in self.plan.files.items():
+            log.each(
+                "warning",
+                self.hyp_layers[n].contents.source,
+                "run of tags has too many sequences to list, so worst and best are outer bounds, "
+                "and expected, D and the counts are estimates; offer fewer tags, as --threshold "
+                "does. Runs of any length are exact for one hypothesis file under --match exact, "
+                "where the reference has the same text and no choice",
+                plan.line[plan.is_bounded],
+            )
+        return joined([plan.sentence[plan.is_bounded] for plan in self.plan.files.values()])
+
+
+def _runs_of(plan: FilePlan) -> _Units:
+    walk, runs = plan.walk, len(plan.sentence)
+    figures = np.zeros((runs, len(Figure)))
+    np.add.at(figures, walk.part_run, walk.figures)
+    # A token holds one span at most, however many labels it is offered.
+    figures[:, Figure.TOKENS] = np.minimum(figures[:, Figure.TOKENS], plan.tokens)
+    return _Units(plan.sentence, figures, walk.corners, plan.is_bounded)
+
+
+def _parts_of(plan: FilePlan, coder: Coder) -> _Units:
+    walk = plan.walk
+    row = coder.codes(plan.lattice.labels)[walk.part_label]
+    return _Units(row, walk.figures, walk.part_corners, plan.is_bounded[walk.part_run])
+
+
+def _components(group: Ints, sizes: Ints, counts: Ints, is_exact: bool) -> Components:
+    no_mean, no_pick = np.zeros((len(group), 3)), filled(0, 0)
+    exact = np.full(len(group), is_exact)
+    return Components(group, exact, no_mean, no_mean, sizes, counts, no_pick, no_pick)
+
+
+def _corner_components(units: _Units) -> Components:
+    unit, right, wrong = (own[~units.is_bounded[units.corners.run]] for own in units.corners)
+    first = np.flatnonzero(changes(unit))
+    counts = outcome_columns(right, right + wrong, filled(len(unit), 0))
+    return _components(units.row[unit[first]], np.diff(first, append=len(unit)), counts, True)
+
+
+def _tallies(units: _Units, standing: Floats) -> Ints:
+    """What each unit adds as one class of undecided items, less the certain ones that stand in."""
+    pooled, right, matched = units.figures[:, : Figure.EXPECTED_RIGHT].T
+    can_be_empty = marked(len(pooled), units.corners.run[units.corners.right == 0])
+    table = np.zeros((len(pooled), len(Tally)))
+    table[:, Tally.MATCHED], table[:, Tally.HYPOTHESIS] = matched, pooled
+    table[:, Tally.CLASSES] = pooled > 0
+    table[:, Tally.LOWER] = pooled * ((right == pooled) & ~can_be_empty)
+    table[:, Tally.UPPER] = pooled * (right > 0)
+    table[:, [Tally.MATCHED, Tally.DECIDED_MATCHED, Tally.LOWER, Tally.UPPER]] -= standing[:, [TP]]
+    table[:, [Tally.HYPOTHESIS, Tally.DECIDED, Tally.CLASSES]] -= standing[:, [HYP]]
+    return table.astype(np.int64)
+
+
+def _made_possible(tallies: Ints) -> Ints:
+    """Estimates, changed as little as it takes for no count to exceed one that includes it."""
+    found = np.maximum(tallies, 0)
+    found[:, Tally.CLASSES] = np.maximum(found[:, Tally.CLASSES], found[:, Tally.DECIDED] + 1)
+    for part, *wholes in (
+        (Tally.MATCHED, Tally.HYPOTHESIS, Tally.REFERENCE),
+        (Tally.DECIDED_MATCHED, Tally.DECIDED, Tally.MATCHED),
+        (Tally.UPPER, Tally.HYPOTHESIS),
+        (Tally.LOWER, Tally.UPPER),
+    ):
+        found[:, part] = found[:, [part, *wholes]].min(axis=1)
+    return found

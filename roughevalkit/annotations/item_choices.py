@@ -49,9 +49,9 @@ class ItemChoices:
     weight: Floats
     origin: Ints
     """By alternative: its choice, its weight, and its number before equal ones were fused."""
-    top_weight: Floats | None = None
-    """Under `--ranked`, what `top` goes by in place of `weight`. It is 0 for an alternative that
-    is not put first, and adds up where alternatives are fused."""
+    rank: Ints | None = None
+    """Under `--ranked`, by alternative. In each choice the lowest is the top, whatever its weight.
+    No two of a choice are equal."""
 
     @classmethod
     def certain(cls, items: Ints) -> ItemChoices:
@@ -103,23 +103,28 @@ class ItemChoices:
 
     @property
     def is_ranked(self) -> bool:
-        return self.top_weight is not None
-
-    def places(self) -> Ints:
-        """By alternative, how many of its choice were written before it."""
-        order = np.argsort(self.origin, kind="stable")
-        return rank_in_group(self.choice[order])[np.argsort(order)]
+        return self.rank is not None
 
     def ranked(self) -> ItemChoices:
-        """With the first written alternative of each choice as its top."""
-        is_first = self.origin == smallest(self.choice, self.origin, self.choices)[self.choice]
-        return replace(self, top_weight=is_first.astype(np.float64))
+        """With the alternatives ranked in the order in which they were written."""
+        return replace(self, rank=self.origin)
+
+    def places(self) -> Ints:
+        """By alternative, how many of its choice are ranked, or else written, before it."""
+        order = np.argsort(self.origin if self.rank is None else self.rank, kind="stable")
+        places = np.empty_like(order)
+        places[order] = rank_in_group(self.choice[order])
+        return places
 
     def is_top(self) -> Mask:
         """By alternative: whether none of its choice is heavier, or ranked before it."""
-        weight = self.weight if self.top_weight is None else self.top_weight
-        heaviest = largest(self.choice, weight, self.choices)[self.choice]
-        is_top: Mask = weight >= heaviest * (1 - TIE)
+        if self.rank is not None:
+            is_first: Mask = (
+                self.rank == smallest(self.choice, self.rank, self.choices)[self.choice]
+            )
+            return is_first
+        heaviest = largest(self.choice, self.weight, self.choices)[self.choice]
+        is_top: Mask = self.weight >= heaviest * (1 - TIE)
         return is_top
 
     def top_chances(self) -> Floats:
@@ -172,7 +177,7 @@ class ItemChoices:
             (np.cumsum(choice_sizes > 1) - 1)[choice[is_open]],
             weight[is_open],
             self.origin[first[is_open]],
-            self._fused_top_weight(fused, is_open),
+            self._fused_rank(fused, is_open),
         )
 
     def _simplified_singles(self) -> ItemChoices:
@@ -195,16 +200,11 @@ class ItemChoices:
             content, weight, first = content[is_open], weight[is_open], first[is_open]
             choice = owners(choice_sizes[choice_sizes > 1])
         alternative = np.flatnonzero(content >= 0)
-        origin, top_weight = self.origin[first], self._fused_top_weight(fused, is_open)
-        return ItemChoices(
-            decided, content[alternative], alternative, choice, weight, origin, top_weight
-        )
+        origin, rank = self.origin[first], self._fused_rank(fused, is_open)
+        return ItemChoices(decided, content[alternative], alternative, choice, weight, origin, rank)
 
-    def _fused_top_weight(self, fused: Ints, kept: Mask | slice) -> Floats | None:
-        if self.top_weight is None:
-            return None
-        scaled = _scaled(self.top_weight, self.choice, self.choices)
-        return add_up_steadily(fused, scaled, int(fused.max()) + 1)[kept]
+    def _fused_rank(self, fused: Ints, kept: Mask | slice) -> Ints | None:
+        return None if self.rank is None else smallest(fused, self.rank, int(fused.max()) + 1)[kept]
 
     def split_by(self, part: Ints) -> ItemChoices:
         """Make of each choice one choice for each part, such as a label, that it has items in.
@@ -222,23 +222,24 @@ class ItemChoices:
         if len(old_choice) == self.choices:
             return self
         # The alternatives that have nothing in a part become one empty alternative.
+        weight = _scaled(self.weight, self.choice, self.choices)
         lacking = np.flatnonzero(count(choice, 0) < count(self.choice, 0)[old_choice])
-
-        def shared_out(weight: Floats) -> Floats:
-            rest = (
-                add_up_steadily(self.choice, weight, self.choices)[old_choice]
-                - add_up_steadily(choice, weight[old], len(old_choice))
-            )[lacking]
-            return np.concatenate([weight[old], np.maximum(rest, 0)])
-
+        rest = (
+            add_up_steadily(self.choice, weight, self.choices)[old_choice]
+            - add_up_steadily(choice, weight[old], len(old_choice))
+        )[lacking]
+        rank = None
+        if self.is_ranked:
+            place = self.places()[old]
+            rank = joined([place, _first_free(choice, place, len(old_choice))[lacking]])
         return ItemChoices(
             self.decided,
             self.item,
             alternative,
             joined([choice, lacking]),
-            shared_out(_scaled(self.weight, self.choice, self.choices)),
+            np.concatenate([weight[old], np.maximum(rest, 0)]),
             joined([self.origin[old], filled(len(lacking), -1)]),
-            shared_out(self.top_chances()) if self.is_ranked else None,
+            rank,
         ).simplified()
 
     def without(self, dropped: Mask) -> ItemChoices:
@@ -255,19 +256,15 @@ class ItemChoices:
             dense(self.choice[kept])[0],
             self.weight[kept],
             self.origin[kept],
-            None if self.top_weight is None else self.top_weight[kept],
+            None if self.rank is None else self.rank[kept],
         )
 
-    def reordered(self, order: Ints) -> ItemChoices:
-        """With the alternatives in another order. Where some fuse, the first gives the origin."""
-        return replace(
-            self,
-            alternative=np.argsort(order)[self.alternative],
-            choice=self.choice[order],
-            weight=self.weight[order],
-            origin=self.origin[order],
-            top_weight=None if self.top_weight is None else self.top_weight[order],
-        )
+
+def _first_free(choice: Ints, place: Ints, choices: int) -> Ints:
+    """By choice, the lowest number from 0 that none of its distinct places is."""
+    order = sort_rows(choice, place)
+    choice = choice[order]
+    return count(choice[place[order] == rank_in_group(choice)], choices)
 
 
 def _number_in_choice(choice: Ints, alternative: Ints, item: Ints) -> tuple[Ints, Ints]:

@@ -12,7 +12,7 @@ from roughevalkit.options import Options
 def kept(choice: Ints, weight: Floats, options: Options, rank: Ints | None = None) -> Mask:
     """By alternative. The heaviest always stay, and ties stay together.
 
-    With `rank`, the lowest comes first whatever its weight, and only equal ranks tie.
+    With `rank`, the lowest comes first whatever its weight, and nothing ties.
     """
     if not len(choice):
         return np.zeros(0, dtype=bool)
@@ -20,9 +20,7 @@ def kept(choice: Ints, weight: Floats, options: Options, rank: Ints | None = Non
     share = weight / np.bincount(choice, weight)[choice]
     order = np.lexsort((-share if rank is None else rank, choice))
     share, opens, place = share[order], changes(choice[order]), np.arange(len(order))
-    is_lighter = np.append(True, share[1:] < share[:-1] * (1 - TIE))
-    if rank is not None:
-        is_lighter = changes(rank[order])
+    is_lighter = np.append(True, share[1:] < share[:-1] * (1 - TIE)) | (rank is not None)
     # Each alternative is judged as the first of those that it ties with.
     leader = np.maximum.accumulate(np.where(opens | is_lighter, place, 0))
     first = np.maximum.accumulate(np.where(opens, place, 0))

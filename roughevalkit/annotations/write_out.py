@@ -7,7 +7,7 @@ from collections.abc import Callable
 import numpy as np
 
 from roughevalkit.annotations.item_choices import ItemChoices
-from roughevalkit.arrays import Index, Ints, Mask, count, filled, joined, owners, ranges
+from roughevalkit.arrays import Index, Ints, Mask, add_up, count, filled, joined, owners, ranges
 from roughevalkit.combinations import Combinations, combinations, product_by
 from roughevalkit.errors import InputError
 from roughevalkit.limits import MOST_ALTERNATIVES, MOST_EXPANDED_ITEMS
@@ -38,6 +38,11 @@ def write_out(
     pick = by_choice.order[pick]
     of_way, certain = Index(group[own.decided], groups).join(way_group)
     of_pick, picked = Index(own.alternative, len(own.choice)).join(pick)
+    rank = None
+    if own.is_ranked:
+        # Ways that take earlier alternatives come first.
+        order = np.argsort(add_up(way, own.places()[pick], len(way_group)), kind="stable")
+        rank = np.argsort(order)
     return ItemChoices(
         filled(0, 0),
         joined([own.decided[certain], own.item[picked]]),
@@ -45,5 +50,5 @@ def write_out(
         way_group,
         product_by(way, own.chances()[pick], len(way_group)),
         np.arange(len(way_group)),
-        product_by(way, own.top_chances()[pick], len(way_group)) if own.is_ranked else None,
+        rank,
     )

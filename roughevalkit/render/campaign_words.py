@@ -192,7 +192,7 @@ OUTER_NOTE = (
     "which the true worst and best lie, and the expected score is an estimate."
 )
 SCORE_NOTES = {
-    "top": "Top takes the heaviest alternative of each choice.",
+    "top": "Top takes the heaviest alternative of each choice, or with --ranked the first.",
     "pooled": "Pooled counts the items of all alternatives at once.",
 }
 
@@ -244,16 +244,23 @@ ORDER_KEY = (
 
 
 def how_read(campaign: Campaign) -> list[Paragraph]:
-    """Nothing for a campaign that the first release saved."""
+    """The systems' notes, and how each input was read.
+
+    Nothing for a campaign that the first release saved.
+    """
 
     def shown(name: str | None, source: str) -> str:
         if name is None:
             return f"the reference {source}"
         return f"{source} in {name}" if campaign.details[name].members else name
 
-    return inputs_note(
-        replace(own, source=shown(name, own.source)) for name, own in inputs_read(campaign)
-    )
+    notes = (f"{name}: {note}" for name, own in campaign.systems.items() for note in own.notes)
+    return [
+        *map(Paragraph, notes),
+        *inputs_note(
+            replace(own, source=shown(name, own.source)) for name, own in inputs_read(campaign)
+        ),
+    ]
 
 
 def sentences(campaign: Campaign) -> str:

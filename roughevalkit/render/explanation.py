@@ -95,6 +95,7 @@ def _blocks(found: Explanation, tables: Tables) -> Iterator[Block]:
         yield Paragraph(f"{name}: {counts}; {_summary(layer, found.measure)}")
     if not found.result.layers:
         yield Paragraph(NOTHING_TO_SCORE)
+    yield from map(Paragraph, found.result.notes)
     yield from inputs_note(found.result.inputs)
     yield Paragraph(f"Signature: {found.result.signature}")
 

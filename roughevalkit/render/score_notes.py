@@ -34,7 +34,7 @@ def no_label_rows(layers: Iterable[str]) -> str:
 
 def top_meaning(settings: ScoreSettings) -> str:
     if settings.ranked:
-        return "each choice takes its first alternative; files vote with theirs"
+        return "each choice takes its first alternative"
     return "each choice takes its heaviest alternative; ties share equally"
 
 

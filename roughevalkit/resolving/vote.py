@@ -34,6 +34,8 @@ from roughevalkit.problems import Log
 from roughevalkit.resolving.overrides import Override, one_after_another
 from roughevalkit.resolving.shelf import Shelf
 
+_TRACE = 1e-6
+
 
 @dataclass(frozen=True, eq=False)
 class Voters:
@@ -76,12 +78,11 @@ class LayerVote:
             seats = np.arange(len(panel.seat_sentence))
             votes = Votes.of(panel, filled(len(seats), 0), seats, options.alt_unit == "sentence")
             weight = votes.ballots.weight * voters.weights[votes.voter]
-            own = replace(votes.ballots, weight=weight)
+            own = replace(votes.ballots, weight=weight, origin=np.arange(len(weight)))
             if options.ranked:
-                # A tie goes to what the earlier file puts first, not to what it merely offers.
-                own = own.reordered(np.argsort(votes.ballots.weight < 0.5, kind="stable"))
-            own = replace(own, origin=np.arange(len(weight)))
-            parts.append(renumbered(own, item[votes.said.item]))
+                own = replace(own, rank=np.argsort(np.lexsort((-weight, votes.voter))))
+            own = renumbered(own, item[votes.said.item])
+            parts.append(_weighed_by_rank(own) if options.ranked else own)
         return one_after_another(parts)
 
     def offers(
@@ -134,13 +135,13 @@ class LayerVote:
 
 
 def _weighed_by_rank(own: ItemChoices) -> ItemChoices:
-    """The first alternative gets all but a trace of the weight.
+    """Formats pick and mend by weight, so the first alternative gets all but a trace of it.
 
-    The others stay on offer, in their order, for a format that must mend its picks. Together they
-    weigh too little to break a tie between files.
+    The others stay on offer, in their order, for where the first picks do not fit each other.
     """
     place = own.places()
-    return replace(own, weight=np.where(place == 0, 1, TIE / 100 / np.maximum(place, 1)))
+    weight = np.where(place == 0, 1, _TRACE / np.maximum(place, 1))
+    return replace(own, weight=weight, rank=None)
 
 
 def _with_items(own: ItemChoices, number: Ints) -> ItemChoices:

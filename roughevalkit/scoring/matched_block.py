@@ -71,9 +71,8 @@ class MatchedBlock:
         whole = self._item_choices("hypothesis", resolved[0], log)
         self.sets = len(whole.decided) + whole.choices
         """The hypothesis's decided items and open choices, before any is pruned."""
-        only_file = self.hyp_layers[0] if len(self.hyp_layers) == 1 else None
         # Like the vote below, this must come before a choice is split by label.
-        self.hyp = pruned(whole, only_file, name, self.options)
+        self.hyp = pruned(whole, self.hyp_layers, name, self.options)
         self.ref = self._item_choices("reference", resolved[1], log)
         if self.options.ref_alternatives == "vote":
             # Taken here, once: a vote within each label's row would have other winners.
@@ -97,8 +96,12 @@ class MatchedBlock:
             return said[0]
         if is_resolved:
             return ItemChoices.certain(joined([own.decided for own in said]))
+        if is_ranked:
+            # The files are the entries of one n-best list.
+            first = slice(self.options.top_k)
+            files, listed, said = files[first], listed[first], said[first]
         sentence = self.sentence if self.options.alt_unit == "sentence" else None
-        return merge(files, listed, said, self.extent, sentence, name, log, is_ranked)
+        return merge(files, listed, said, self.extent, sentence, name, log)
 
     def as_layer(self, own: ItemChoices) -> Layer:
         """The rows that one file would need in order to offer these items and choices."""

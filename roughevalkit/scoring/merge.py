@@ -25,12 +25,12 @@ def merge(
     sentence: Ints | None,
     layer: str,
     log: Log,
-    is_ranked: bool = False,
 ) -> ItemChoices:
     """One choice per region. The origin of each alternative is the number of its file.
 
     By file, `listed` is the item on each row, and `said` its own items and choices. `extent` and
-    `sentence` go by item. With `sentence`, the regions are the sentences.
+    `sentence` go by item. With `sentence`, the regions are the sentences. If the files' own
+    choices are ranked, so are the files.
     """
     used = np.flatnonzero(marked(len(extent), joined([own.everything for own in said])))
     places = extent if sentence is None else Spans(sentence, sentence + 1)
@@ -53,21 +53,16 @@ def merge(
         vote = write_out(own.split_by(region), rank, has_say[own_regions], too_many)
         votes.append(replace(vote, choice=own_regions[vote.choice]))
     sizes = np.array([len(vote.choice) for vote in votes])
-    together = ItemChoices(
+    ranks = [x.rank + n for x, n in zip(votes, offsets(sizes), strict=False) if x.rank is not None]
+    return ItemChoices(
         filled(0, 0),
         joined([vote.item for vote in votes]),
         joined([vote.alternative + n for vote, n in zip(votes, offsets(sizes), strict=False)]),
         joined([vote.choice for vote in votes]),
         np.concatenate([x.weight * vote.weight for x, vote in zip(files, votes, strict=True)]),
         owners(sizes),
-    )
-    if is_ranked:
-        # Files are voters, and no ranking: each gives its whole vote to what it puts first.
-        firsts = np.concatenate([vote.top_chances() for vote in votes])
-        weights = np.array([file.weight for file in files])
-        together = replace(together, top_weight=firsts * weights[together.origin])
-        together = together.reordered(np.argsort(firsts == 0, kind="stable"))
-    return together.simplified()
+        joined(ranks) if ranks else None,
+    ).simplified()
 
 
 def _warn_of_cut_lists(

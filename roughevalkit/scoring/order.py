@@ -16,6 +16,10 @@ ORDER_NOT_USED = (
     "The hypothesis has lists with no weights, and their order is not used: all entries tie. If "
     "the best comes first, pass --ranked (in Python, ranked=True)."
 )
+FILES_ARE_RANKED = (
+    "Under --ranked, the files of a hypothesis are the entries of an n-best list: top is that of "
+    "the first file, and not their vote."
+)
 NOTHING_TO_PRUNE_BY = (
     "Pruning drops nothing, since no choice of the hypothesis has weights that differ, and ties "
     "stay together. Give weights, or pass --ranked if the best alternative comes first."
@@ -30,19 +34,19 @@ class Order:
     has_lists: bool = False
     has_weighted_lists: bool = False
     has_weights: bool = False
-    """Several files count too, as their votes are weights."""
+    has_several_files: bool = False
 
     @classmethod
     def of(cls, hyps: Sequence[Contents], layers: Sequence[str], options: Options) -> Order:
         known = [x.layers[name].alternatives for x in hyps for name in layers if name in x.layers]
-        # A list has the same entries in every layer.
-        lists = list({len(own): own for own in known if own.has_lists}.values())
+        lists = [own for own in known if own.has_lists]
         weighted = [_differ(*entries) for entries in map(_entries, lists) if len(entries[0])]
         return cls(
             options.ranked,
             bool(weighted) or any(file.has_plain_lists for file in hyps),
             any(weighted),
-            options.prunes and (len(hyps) > 1 or any(_differ(x.choice, x.weight) for x in known)),
+            options.prunes and any(_differ(x.choice, x.weight) for x in known),
+            len(hyps) > 1,
         )
 
     def __add__(self, other: Order) -> Order:
@@ -50,10 +54,10 @@ class Order:
 
     def notes(self, options: Options) -> Iterator[str]:
         if self.is_ranked:
-            return
-        if self.has_lists and not self.has_weighted_lists:
+            yield from [FILES_ARE_RANKED] * self.has_several_files
+        elif self.has_lists and not self.has_weighted_lists:
             yield ORDER_NOT_USED
-        elif options.prunes and not self.has_weights:
+        elif options.prunes and not self.has_weights and not self.has_several_files:
             yield NOTHING_TO_PRUNE_BY
 
 

@@ -1,5 +1,6 @@
 """`--threshold`, `--top-k`, `--mass` and `--ranked`, against their plain definitions."""
 
+import json
 from fractions import Fraction
 from random import Random
 
@@ -7,13 +8,14 @@ import numpy as np
 import pandas as pd
 import pytest
 from oracle import as_frame, assert_agrees, brute_force, restrict
+from ranked_inputs import LISTS, conllu, random_lists, random_side
 
 import roughevalkit
 from roughevalkit import OptionError, campaign, explain, read, resolve, score, score_sets
 from roughevalkit.annotations.pruning import kept
 from roughevalkit.options import Options
 from roughevalkit.scoring import blocks
-from roughevalkit.scoring.order import NOTHING_TO_PRUNE_BY, ORDER_NOT_USED
+from roughevalkit.scoring.order import FILES_ARE_RANKED, NOTHING_TO_PRUNE_BY, ORDER_NOT_USED
 
 
 def plainly_kept(weights, threshold=None, top_k=None, mass=None, ranked=False):
@@ -49,18 +51,6 @@ def test_the_rule_is_its_definition():
         assert found.tolist() == np.array(wanted)[order].tolist(), (choices, options, ranked)
 
 
-def random_side(random, choices):
-    def items(sentence):
-        starts = random.sample(range(3), random.randint(0, 2))
-        return [(sentence, "item", random.choice("AB"), n, n + 1, "") for n in starts]
-
-    side = [[([("s1", "item", "A", 7, 8, "")], 1)]]
-    for sentence in random.choices(["s1", "s2"], k=choices):
-        offered = [items(sentence) for _ in range(4)]
-        side.append([(random.choice(offered), random.randint(1, 3)) for _ in range(4)])
-    return side
-
-
 def plainly_pruned(side, **options):
     return [
         [
@@ -92,47 +82,6 @@ def test_the_layer_and_each_label_score_as_the_pruned_choices_do(seed, monkeypat
             for measure in ("precision", "recall", "f", "jaccard"):
                 right[measure]["top"] = first[measure]["top"]
         assert_agrees(row, right)
-
-
-def conllu(tags):
-    rows = (f"{n + 1}\tw{n}\t_\t{x}\t_\t_\t{n}\t{x.lower()}\t_\t_\n" for n, x in enumerate(tags))
-    return "".join(rows) + "\n"
-
-
-def commented(body):
-    def sentence(name, tags, weight):
-        return f"# sent_id = {name}\n" + f"# weight = {weight}\n" * bool(weight) + body(tags)
-
-    return lambda entries: "".join(sentence(*entry) for entry in entries)
-
-
-def xml(entries):
-    def sentence(name, tags, weight):
-        chunks = (
-            f'<Groupe type="G{x}"><F id="{name}w{n}">w{n}</F></Groupe>' for n, x in enumerate(tags)
-        )
-        return f'<E id="{name}"' + f' weight="{weight}"' * bool(weight) + f">{''.join(chunks)}</E>"
-
-    return f"<DOCUMENT>{''.join(sentence(*entry) for entry in entries)}</DOCUMENT>"
-
-
-def lines(pattern):
-    return commented(lambda tags: "".join(pattern.format(*x) for x in enumerate(tags)) + "\n")
-
-
-LISTS = {
-    "conllu": commented(conllu),
-    "conll": lines("w{} B-{}\n"),
-    "cg": lines('"<w{}>"\n\t"w" {}\n'),
-    "xml": xml,
-}
-
-
-def random_lists(random, weights):
-    return [
-        [(name, random.choices("NP", k=2), weight) for weight in random.sample(weights, 4)]
-        for name in ("s1", "s2", "s3")
-    ]
 
 
 @pytest.fixture(params=LISTS)
@@ -210,8 +159,12 @@ CHOICES = {
     ),
     "a cell": ("sentence,label\ns,V|N|A\n", "sentence,label\ns,{}\n", {"separator": "|"}),
     "json": (
-        '{"text": "w", "spans": [%s]}\n'
-        % ", ".join(f'{{"start": 0, "end": 1, "label": "{x}", "choice": "c"}}' for x in "VNA"),
+        json.dumps(
+            {
+                "text": "w",
+                "spans": [{"start": 0, "end": 1, "label": x, "choice": "c"} for x in "VNA"],
+            }
+        ),
         '{{"text": "w", "spans": [{{"start": 0, "end": 1, "label": "{}"}}]}}\n',
         {},
     ),
@@ -252,24 +205,35 @@ def test_several_files_are_pruned_by_their_votes():
     assert [of_files("ABBCCC", x, threshold=0.5).f.best for x in "ABC"] == [0, 0, 1]
 
 
-def test_ranked_files_vote_with_their_first_alternatives():
-    files = ["AD", "BD", "BDE"]
-    assert of_files(files, "D").f.top == of_files(files, "B", ranked=True).f.top == 1
-    for top_k, left in enumerate(["B", "AB", "ABD", "ABDE"], 1):
-        found = of_files(files, "B", ranked=True, top_k=top_k)
+def test_ranked_files_are_the_entries_of_a_list():
+    files = ["DA", "D", "BC", "B", "B"]
+    assert of_files(files, "B").f.top == of_files(files, "D", ranked=True).f.top == 1
+    for top_k, left in enumerate(["AD", "AD", "ABCD"], 1):
+        found = of_files(files, "D", ranked=True, top_k=top_k)
+        assert found == of_files(files[:top_k], "D", ranked=True)
         assert "".join(found.labels) == left
-        assert found.labels["B"].f.top == 1
-    assert of_files(files, "A", ranked=True, alt_weights=[3, 1, 1]).f.top == 1
+        assert found.labels["D"].f.top == 1
 
 
-@pytest.mark.parametrize("files", [("AB", "BA"), ("BA", "AB")])
-def test_a_tie_of_ranked_files_goes_to_the_first(files, tmp_path):
-    (first, second), right = map(table, files), table(files[0][0])
-    found = explain(first, right, alt_hyp=second, ranked=True)
-    assert found.result.layers["item"].f.top == 0.5
-    assert score(found.resolution("top"), right).layers["item"].f.worst == 1
-    out = resolve({"x": first, "y": second}, tmp_path / "out.csv", ranked=True).output
-    assert score(out, right).layers["item"].f.worst == 1
+@pytest.mark.parametrize("seed", range(10))
+def test_the_top_of_ranked_files_is_the_first_pick_of_the_first(seed, tmp_path):
+    random = Random(seed)
+    hyp, ref, *others = (
+        [*random_side(random, 3), [([("s2", "item", "A", 7, 8, "")], 1)]] for _ in range(4)
+    )
+    # An item that two choices give counts twice, and a written file holds it once.
+    hyp = [
+        [([(*x[:3], x[3] + 3 * n, x[4] + 3 * n, "") for x in items], w) for items, w in own]
+        for n, own in enumerate(hyp)
+    ]
+    files, ref = [as_frame(x) for x in (hyp, *others)], as_frame([x[:1] for x in hyp + ref])
+    wanted = tops(score(as_frame([own[:1] for own in hyp]), ref))
+    found = explain(files[0], ref, alt_hyp=files[1:], ranked=True)
+    assert tops(found.result) == pytest.approx(wanted)
+    assert found.result.notes == (FILES_ARE_RANKED,)
+    assert tops(score(found.resolution("top"), ref)) == wanted
+    out = resolve(dict(zip("zyx", files, strict=True)), tmp_path / "out.csv", ranked=True).output
+    assert tops(score(out, ref)) == wanted
 
 
 def test_the_reference_is_neither_pruned_nor_ranked():

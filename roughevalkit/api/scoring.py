@@ -55,7 +55,7 @@ def score(
     for breakdown in breakdowns:
         check_choice("by", breakdown, BREAKDOWNS)
     workers, wanted, log = Workers(executor, jobs), layer_names(layers), Log()
-    hyps, refs = _sides([hyp, *several(alt_hyp)], [ref, *several(alt_ref)], log)
+    hyps, refs = opened_sides([hyp, *several(alt_hyp)], [ref, *several(alt_ref)], log)
     pairs = survey(pair_up(hyps, refs, settings, log), settings, workers)
     work = partial(_totals, options=settings, arguments="arguments" in breakdowns, wanted=wanted)
     tell = progress or (lambda *_: None)
@@ -95,14 +95,14 @@ def explain(
     """
     taken = take_inputs({"hyp": hyp}, ref, options, [*several(alt_hyp), *several(alt_ref)])
     hyp, ref, settings, log = taken.hyps["hyp"], taken.ref, taken.options, Log()
-    hyps, refs = _sides([hyp, *several(alt_hyp)], [ref, *several(alt_ref)], log)
+    hyps, refs = opened_sides([hyp, *several(alt_hyp)], [ref, *several(alt_ref)], log)
     pairs = survey(pair_up(hyps, refs, settings, log), settings)
     files = (Pipeline(pair.name, *pair.load(settings), settings) for pair in pairs)
     names = layer_names(layers)
     return explain_files(files, settings, names, measure, signature(settings, hyps, refs), log)
 
 
-def _sides(
+def opened_sides(
     hyps: Sequence[Input], refs: Sequence[Input | None], log: Log
 ) -> tuple[list[Input], list[Input | None]]:
     return with_projects_opened(hyps, refs, log), with_projects_opened(refs, hyps, log)

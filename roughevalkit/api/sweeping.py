@@ -8,7 +8,7 @@ from functools import partial
 from typing import Any, Literal, Unpack, cast, get_args
 
 from roughevalkit.api.keywords import ValueKeywords
-from roughevalkit.api.scoring import _sides
+from roughevalkit.api.scoring import opened_sides
 from roughevalkit.errors import check_choice
 from roughevalkit.inputs.in_memory import take_inputs
 from roughevalkit.inputs.loading import Input, layer_names, signature
@@ -53,7 +53,7 @@ def sweep(
     values = listed if listed is not None or at is None else [at]
     plan = Plan.of(cast("Over", varied), values, settings, layer_names(layers))
     workers, log = Workers(executor, jobs), Log()
-    hyps, refs = _sides([hyp, *several(alt_hyp)], [ref, *several(alt_ref)], log)
+    hyps, refs = opened_sides([hyp, *several(alt_hyp)], [ref, *several(alt_ref)], log)
     pairs = survey(pair_up(hyps, refs, settings, log), settings, workers)
     work, tell = partial(_swept, plan=plan), progress or (lambda *_: None)
     is_lone = len(pairs) == 1

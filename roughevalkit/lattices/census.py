@@ -88,7 +88,10 @@ class Flows:
     def arrivals(self) -> Iterator[tuple[Edge, Values]]:
         """For REACHING. At each place, every path takes one of these, in the slot of its tag."""
         machine = self.machine
-        for edges, behind in ((machine.staying, self._behind), (machine.entering, self._gates_behind)):
+        for edges, behind in (
+            (machine.staying, self._behind),
+            (machine.entering, self._gates_behind),
+        ):
             for edge in edges:
                 yield edge, behind[edge.source] & self.onward(edge)
 

@@ -67,7 +67,9 @@ def written_out(layer: Layer, text: Text, source: str, purpose: str) -> Layer:
         return layer
     runs = open_runs(layer.lattice, text.first_tokens)
     spent = np.cumsum(runs.sequences * runs.sizes.astype(np.float64))
-    too_long = (runs.sequences > MOST_ALTERNATIVES) | (spent > MOST_EXPANDED_ITEMS + 20 * len(runs.tags))
+    too_long = (runs.sequences > MOST_ALTERNATIVES) | (
+        spent > MOST_EXPANDED_ITEMS + 20 * len(runs.tags)
+    )
     if too_long.any():
         raise InputError(
             f"{purpose} needs every tag sequence written out, and these combine past the limit of "

@@ -52,7 +52,11 @@ class Search:
             runs.append(run)
             directions.append(direction[is_new])
             points.append(point)
-            run, high, low = np.tile(run, 2), np.vstack([high[is_new], point]), np.vstack([point, low[is_new]])
+            run, high, low = (
+                np.tile(run, 2),
+                np.vstack([high[is_new], point]),
+                np.vstack([point, low[is_new]]),
+            )
             is_open = np.ones(len(run), dtype=bool)
         run, point = joined(runs), np.vstack(points)
         _, distinct = number_rows(run, *point.T)
@@ -87,7 +91,9 @@ class _Question:
         a, b = direction.T
         size = (np.abs(a) * 1.0 * most_right + np.abs(b) * 1.0 * grid.sizes[run] + 1) * self.scale
         # Floats have minus infinity, and add whole numbers exactly up to these sizes.
-        self.kind: Any = np.float32 if size.max() < 2**24 else np.float64 if size.max() < 2**53 else object
+        self.kind: Any = (
+            np.float32 if size.max() < 2**24 else np.float64 if size.max() < 2**53 else object
+        )
         scale = self.scale.astype(object if self.kind is object else np.int64)
         self._right, self._wrong = (a * scale + 1).astype(self.kind), (-b * scale).astype(self.kind)
 

@@ -147,7 +147,9 @@ def _is_tied(lattice: Lattice, grammar: Grammar) -> Mask:
     pair, first = dense(key)
     key, roles = key[first], roles_of(pair, len(first))
     before = np.searchsorted(key, key - types)
-    is_tied = marked(tokens, key[(key[before] == key - types) & same[roles[before], roles]] // types)
+    is_tied = marked(
+        tokens, key[(key[before] == key - types) & same[roles[before], roles]] // types
+    )
     if other.any():
         roles = roles_of(lattice.token, tokens)
         is_tied[1:] |= other[roles[:-1], roles[1:]]

@@ -83,7 +83,9 @@ def machine_of(grammar: Grammar, tracks: int) -> Machine:
             ways = [(track, every != track), (0, every == track)]
         keeps = track if grammar.keeps[step] else None
         for new, when in ways:
-            yield Edge(number[state, track], number[target, new], role, when, starts, goes_on, keeps)
+            yield Edge(
+                number[state, track], number[target, new], role, when, starts, goes_on, keeps
+            )
 
     roles = range(len(ROLES))
     staying = [edge for own, role in product(states, roles) for edge in steps(*own, role, 1)]
@@ -93,7 +95,9 @@ def machine_of(grammar: Grammar, tracks: int) -> Machine:
     for role in roles:
         exits = {x.source: x.keeps for own in states for x in steps(*own, role, 0)}
         for edge in steps(OUTSIDE, 0, role, 0):
-            entering.append(edge._replace(source=gates.setdefault(tuple(exits.items()), len(gates))))
+            entering.append(
+                edge._replace(source=gates.setdefault(tuple(exits.items()), len(gates)))
+            )
     leaving = [
         Edge(source, gate, None, None, False, False, keeps)
         for exits, gate in gates.items()
@@ -124,7 +128,9 @@ class Costs(NamedTuple):
 
     def matrix(self, edges: list[Edge], targets: int, sources: int) -> Values:
         """By target, source, slot and place."""
-        table = np.full((targets, sources, *self.tags.shape[1:]), self.algebra.zero, self.tags.dtype)
+        table = np.full(
+            (targets, sources, *self.tags.shape[1:]), self.algebra.zero, self.tags.dtype
+        )
         for edge in edges:
             entry = table[edge.target, edge.source]
             self.algebra.add(entry, self.of(edge), out=entry)
@@ -182,7 +188,9 @@ class Trellis:
                 yield slice(start, end), stay[..., cells], leave[..., cells], enter[..., cells]
 
     def _outside(self, algebra: Algebra, kind: Any) -> Values:
-        values = np.full((self.machine.states, self.grid.slots, len(self.sizes)), algebra.zero, kind)
+        values = np.full(
+            (self.machine.states, self.grid.slots, len(self.sizes)), algebra.zero, kind
+        )
         values[OUTSIDE, OUTSIDE] = algebra.one
         return values
 

@@ -67,6 +67,8 @@ class SetSizes:
     """The decided items and the choices, before pruning."""
     sentences: int = 0
     has_lists: int = 0
+    by_token: int = 0
+    """Above 0 where each token gets one item."""
 
     @classmethod
     def of(cls, pipeline: Pipeline, block: MatchedBlock) -> SetSizes:
@@ -74,7 +76,8 @@ class SetSizes:
         layers = [file.layers[block.name] for file in pipeline.hyps if block.name in file.layers]
         has_lists = len(pipeline.hyps) == 1 and any(x.alternatives.has_lists for x in layers)
         rivals = len(block.hyp.choice) - block.hyp.choices
-        return cls(rivals, block.sets, int(pipeline.aligned.scored[here].sum()), has_lists)
+        sentences = int(pipeline.aligned.scored[here].sum())
+        return cls(rivals, block.sets, sentences, has_lists, block.rules.rates == "word")
 
     def __add__(self, other: SetSizes) -> SetSizes:
         return SetSizes(*map(sum, zip(astuple(self), astuple(other), strict=True)))
@@ -83,8 +86,9 @@ class SetSizes:
         """Also gives what it is the mean over."""
         if "mean_set_size" in scores.statistics:
             return scores.statistics["mean_set_size"], "example"
-        sets, unit = (self.sentences, "sentence") if self.has_lists else (self.items, "item")
-        return ratio(sets + self.rivals, sets), unit
+        if self.has_lists:
+            return ratio(self.sentences + self.rivals, self.sentences), "sentence"
+        return ratio(self.items + self.rivals, self.items), "token" if self.by_token else "item"
 
 
 Swept = list[tuple[Totals, dict[str, SetSizes]]]

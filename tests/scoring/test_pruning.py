@@ -110,7 +110,7 @@ def tops(result):
         for name, layer in result.layers.items()
         for label, row in [("", layer), *layer.labels.items()]
         if row.counts.reference
-    }
+    } | {name: x.averages["macro"].f.top for name, x in result.layers.items() if x.averages}
 
 
 @pytest.mark.parametrize("weights", [[None] * 4, [1, 2, 3, 4]])
@@ -260,7 +260,7 @@ def test_python_lists_are_ranked_or_get_a_note():
 
 @pytest.mark.parametrize("hyp", [[{"a", "b"}], np.array([[1, 1]]), np.array([[0.2, 0.8]])])
 def test_what_has_no_order_cannot_be_ranked(hyp):
-    with pytest.raises(roughevalkit.RoughEvalError, match="order"):
+    with pytest.raises(roughevalkit.RoughEvalError, match="order|heaviest"):
         score_sets(hyp=hyp, ref=["a"], classes=["a", "b"], ranked=True)
 
 

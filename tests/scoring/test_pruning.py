@@ -110,7 +110,7 @@ def tops(result):
         for name, layer in result.layers.items()
         for label, row in [("", layer), *layer.labels.items()]
         if row.counts.reference
-    } | {name: x.averages["macro"].f.top for name, x in result.layers.items() if x.averages}
+    } | {name: x.averages.macro.f.top for name, x in result.layers.items() if x.averages}
 
 
 @pytest.mark.parametrize("weights", [[None] * 4, [1, 2, 3, 4]])
@@ -258,10 +258,15 @@ def test_python_lists_are_ranked_or_get_a_note():
         assert not score_sets(hyp=unordered, ref=lists).notes
 
 
-@pytest.mark.parametrize("hyp", [[{"a", "b"}], np.array([[1, 1]]), np.array([[0.2, 0.8]])])
+@pytest.mark.parametrize("hyp", [[{"a", "b"}], np.array([[1, 1]])])
 def test_what_has_no_order_cannot_be_ranked(hyp):
-    with pytest.raises(roughevalkit.RoughEvalError, match="order|heaviest"):
+    with pytest.raises(roughevalkit.RoughEvalError, match="order"):
         score_sets(hyp=hyp, ref=["a"], classes=["a", "b"], ranked=True)
+
+
+def test_the_order_of_classes_is_no_ranking():
+    found = score_sets(hyp=np.array([[0.2, 0.8]]), ref=["b"], classes=["a", "b"], ranked=True)
+    assert found.layers["item"].f.top == 1
 
 
 def test_explain_and_campaign_heed_the_pruning(corpora):

@@ -121,6 +121,9 @@ def reading_options_for(formats: Sequence[str]) -> Decorator:
         ),
         click.option("--weighted", is_flag=True, help="Read cells such as B-PER:0.9|O:0.1."),
         click.option(
+            "--ranked", is_flag=True, help="Alternatives are written in order, with the best first."
+        ),
+        click.option(
             "--wide", is_flag=True, help="A table has a row per item and a column per annotator."
         ),
         click.option("--annotators", metavar="COLUMN", help="The column that names the annotator."),
@@ -190,9 +193,6 @@ comparing_options = _together(
         callback=number_list,
         metavar="W,W,...",
         help="A weight per file, the main file first.",
-    ),
-    click.option(
-        "--ranked", is_flag=True, help="Alternatives are written in order, with the best first."
     ),
     reading_options,
 )

@@ -37,7 +37,7 @@ class Sweep(Displayed):
     measure: str
     """The one that the table and the plot show. The rows have them all."""
     set_units: Mapping[str, str]
-    """By layer, what has one set of alternatives: a token, an example, a sentence or an item."""
+    """By layer, what has one set of alternatives: a token, example, sentence or annotation."""
     rows: tuple[SweepRow, ...]
     warnings: tuple[str, ...]
     notes: tuple[str, ...]

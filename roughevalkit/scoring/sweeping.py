@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import astuple, dataclass, replace
 from typing import Any
 
+from roughevalkit.arrays import count
 from roughevalkit.errors import OptionError
 from roughevalkit.limits import MOST_ALTERNATIVES
 from roughevalkit.options import Options
@@ -88,7 +89,9 @@ class SetSizes:
             return scores.statistics["mean_set_size"], "example"
         if self.has_lists:
             return ratio(self.sentences + self.rivals, self.sentences), "sentence"
-        return ratio(self.items + self.rivals, self.items), "token" if self.by_token else "item"
+        return ratio(
+            self.items + self.rivals, self.items
+        ), "token" if self.by_token else "annotation"
 
 
 Swept = list[tuple[Totals, dict[str, SetSizes]]]
@@ -96,7 +99,24 @@ Swept = list[tuple[Totals, dict[str, SetSizes]]]
 
 
 def sweep_file(pipeline: Pipeline, plan: Plan) -> Swept:
-    return [_collected(pipeline.pruning(plan.option, x), plan.wanted) for x in plan.settings]
+    """What is kept only grows, so a setting that keeps as much as the widest equals it."""
+    *narrower, widest = sorted(plan.settings, reverse=plan.over == "threshold")
+    everything = _collected(pipeline.pruning(plan.option, widest), plan.wanted)
+    depth = _deepest_list(pipeline) if plan.over == "top-k" else 0
+    found = {}
+    for setting in narrower:
+        found[setting] = _collected(pipeline.pruning(plan.option, setting), plan.wanted)
+        # A later entry of a list may add no alternative, and still add weight to one.
+        if found[setting][1] == everything[1] and setting >= depth:
+            break
+    return [found.get(setting, everything) for setting in plan.settings]
+
+
+def _deepest_list(pipeline: Pipeline) -> int:
+    """At least the entries of the longest n-best list, which may be one of files."""
+    known = (layer.alternatives for file in pipeline.hyps for layer in file.layers.values())
+    lists = (count(own.choice, 1).max() for own in known if own.has_lists)
+    return int(max([len(pipeline.hyps), *lists]))
 
 
 def _collected(pipeline: Pipeline, wanted: Sequence[str]) -> tuple[Totals, dict[str, SetSizes]]:

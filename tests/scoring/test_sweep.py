@@ -90,6 +90,14 @@ def test_the_set_size_of_a_list_is_its_distinct_entries_per_sentence(write):
         assert row.mean_set_size == {"upos": distinct / 3}
 
 
+def test_an_entry_that_only_adds_weight_is_not_skipped(write):
+    hyp = write("hyp", LISTS["conllu"]([("s", tags, None) for tags in ("NN", "NP", "NP", "NP")]))
+    ref = write("ref", LISTS["conllu"]([("s", "NP", None)]))
+    found = sweep(hyp, ref, over="top-k", ranked=True, layers="upos")
+    expected = [row.layers["upos"].f.expected for row in found.rows]
+    assert expected == pytest.approx([1 / 2, 3 / 4, 5 / 6, 7 / 8])
+
+
 def test_the_input_is_read_and_aligned_once(table, monkeypatch):
     calls = Counter()
 

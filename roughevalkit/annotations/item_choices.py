@@ -52,6 +52,9 @@ class ItemChoices:
     rank: Ints | None = None
     """Under `--ranked`, by alternative. In each choice the lowest is the top, whatever its weight.
     No two of a choice are equal."""
+    top_weight: Floats | None = None
+    """Without `rank`, what `top` goes by in place of `weight`, where the top pick was made before
+    these alternatives were: token by token, for span tags. It adds up where they are fused."""
 
     @classmethod
     def certain(cls, items: Ints) -> ItemChoices:
@@ -105,6 +108,10 @@ class ItemChoices:
     def is_ranked(self) -> bool:
         return self.rank is not None
 
+    @property
+    def top_goes_by_weight(self) -> bool:
+        return self.rank is None and self.top_weight is None
+
     def ranked(self) -> ItemChoices:
         """With the alternatives ranked in the order in which they were written."""
         return replace(self, rank=self.origin)
@@ -123,8 +130,9 @@ class ItemChoices:
                 self.rank == smallest(self.choice, self.rank, self.choices)[self.choice]
             )
             return is_first
-        heaviest = largest(self.choice, self.weight, self.choices)[self.choice]
-        is_top: Mask = self.weight >= heaviest * (1 - TIE)
+        weight = self.weight if self.top_weight is None else self.top_weight
+        heaviest = largest(self.choice, weight, self.choices)[self.choice]
+        is_top: Mask = weight >= heaviest * (1 - TIE)
         return is_top
 
     def top_chances(self) -> Floats:
@@ -177,7 +185,7 @@ class ItemChoices:
             (np.cumsum(choice_sizes > 1) - 1)[choice[is_open]],
             weight[is_open],
             self.origin[first[is_open]],
-            self._fused_rank(fused, is_open),
+            *self._fused_tops(fused, is_open),
         )
 
     def _simplified_singles(self) -> ItemChoices:
@@ -200,11 +208,17 @@ class ItemChoices:
             content, weight, first = content[is_open], weight[is_open], first[is_open]
             choice = owners(choice_sizes[choice_sizes > 1])
         alternative = np.flatnonzero(content >= 0)
-        origin, rank = self.origin[first], self._fused_rank(fused, is_open)
-        return ItemChoices(decided, content[alternative], alternative, choice, weight, origin, rank)
+        origin, tops = self.origin[first], self._fused_tops(fused, is_open)
+        return ItemChoices(
+            decided, content[alternative], alternative, choice, weight, origin, *tops
+        )
 
-    def _fused_rank(self, fused: Ints, kept: Mask | slice) -> Ints | None:
-        return None if self.rank is None else smallest(fused, self.rank, int(fused.max()) + 1)[kept]
+    def _fused_tops(self, fused: Ints, kept: Mask | slice) -> tuple[Ints | None, Floats | None]:
+        """`rank` and `top_weight`, given the alternative that each one is fused into."""
+        size, weight = int(fused.max()) + 1, self.top_weight
+        if weight is not None:
+            weight = add_up_steadily(fused, _scaled(weight, self.choice, self.choices), size)[kept]
+        return None if self.rank is None else smallest(fused, self.rank, size)[kept], weight
 
     def split_by(self, part: Ints) -> ItemChoices:
         """Make of each choice one choice for each part, such as a label, that it has items in.
@@ -222,12 +236,15 @@ class ItemChoices:
         if len(old_choice) == self.choices:
             return self
         # The alternatives that have nothing in a part become one empty alternative.
-        weight = _scaled(self.weight, self.choice, self.choices)
         lacking = np.flatnonzero(count(choice, 0) < count(self.choice, 0)[old_choice])
-        rest = (
-            add_up_steadily(self.choice, weight, self.choices)[old_choice]
-            - add_up_steadily(choice, weight[old], len(old_choice))
-        )[lacking]
+
+        def shared_out(weight: Floats) -> Floats:
+            rest = (
+                add_up_steadily(self.choice, weight, self.choices)[old_choice]
+                - add_up_steadily(choice, weight[old], len(old_choice))
+            )[lacking]
+            return np.concatenate([weight[old], np.maximum(rest, 0)])
+
         rank = None
         if self.is_ranked:
             place = self.places()[old]
@@ -237,9 +254,10 @@ class ItemChoices:
             self.item,
             alternative,
             joined([choice, lacking]),
-            np.concatenate([weight[old], np.maximum(rest, 0)]),
+            shared_out(_scaled(self.weight, self.choice, self.choices)),
             joined([self.origin[old], filled(len(lacking), -1)]),
             rank,
+            None if self.top_weight is None else shared_out(self.top_chances()),
         ).simplified()
 
     def without(self, dropped: Mask) -> ItemChoices:
@@ -257,6 +275,7 @@ class ItemChoices:
             self.weight[kept],
             self.origin[kept],
             None if self.rank is None else self.rank[kept],
+            None if self.top_weight is None else self.top_weight[kept],
         )
 
 

@@ -51,4 +51,7 @@ def write_out(
         product_by(way, own.chances()[pick], len(way_group)),
         np.arange(len(way_group)),
         rank,
+        None
+        if own.top_weight is None
+        else product_by(way, own.top_chances()[pick], len(way_group)),
     )

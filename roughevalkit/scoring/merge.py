@@ -54,6 +54,10 @@ def merge(
         votes.append(replace(vote, choice=own_regions[vote.choice]))
     sizes = np.array([len(vote.choice) for vote in votes])
     ranks = [x.rank + n for x, n in zip(votes, offsets(sizes), strict=False) if x.rank is not None]
+    top_weight = None
+    if any(vote.top_weight is not None for vote in votes):
+        tops = [x.weight * vote.top_chances() for x, vote in zip(files, votes, strict=True)]
+        top_weight = np.concatenate(tops)
     return ItemChoices(
         filled(0, 0),
         joined([vote.item for vote in votes]),
@@ -62,6 +66,7 @@ def merge(
         np.concatenate([x.weight * vote.weight for x, vote in zip(files, votes, strict=True)]),
         owners(sizes),
         joined(ranks) if ranks else None,
+        top_weight,
     ).simplified()
 
 

@@ -19,6 +19,7 @@ from roughevalkit.scoring.running_total import RunningTotal
 from roughevalkit.scoring.summary import summarise
 from roughevalkit.scoring.sweep_result import Over, Sweep, SweepRow
 from roughevalkit.scoring.totals import Totals, collect
+from roughevalkit.scoring.walked_block import WalkedBlock
 
 # Each runs from the least that can be kept to everything.
 _USUAL_SETTINGS: dict[str, tuple[float, ...]] = {
@@ -70,6 +71,9 @@ class SetSizes:
     has_lists: int = 0
     by_token: int = 0
     """Above 0 where each token gets one item."""
+    tags: int = 0
+    tokens: int = 0
+    """Where tags are offered token by token: those that are kept, O included, and the tokens."""
 
     @classmethod
     def of(cls, pipeline: Pipeline, block: MatchedBlock) -> SetSizes:
@@ -78,7 +82,8 @@ class SetSizes:
         has_lists = len(pipeline.hyps) == 1 and any(x.alternatives.has_lists for x in layers)
         rivals = len(block.hyp.choice) - block.hyp.choices
         sentences = int(pipeline.aligned.scored[here].sum())
-        return cls(rivals, block.sets, sentences, has_lists, block.rules.rates == "word")
+        tags = block.tags_and_tokens() if isinstance(block, WalkedBlock) else (0, 0)
+        return cls(rivals, block.sets, sentences, has_lists, block.rules.rates == "word", *tags)
 
     def __add__(self, other: SetSizes) -> SetSizes:
         return SetSizes(*map(sum, zip(astuple(self), astuple(other), strict=True)))
@@ -87,11 +92,12 @@ class SetSizes:
         """Also gives what it is the mean over."""
         if "mean_set_size" in scores.statistics:
             return scores.statistics["mean_set_size"], "example"
+        if self.tokens:
+            return ratio(self.tags, self.tokens), "token"
         if self.has_lists:
             return ratio(self.sentences + self.rivals, self.sentences), "sentence"
-        return ratio(
-            self.items + self.rivals, self.items
-        ), "token" if self.by_token else "annotation"
+        unit = "token" if self.by_token else "annotation"
+        return ratio(self.items + self.rivals, self.items), unit
 
 
 Swept = list[tuple[Totals, dict[str, SetSizes]]]

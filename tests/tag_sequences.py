@@ -28,7 +28,11 @@ def random_case(rng, scheme, sentences=3, longest=5, most=3, types="AB", weights
     tags = tags_of(scheme, types)
     ref = []
     for _ in range(sentences):
-        own = rng.sample(tags, min(len(tags), 2 * most)) if rng.random() < 0.5 else tags_of(scheme, "A")
+        own = (
+            rng.sample(tags, min(len(tags), 2 * most))
+            if rng.random() < 0.5
+            else tags_of(scheme, "A")
+        )
         ref.append([rng.choice(own) for _ in range(rng.randint(1, longest))])
 
     def cell(tag):
@@ -91,7 +95,9 @@ def _figures(sentences, label, unlabelled, strict):
         for spans, n, k in product(resolutions, (0, 1), (0, 1)):
             means[n][k] += resolutions[spans][n] * own[spans][k]
         for start, end in pairwise(_cuts(cells, strict)):
-            sets = [{x for x in spans if start <= x[0] < end and keys([x])} for spans in resolutions]
+            sets = [
+                {x for x in spans if start <= x[0] < end and keys([x])} for spans in resolutions
+            ]
             pooled, decided = set.union(*sets), set.intersection(*sets)
             right = {x for x in pooled if keys([x])[0] in wanted}
             rivals, sure = pooled - decided, len(decided & right)
@@ -148,5 +154,3 @@ def assert_same(found, expected, but=()):
 def weighted_file(hyp):
     cells = [["|".join(f"{tag}:{n}" for tag, n in cell.items()) for cell in own] for own in hyp]
     return "\n".join("".join(f"w {cell}\n" for cell in own) for own in cells)
-
-

@@ -53,7 +53,9 @@ def test_the_votes_of_the_wnut_submissions(shared):
         return [[line.split()[-1] for line in block.splitlines()] for block in blocks]
 
     folder = shared / "data/wnut17"
-    teams = [tags(x) for x in folder.glob("*.conll") if x.stem not in ("gold", "crowd-alternatives")]
+    teams = [
+        tags(x) for x in folder.glob("*.conll") if x.stem not in ("gold", "crowd-alternatives")
+    ]
     hyp = [[Counter(x) for x in zip(*own, strict=True)] for own in zip(*teams, strict=True)]
     for row in json.loads((shared / "data/expected.json").read_text())["weighted_tags"]["rows"]:
         assert_ranges(layer(hyp, tags(folder / "gold.conll"), threshold=row["threshold"]), row)
@@ -78,7 +80,9 @@ def test_well_formed_sequences_score_the_same_walked_as_written_out(scheme, rule
     monkeypatch.setattr(notation, "likeliest_scheme", lambda *_: SCHEMES[scheme])
 
     def scored(is_long):
-        monkeypatch.setattr(spans, "_are_long", lambda runs, _: np.array([*map(is_long, runs)], bool))
+        monkeypatch.setattr(
+            spans, "_are_long", lambda runs, _: np.array([*map(is_long, runs)], bool)
+        )
         result = score_tags(hyp=sets, ref=ref, strict=scheme if rule == "strict" else None)
         return figures_of(result.layers["span"]), result.warnings
 
@@ -102,7 +106,9 @@ def test_well_formed_sequences_score_the_same_walked_as_written_out(scheme, rule
 def brackets(size, found):
     opened = [sorted((x for x in found if x[0] == n), key=lambda x: -x[1]) for n in range(size)]
     closed = Counter(x[1] - 1 for x in found)
-    cells = ("".join(f"({x[2]}" for x in own) + "*" + ")" * closed[n] for n, own in enumerate(opened))
+    cells = (
+        "".join(f"({x[2]}" for x in own) + "*" + ")" * closed[n] for n, own in enumerate(opened)
+    )
     return "".join(f"w {cell}\n" for cell in cells)
 
 

@@ -89,16 +89,12 @@ def _layer(name: str, layer: LayerOutcomes, options: Options) -> Scores:
                 f"the universe has {options.universe} items, but the layer {name!r} can hold "
                 f"{needed} different ones; give the number of all possible items"
             )
-    whole, labels, averages = (
-        row_scores(layer.whole, options)[0],
-        _breakdown(layer.labels, options),
-        None,
-    )
+    whole, labels = row_scores(layer.whole, options)[0], _breakdown(layer.labels, options)
+    averages = None  # With nothing open, `Scores` takes them from its rows.
     if whole.ambiguous and layer.labels:
-        labels = _with_top_pick(labels, layer.labels.top_pick, options)
-        averages = label_averages(
-            list(labels.values()), layer.labels.outcomes, layer.labels.top_pick
-        )
+        top_pick = layer.labels.top_pick
+        labels = _with_top_pick(labels, top_pick, options)
+        averages = label_averages(list(labels.values()), layer.labels.outcomes, top_pick)
     return replace(
         whole,
         averages=averages,

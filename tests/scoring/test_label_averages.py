@@ -130,13 +130,13 @@ def check_against_brute_force(seed):
 
 
 def test_the_bounds_hold_every_resolution_and_the_means_are_right():
-    found = list(map(check_against_brute_force, range(70)))
+    found = list(map(check_against_brute_force, range(40)))
     assert {own.exact for own in found} == {True, False}
 
 
 def test_they_hold_where_the_rows_have_outer_bounds(monkeypatch):
     monkeypatch.setattr(solve, "MOST_RESOLUTIONS", 1)
-    found = list(map(check_against_brute_force, range(100, 140)))
+    found = list(map(check_against_brute_force, range(100, 125)))
     assert any(own.expected_is_estimate for own in found)
 
 

@@ -50,6 +50,20 @@ def treebanks(data: Path, folder: Path, words: int) -> list[Path]:
         (data / f"ud/{name}/{system}.conllu").read_text() for name, system in TREEBANKS.items()
     )
     ref = "".join((data / f"ud/{name}/gold.conllu").read_text() for name in TREEBANKS)
+    return _repeated_pair(hyp, ref, folder, words)
+
+
+def enhanced_graphs(data: Path, folder: Path, words: int) -> list[Path]:
+    """A copy of a treebank in which a tenth of the words have another enhanced edge, and itself."""
+    ref, rng = (data / "ud/en_ewt-r2.16/gold.conllu").read_text(), random.Random(0)
+    rows = [line.split("\t") for line in ref.splitlines(keepends=True)]
+    for row in rows:
+        if row[0].isdigit() and rng.random() < 0.1:
+            row[8] = f"{rng.choice([row[6], 1])}:{row[7]}"
+    return _repeated_pair("".join(map("\t".join, rows)), ref, folder, words)
+
+
+def _repeated_pair(hyp: str, ref: str, folder: Path, words: int) -> list[Path]:
     copies = math.ceil(words / len(_WORD_LINE.findall(ref)))
     paths = [folder / "hyp.conllu", folder / "ref.conllu"]
     for path, text in zip(paths, (hyp, ref), strict=True):

@@ -29,7 +29,9 @@ for path in sys.argv[1:]:
         element.clear()
 """
 EXPLAIN = "import sys, roughevalkit; roughevalkit.explain(*sys.argv[1:])"
-UDEVAL = [program("udeval"), "--counts", "--no-enhanced"]
+UDEVAL_ENHANCED = [program("udeval"), "--counts"]
+# Where a parser wrote no DEPS we score no enhanced layer, so the peer is spared them too.
+UDEVAL = [*UDEVAL_ENHANCED, "--no-enhanced"]
 
 
 class Row(NamedTuple):
@@ -88,15 +90,22 @@ def official_counts(run: Measured) -> dict[str, tuple[int, ...]]:
 
 def conllu(bench: Bench) -> Iterator[Row]:
     files = partial(bench.build, large_inputs.treebanks)
-    hyp, ref = files(MILLION)
-    ours, peer = bench.score(hyp, ref), measure([*UDEVAL, ref, hyp])
-    check("CoNLL-U", counts(ours), official_counts(peer))
+    yield _beside_udeval(bench, "CoNLL-U", UDEVAL, *files(MILLION))
+    yield from bench.ten_times("CoNLL-U", files)
+
+
+def enhanced(bench: Bench) -> Iterator[Row]:
+    hyp, ref = bench.build(large_inputs.enhanced_graphs, MILLION)
+    yield _beside_udeval(bench, "CoNLL-U with DEPS", UDEVAL_ENHANCED, hyp, ref)
+
+
+def _beside_udeval(bench: Bench, work: str, udeval: list[Any], hyp: Path, ref: Path) -> Row:
+    ours, peer = bench.score(hyp, ref), measure([*udeval, ref, hyp])
+    check(work, counts(ours), official_counts(peer))
     speed, memory = peer.seconds / ours.seconds, ours.megabytes / peer.megabytes
     ratio = f"{speed:.1f} times faster, in {memory:.2f} of the memory"
-    yield Row(
-        "CoNLL-U", str(ours), f"`udeval`: {peer}", ratio, "10; 0.5", speed >= 10 and memory <= 0.5
-    )
-    yield from bench.ten_times("CoNLL-U", files)
+    is_met = speed >= 10 and memory <= 0.5
+    return Row(work, str(ours), f"`udeval`: {peer}", ratio, "10; 0.5", is_met)
 
 
 def bio(bench: Bench) -> Iterator[Row]:
@@ -189,6 +198,7 @@ def start_up(bench: Bench) -> Iterator[Row]:
 
 WORKS: dict[str, Callable[[Bench], Iterator[Row]]] = {
     "conllu": conllu,
+    "enhanced": enhanced,
     "bio": bio,
     "easy": partial(xml, name="EASy"),
     "passage": partial(xml, name="PASSAGE"),

@@ -20,6 +20,7 @@ CHOICES = {
     "arguments": ("within", "as-written", "chunk"),
     "alt_unit": ("region", "sentence"),
     "missing": ("count", "skip"),
+    "punctuation": ("count", "skip"),
     "sets": ("rivals", "all"),
     "absent": ("unseen", "nothing"),
     "sequences": ("well-formed", "all"),
@@ -66,6 +67,7 @@ class ReadOptions:
     rename: tuple[str, ...] = ()
     annotators: str | None = None
     sets: str | None = None
+    subtypes: bool = False
 
     def __post_init__(self) -> None:
         self._check_column_options()
@@ -183,6 +185,7 @@ class Options(ReadOptions):
     alt_unit: str = "region"
     alt_weights: tuple[float, ...] = ()
     missing: str = "count"
+    punctuation: str = "count"
     absent: str | None = None
     threshold: float | None = None
     top_k: int | None = None

@@ -64,6 +64,24 @@ class Log:
         self._keep_all = keep_all
         self._kinds: dict[tuple[Severity, str, str], _Kind] = {}
         self._folders: Mapping[str, Mapping[str, str]] = {}
+        self._by_layer: dict[str, Log] = {}
+
+    def if_compared(self, layers: Iterable[str]) -> Log:
+        """A log for those problems of a file that count only once one of `layers` is compared."""
+        own = Log(self._keep_all)
+        self._by_layer.update(dict.fromkeys(layers, own))
+        return own
+
+    def on_comparing(self, layer: str, log: Log) -> None:
+        """Raise the first error that was held back for a layer, or hand `log` its warnings."""
+        if own := self._by_layer.get(layer):
+            own.stop_on_error()
+            log.absorb(own)
+
+    def faults_of(self, layer: str) -> list[Problem]:
+        """The errors that are held back for a layer."""
+        own = self._by_layer.get(layer)
+        return [x for x in own.problems() if x.severity == "error"] if own else []
 
     def count_by_folder(self, compared: Iterable[Mapping[str, str]]) -> None:
         """From now on, absorbed warnings of one kind are counted across a folder's files.

@@ -11,8 +11,8 @@ RELATIONS = ["nsubj", "obl", "obl:arg", "nmod", "det", "case", "aux:pass", "punc
 FEATURES = ["_", "Case=Nom", "Number=Sing|Case=Nom", "Case=Nom|Number=Sing", "Case=Nom|Typo=Yes"]
 
 
-def word(number, form, head=0, deprel="root", upos="X", lemma="l", xpos="_", feats="_"):
-    return f"{number}\t{form}\t{lemma}\t{upos}\t{xpos}\t{feats}\t{head}\t{deprel}\t_\t_\n"
+def word(number, form, head=0, deprel="root", upos="X", lemma="l", xpos="_", feats="_", deps="_"):
+    return f"{number}\t{form}\t{lemma}\t{upos}\t{xpos}\t{feats}\t{head}\t{deprel}\t{deps}\t_\n"
 
 
 def token(ids, form):
@@ -26,10 +26,11 @@ def counts(result):
     }
 
 
-def official_counts(hyp, ref):
+def official_counts(hyp, ref, enhanced=False):
     """What the command `udeval --counts` prints."""
     (command,) = entry_points(group="console_scripts", name="udeval")
-    arguments = ["udeval", "--counts", "--no-enhanced", "--multiple-roots-okay", str(ref), str(hyp)]
+    arguments = ["udeval", "--counts", "--multiple-roots-okay", str(ref), str(hyp)]
+    arguments += [] if enhanced else ["--no-enhanced"]
     with (
         mock.patch.object(sys, "argv", arguments),
         contextlib.redirect_stdout(io.StringIO()) as out,

@@ -53,12 +53,15 @@ def meetings_in_order(files: Sequence[Contents], options: Options, log: Log) -> 
         log.absorb(file.log)
     rules = common_format(files)
     files = rules.reconcile(files, log) if len(files) > 1 else files
+    rules.warn_of_idle_rules(
+        files[0], {name for file in files for name in file.layers}, options, log
+    )
     if files[0].text is None:
         yield _by_id(files, options, log)
     elif options.ignore:
         raise OptionError(f"--ignore drops attributes, and {files[0].format} files have none")
     else:
-        yield from _by_text(files, rules, log)
+        yield from _by_text(files, rules, options, log)
 
 
 def _by_content(file: Contents) -> tuple[int, bytes, str]:
@@ -81,7 +84,9 @@ def _by_id(files: Sequence[Contents], options: Options, log: Log) -> Meeting:
     return Meeting(files, aligned.sentences, saw, lambda n, name: aligned.file_layer(n, name).layer)
 
 
-def _by_text(files: Sequence[Contents], rules: Format, log: Log) -> Iterator[Meeting]:
+def _by_text(
+    files: Sequence[Contents], rules: Format, options: Options, log: Log
+) -> Iterator[Meeting]:
     """Each file in turn lends the sentences that no earlier one has, so that none is lost."""
     has_lent: list[Text] = []
     for number, lender in enumerate(files):
@@ -90,11 +95,16 @@ def _by_text(files: Sequence[Contents], rules: Format, log: Log) -> Iterator[Mee
             has_lent.append(text)
             # What is odd about the first alignment would only be said again in the others.
             others = [*files[:number], *files[number + 1 :]]
-            yield _on_text_of(lender, others, number, rules, Log() if number else log)
+            yield _on_text_of(lender, others, number, rules, options, Log() if number else log)
 
 
 def _on_text_of(
-    lender: Contents, others: Sequence[Contents], earlier: int, rules: Format, log: Log
+    lender: Contents,
+    others: Sequence[Contents],
+    earlier: int,
+    rules: Format,
+    options: Options,
+    log: Log,
 ) -> Meeting:
     """The first `earlier` of the others have lent their sentences already."""
 
@@ -118,7 +128,7 @@ def _on_text_of(
     for file, placement in zip(files, placements, strict=True):
         saw.append(~placement.lacking & is_new & seen_sentences(file, placement, files[0]))
         _warn_of_other_text(file, placement, files[0], log)
-    words = rules.number_words(files, placements, 0, log)
+    words = rules.number_words(files, placements, 0, options, log)
 
     def layer(number: int, name: str) -> Layer:
         own = files[number].layers[name]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -14,6 +15,7 @@ from roughevalkit.agreement.panel import Panel
 from roughevalkit.annotations.listings import warn_of_repeats
 from roughevalkit.arrays import Ints, count, filled, marked, number_rows
 from roughevalkit.errors import InputError
+from roughevalkit.formats.registry import format_named
 from roughevalkit.options import Options
 from roughevalkit.problems import Log, listing, quote
 
@@ -57,9 +59,11 @@ def gather(
                 documents + int((viewers > 0).sum()),
                 shared + int((viewers > 1).sum()),
             )
-            for name in layers_of(meeting, own_log):
+            for name in layers_of(meeting, own_log, wanted):
                 offered[name] = None
                 if name in wanted or not wanted:
+                    for file in meeting.files:
+                        file.log.on_comparing(name, own_log)
                     panels.setdefault(name, []).extend(
                         Panel(batch.name, name, block, len(names), options, own_log)
                         for block in blocks_of(meeting, name, numbers, options.absent)
@@ -68,10 +72,14 @@ def gather(
     return Gathered(panels, list(offered), seen, documents, shared)
 
 
-def layers_of(meeting: Meeting, log: Log) -> list[str]:
-    every = list({name: None for file in meeting.files for name in file.layers})
+def layers_of(meeting: Meeting, log: Log, wanted: Sequence[str] = ()) -> list[str]:
+    """An optional layer of the format takes two files, and its lack is told only if `wanted`."""
+    files_with = Counter(name for file in meeting.files for name in file.layers)
+    optional = format_named(meeting.files[0].format).optional_layers
+    every = [name for name in files_with if name not in optional or files_with[name] > 1]
     for file in (file for file in meeting.files if file.text is not None):
-        if lacked := [name for name in every if name not in file.layers]:
+        told = (name for name in every if name not in optional or name in wanted)
+        if lacked := [name for name in told if name not in file.layers]:
             message = f"has no layer {listing(lacked)}, and so has no say there"
             log.warn(file.source, message, layers=lacked)
     return every

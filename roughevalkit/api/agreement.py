@@ -27,6 +27,7 @@ def agree(
     layers: str | Sequence[str] = (),
     match: Literal["exact", "fuzzy", "overlap", "barycenter"] = "exact",
     unlabelled: bool = False,
+    punctuation: Literal["count", "skip"] = "count",
     absent: Literal["unseen", "nothing"] | None = None,
     ignore: str | Sequence[str] = (),
     level: Literal["nominal", "ordinal", "interval", "ratio", "masi", "jaccard"] = "nominal",
@@ -47,7 +48,7 @@ def agree(
         raise OptionError("match is 'include', which favours one annotator; use overlap or fuzzy")
     reading = make_options(ReadOptions, options)
     comparing = {"match": match, "unlabelled": unlabelled, "absent": absent, "ignore": ignore}
-    chosen = make_options(Options, {**vars(reading), **comparing})
+    chosen = make_options(Options, {**vars(reading), **comparing, "punctuation": punctuation})
     log = Log()
     batches = load_batches(annotations, chosen, log)
     given = annotations.values() if isinstance(annotations, Mapping) else annotations

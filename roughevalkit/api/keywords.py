@@ -26,6 +26,7 @@ class ReadingKeywords(TypedDict, total=False):
     rename: Mapping[str, str] | str | Sequence[str]
     annotators: str | None
     sets: Literal["rivals", "all"]
+    subtypes: bool
 
 
 class ScoringKeywords(ReadingKeywords, total=False):
@@ -40,6 +41,7 @@ class ScoringKeywords(ReadingKeywords, total=False):
     alt_unit: Literal["region", "sentence"]
     alt_weights: str | Sequence[float]
     missing: Literal["count", "skip"]
+    punctuation: Literal["count", "skip"]
     absent: Literal["unseen", "nothing"]
     threshold: float | None
     top_k: int | None

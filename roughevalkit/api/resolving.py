@@ -54,6 +54,8 @@ def resolve(
     for name in _FOR_A_REFERENCE if pick == "top" else ():
         if getattr(chosen, name) != getattr(usual, name):
             raise OptionError(f"--{name} is for --pick best or worst; a vote compares exactly")
+    if chosen.punctuation == "skip" and pick == "top" and decisions is None:
+        raise OptionError("--punctuation is for --pick best or worst; a vote writes every arc")
     refs = [*several(ref), *several(alt_ref)]
     label_map = options.get("label_map")
     return resolve_files(annotations, output, refs, decisions, settings, chosen, label_map)

@@ -77,6 +77,8 @@ def enter(
     totals: dict[str, list[Totals]] = {}
     rows, covered = {}, set()
     for pipeline in files:
+        # A campaign takes every layer, and a fault in another must not cost a system its place.
+        pipeline.leave_out_faulty(needed=layer)
         name, aligned = pipeline.name, pipeline.aligned
         if layer in aligned.left_out:
             message = f"has no layer {layer!r}; rank by another with --layer"

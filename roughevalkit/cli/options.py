@@ -118,6 +118,7 @@ def reading_options_for(formats: Sequence[str]) -> Decorator:
         click.option("--na", metavar="TEXT", help="The text that stands for no rating in a table."),
         _repeatable("--rename", metavar="OLD=NEW", text="Rename a table's column."),
         _choice("sets", "Of an item's several labels, one holds (rivals), or all do."),
+        click.option("--subtypes", is_flag=True, help="Keep the subtypes of CoNLL-U relations."),
     )
 
 
@@ -126,12 +127,14 @@ reading_options = reading_options_for(format_names())
 _unlabelled = click.option(
     "--unlabelled", is_flag=True, help="Compare spans alone, without labels."
 )
+_punctuation = _choice("punctuation", "Count the arcs of CoNLL-U words tagged PUNCT, or skip them.")
 _ignore = _repeatable("--ignore", metavar="COLUMN", text="Drop a table's column.")
 _absent = _choice("absent", "What a sentence with no row means in an annotator's table.")
 
 comparing_options = _together(
     _choice("match", "How closely two spans must agree."),
     _unlabelled,
+    _punctuation,
     _choice("arguments", "How a relation's word matches a chunk."),
     _choice(
         "ref_alternatives",
@@ -182,6 +185,7 @@ agreeing_options = _together(
         help="How closely two spans must agree, for F.",
     ),
     _unlabelled,
+    _punctuation,
     _ignore,
     _absent,
     reading_options,

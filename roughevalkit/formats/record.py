@@ -7,7 +7,7 @@ the modules that do its work inside its methods.
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import TYPE_CHECKING, Any, Literal, Protocol
 
 from roughevalkit.errors import OptionError
@@ -49,6 +49,8 @@ class Format(ABC):
     """A campaign ranks by the first of these that the reference has."""
     layers: tuple[str, ...] = ()
     """All its layers, if they are fixed. One that a file lacks is left out of its whole folder."""
+    optional_layers: tuple[str, ...] = ()
+    """Those that a file may lack with no warning. `resolve` makes no picks in them."""
     pairs_by_position: bool = False
     """Whether tokens that differ are paired in order when all sentence lengths agree."""
     guesses_layout: bool = False
@@ -119,6 +121,15 @@ class Format(ABC):
         """`reconcile`, for a format that treats the two sides differently."""
         return self.reconcile([*refs, *hyps], log)
 
+    def warn_of_idle_rules(
+        self, file: Contents, layers: Collection[str], options: Options, log: Log
+    ) -> None:
+        """Warn of the options that change nothing when `file` is compared on these layers."""
+        if options.punctuation == "skip":
+            log.warn(file.source, "--punctuation is ignored: it is for the arcs of CoNLL-U files")
+        if options.subtypes:
+            log.warn(file.source, "--subtypes is ignored: it is for DEPREL in CoNLL-U files")
+
     def restore_texts(
         self, files: Sequence[Contents], place: PlaceText, log: Log
     ) -> Sequence[Contents]:
@@ -126,7 +137,12 @@ class Format(ABC):
         return files
 
     def number_words(
-        self, files: Sequence[Contents], placements: Sequence[Placement], refs: int, log: Log
+        self,
+        files: Sequence[Contents],
+        placements: Sequence[Placement],
+        refs: int,
+        options: Options,
+        log: Log,
     ) -> WordNumbering | None:
         """Align the words of layers that go `by_word`. The first `refs` files are references."""
         return None

@@ -104,6 +104,11 @@ def check(
         contents = parse(original(given), options_for(given, options), log, "DataFrame", folder)
         for part in contents.by_annotator():
             warn_of_repeats(part, log)
+        comparing = Options(subtypes=options_for(given, options).subtypes)
+        format_named(contents.format).warn_of_idle_rules(contents, contents.layers, comparing, log)
+        # These are only warnings, since the file's other layers can be scored.
+        for held in dict.fromkeys(x for name in contents.layers for x in log.faults_of(name)):
+            log.warn(held.source, held.message, held.line)
     except LoggedError:
         pass
     except InputError as fault:
@@ -123,6 +128,8 @@ def with_shared_labels(options: Settings, inputs: Iterable[object]) -> Settings:
     earlier = [source._reading for source in inputs if isinstance(source, Annotations)]
     if any(reading.get("ignore_case") for reading in earlier):
         options = replace(options, ignore_case=True)
+    if any(reading.get("subtypes") for reading in earlier):
+        options = replace(options, subtypes=True)
     maps = [replace(options, label_map=r["label_map"]) for r in earlier if "label_map" in r]
     if options.label_map or not maps:
         return options

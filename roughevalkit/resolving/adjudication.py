@@ -16,6 +16,7 @@ from roughevalkit.annotations.codes import nfc
 from roughevalkit.annotations.item_choices import ItemChoices
 from roughevalkit.arrays import Ints, filled, ints, joined, marked, owners
 from roughevalkit.errors import InputError
+from roughevalkit.formats.registry import format_named
 from roughevalkit.options import Options
 from roughevalkit.problems import Log, quote
 from roughevalkit.resolving.decisions import Decision, Decisions, Listed, letters_named
@@ -30,10 +31,17 @@ def adjudicate(
     """By layer, what the decisions put in place of the vote."""
     source, own_log = decisions.source, Log(keep_all=True)
     disputes = {own[0].id: own for own in _disputes(decisions, batches, options)}
+    unwritten = format_named(batches[0].read[0].format).optional_layers
     taken: dict[str, tuple[set[int], int]] = {}
     for decision in decisions.rows:
         if decision.id not in disputes:
             message = f"these inputs have no such dispute; {_AGAIN}"
+            own_log.error(source, message, decision.line, f"id {quote(decision.id)}")
+            continue
+        if (layer := disputes[decision.id][0].layer) in unwritten:
+            message = (
+                f"resolve makes no picks in {layer}; leave this row blank, and edit the output"
+            )
             own_log.error(source, message, decision.line, f"id {quote(decision.id)}")
             continue
         named = _readings_named(decision, disputes[decision.id][0], source, own_log)

@@ -44,8 +44,8 @@ class Picker:
         files = compete(files, [], self.options.compete, log)
         for file in files if len(files) > 1 else ():
             warn_of_repeats(file, log)
-        # These two are about a hypothesis and a reference, which a vote does not have.
-        options = replace(self.options, alt_weights=(), missing="count")
+        # These are about a hypothesis and a reference, which a vote does not have.
+        options = replace(self.options, alt_weights=(), missing="count", punctuation="count")
         for number, meeting in enumerate(meetings_in_order(files, options, log)):
             check_seen_once(
                 meeting, *seats_of(meeting, self.voters.numbers), list(self.voters.numbers)

@@ -130,6 +130,11 @@ def _layers(batches: Sequence[Batch]) -> list[str]:
 
 def _leading_layer(wanted: str | None, batches: Sequence[Batch], own_format: str) -> str:
     offered = _layers(batches)
+    if wanted in format_named(own_format).optional_layers:
+        raise OptionError(
+            f"resolve makes no picks in {wanted}, which it keeps from the first file; "
+            "`roughevalkit explain` lists those that reach its bounds"
+        )
     if wanted is not None and wanted not in offered:
         raise OptionError(f"layer is {wanted!r}; there are {listing(offered, 20) or 'none'}")
     usual = (name for name in format_named(own_format).default_layers if name in offered)

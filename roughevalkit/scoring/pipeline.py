@@ -42,10 +42,30 @@ class Pipeline:
             self.aligned = align_by_id(self.hyps, self.refs, options, self.log)
         else:
             self.aligned = align_by_text(self.hyps, self.refs, self.format, options, self.log)
+        self.format.warn_of_idle_rules(reference, self.aligned.names, options, self.log)
+
+    def leave_out_faulty(self, needed: str) -> None:
+        """Warn of the layers that cannot be read, in place of failing. One is `needed`."""
+        left_out = {
+            name: fault
+            for name in self.aligned.names
+            if name != needed
+            for file in (*self.refs, *self.hyps)
+            for fault in file.log.faults_of(name)[:1]
+        }
+        for name, fault in left_out.items():
+            message = f"{name} is left out, as it cannot be read; `roughevalkit validate` says why"
+            self.log.warn(fault.source, message, fault.line, layers=[name])
+        names = [name for name in self.aligned.names if name not in left_out]
+        self.aligned = replace(
+            self.aligned, names=names, left_out=[*self.aligned.left_out, *left_out]
+        )
 
     def blocks(self, layer: str, log: Log) -> Iterator[MatchedBlock]:
         """The blocks of a layer, in the order of the reference's sentences."""
         aligned = self.aligned
+        for file in (*self.hyps, *self.refs):
+            file.log.on_comparing(layer, log)
         is_vote = self.options.ref_alternatives == "vote"
         around = _VotedLayers(self, layer) if is_vote else aligned
         arguments = self.format.arguments(layer, around, self.options, log)

@@ -39,8 +39,10 @@ def test_generated_retokenisations(write, alphabet, multiword_share):
 def test_real_submissions(shared, pair):
     case = json.loads((shared / "data/expected.json").read_text())["ud"][pair]
     result = roughevalkit.score(shared / "data" / case["hyp"], shared / "data" / case["ref"])
-    assert list(result.layers) == LAYERS
-    assert {n: x["counts"] for n, x in result.to_dict()["layers"].items()} == case["counts"]
+    has_deps = case["hyp"] == case["ref"] == "ud/en_ewt-r2.16/gold.conllu"
+    assert list(result.layers) == LAYERS + ["elas", "eulas"] * has_deps
+    layers = result.to_dict()["layers"]
+    assert {name: layers[name]["counts"] for name in LAYERS} == case["counts"]
     for name, (matched, hyp, ref) in counts(result).items():
         layer = result.layers[name]
         assert layer.f.worst == layer.f.best == 2 * matched / (hyp + ref)

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Literal, cast
 
 from roughevalkit.formats.conllu import header
-from roughevalkit.formats.conllu.needs import NEEDS
+from roughevalkit.formats.conllu.needs import ARC_LAYERS, ENHANCED_LAYERS, NEEDS
 from roughevalkit.formats.record import Format, PlaceText, WordNumbering
 
 if TYPE_CHECKING:
@@ -14,7 +15,7 @@ if TYPE_CHECKING:
     from roughevalkit.annotations.placement import Placement
     from roughevalkit.formats.conllu.words import Treebank
     from roughevalkit.formats.draft import Draft, Part
-    from roughevalkit.options import ReadOptions
+    from roughevalkit.options import Options, ReadOptions
     from roughevalkit.problems import Log
 
 
@@ -24,6 +25,7 @@ class Conllu(Format):
     extensions = (".conllu", ".conllx", ".conllup", ".cupt")
     default_layers = ("las", "upos")
     layers = tuple(NEEDS)
+    optional_layers = ENHANCED_LAYERS
     written_layers = ("upos", "xpos", "ufeats", "lemmas", "las")
     write_limits = (
         "CoNLL-U holds one value for each word in each of the first file's columns; bars give "
@@ -36,7 +38,8 @@ class Conllu(Format):
 
     def read(self, source: str, data: bytes, options: ReadOptions, log: Log) -> Contents:
         # Alone, a file is judged by its own lines.
-        return self.read_part(source, data, options, log, header.Survey(frozenset(), False, False))
+        alone = header.Survey(frozenset(), has_heads=False, has_ranges=False, has_deps=False)
+        return self.read_part(source, data, options, log, alone)
 
     def survey(self, source: str, data: bytes, options: ReadOptions) -> header.Survey:
         return header.survey(source, data)
@@ -51,6 +54,19 @@ class Conllu(Format):
 
         return read(source, data, options, log, survey)
 
+    def stand_in(self, blank: Contents, survey: header.Survey) -> Contents:
+        lacking = () if survey.has_deps else ENHANCED_LAYERS
+        return replace(blank, layers={n: x for n, x in blank.layers.items() if n not in lacking})
+
+    def warn_of_idle_rules(
+        self, file: Contents, layers: Collection[str], options: Options, log: Log
+    ) -> None:
+        if not set(layers).isdisjoint(ARC_LAYERS):
+            options = replace(options, punctuation="count")
+        if "las" in layers:
+            options = replace(options, subtypes=False)
+        super().warn_of_idle_rules(file, layers, options, log)
+
     def restore_texts(
         self, files: Sequence[Contents], place: PlaceText, log: Log
     ) -> Sequence[Contents]:
@@ -59,11 +75,16 @@ class Conllu(Format):
         return restore_ranges(cast("Sequence[Treebank]", files), place, log)
 
     def number_words(
-        self, files: Sequence[Contents], placements: Sequence[Placement], refs: int, log: Log
+        self,
+        files: Sequence[Contents],
+        placements: Sequence[Placement],
+        refs: int,
+        options: Options,
+        log: Log,
     ) -> WordNumbering:
         from roughevalkit.formats.conllu.numbering import WordNumbers
 
-        return WordNumbers(files, placements, refs, log)
+        return WordNumbers(files, placements, refs, options, log)
 
     def marks_held(self, name: str, layer: str) -> Literal["weights", "choices", "nothing"]:
         # An n-best list holds weights. Where bars must do, `write` warns that they hold none.

@@ -42,12 +42,19 @@ def comment_lines(lines: Lines, sections: Sequence[Section]) -> Mask:
 
 
 def read_fields(
-    source: str, lines: Lines, rows: Ints, is_blank: Mask, sections: Sequence[Section], log: Log
+    source: str,
+    lines: Lines,
+    rows: Ints,
+    is_blank: Mask,
+    sections: Sequence[Section],
+    with_deps: bool,
+    log: Log,
 ) -> dict[str, Codes]:
     """By the name of a column, in lower case. Where a section lacks one, it holds `_`."""
     cuts = np.searchsorted(lines.start[rows], [section.start for section in sections[1:]])
     # MISC is read only to point out entity tags there that differ from the reference's.
-    unread = ("DEPS",) if _ENTITY_IN_MISC.search(lines.data, 0, _SAMPLE_BYTES) else ("DEPS", "MISC")
+    with_misc = _ENTITY_IN_MISC.search(lines.data, 0, _SAMPLE_BYTES)
+    unread = ("DEPS",) * (not with_deps) + ("MISC",) * (not with_misc)
     parts = [
         (own, _cells(source, lines, own, section.columns, unread, log))
         for section, own in zip(sections, np.split(rows, cuts), strict=True)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
 
@@ -12,7 +13,7 @@ from roughevalkit.problems import quote
 Columns = tuple[str, ...]
 
 USUAL: Columns = tuple("ID FORM LEMMA UPOS XPOS FEATS HEAD DEPREL DEPS MISC".split())
-ANNOTATIONS = USUAL[2:8]
+ANNOTATIONS = USUAL[2:9]
 """The columns that some layer scores."""
 
 _OLDER_NAMES = {"UPOSTAG": "UPOS", "CPOSTAG": "UPOS", "XPOSTAG": "XPOS", "POSTAG": "XPOS"}
@@ -38,12 +39,14 @@ class Survey:
     declared: frozenset[Columns]
     has_heads: bool
     has_ranges: bool
+    has_deps: bool
 
     def __add__(self, other: Survey) -> Survey:
         return Survey(
             self.declared | other.declared,
             self.has_heads or other.has_heads,
             self.has_ranges or other.has_ranges,
+            self.has_deps or other.has_deps,
         )
 
 
@@ -73,6 +76,7 @@ def survey(source: str, data: bytes) -> Survey:
         frozenset(section.columns for section in own if section.is_declared),
         any(_has_heads(data, section) for section in own),
         bool(_RANGE_LINE.search(data) or _RANGE_LINE.match(b"\n" + data[:32])),
+        has_deps(data, own),
     )
 
 
@@ -102,6 +106,21 @@ def headers(data: bytes) -> list[tuple[int, Columns]]:
         if data[max(match.start() - 1, 0) : match.start()] in (b"", b"\n")
         for names in [match[1].decode(errors="replace").upper().split()]
     ]
+
+
+def has_deps(data: bytes, parts: Sequence[Section]) -> bool:
+    """Whether some DEPS holds an edge. CoNLL-X has a bare number in that column, which is none."""
+    for part in (part for part in parts if "DEPS" in part.columns):
+        column = part.columns.index("DEPS")
+        # Looking for colons is far quicker than cutting every line. The last cell, MISC, may have
+        # one on each line, and is passed over by asking for more to follow.
+        follows = rb"[^\t\n:]*+[\t:]" * (column < len(part.columns) - 1)
+        for hit in re.compile(rb":(?<=[0-9]:)%b.*" % follows).finditer(data, part.start, part.end):
+            line = data[data.rfind(b"\n", 0, hit.start()) + 1 : hit.end()]
+            cell = b"".join(line.split(b"\t")[column : column + 1])
+            if not line.startswith(b"# ") and re.search(rb"[0-9]:", cell):
+                return True
+    return False
 
 
 def _has_heads(data: bytes, section: Section) -> bool:

@@ -10,12 +10,12 @@ UNIVERSAL_FEATURES = frozenset(
     "Abbr Animacy Aspect Case Definite Degree Evident Foreign Gender Mood Number NumType Person "
     "Polarity Polite Poss PronType Reflex Tense VerbForm Voice".split()
 )
-CONTENT_RELATIONS = frozenset(
+_CONTENT_RELATIONS = frozenset(
     "acl advcl advmod amod appos ccomp compound conj csubj dep discourse dislocated expl fixed "
     "flat goeswith iobj list nmod nsubj nummod obj obl orphan parataxis reparandum root vocative "
     "xcomp".split()
 )
-FUNCTION_RELATIONS = frozenset({"aux", "case", "cc", "clf", "cop", "det", "mark"})
+_FUNCTION_RELATIONS = frozenset({"aux", "case", "cc", "clf", "cop", "det", "mark"})
 _FOLDED_FEATURES = frozenset(map(str.casefold, UNIVERSAL_FEATURES))
 
 
@@ -37,8 +37,45 @@ def features(written: str, options: ReadOptions) -> str:
 
 
 def relation(written: str, options: ReadOptions) -> str:
-    """Without its subtype. A label map may name the relation with it or without."""
-    whole = written.casefold() if options.ignore_case else written
-    if whole not in options.label_map:
-        whole = whole.partition(":")[0]
-    return options.renamed(whole).partition(":")[0]
+    """Without its subtype, unless the options ask for it."""
+    whole = renamed_relation(written.casefold() if options.ignore_case else written, options)
+    return whole if options.subtypes else universal(whole)
+
+
+def path(written: str, options: ReadOptions) -> str:
+    """An enhanced relation. One that passes through empty nodes has steps, as in `conj>obj`."""
+    return renamed_path(written.casefold() if options.ignore_case else written, options)
+
+
+def universal(relation: str) -> str:
+    return relation.partition(":")[0]
+
+
+def without_subtypes(path: str) -> str:
+    return ">".join(map(universal, path.split(">")))
+
+
+def is_content(relation: str) -> bool:
+    return universal(relation) in _CONTENT_RELATIONS
+
+
+def is_function(relation: str) -> bool:
+    return universal(relation) in _FUNCTION_RELATIONS
+
+
+def renamed_label(written: str, options: ReadOptions) -> str:
+    """What the label map does not name keeps its spelling."""
+    return options.label_map.get(written.casefold() if options.ignore_case else written, written)
+
+
+def renamed_relation(written: str, options: ReadOptions) -> str:
+    """A label map may name the relation with its subtype or without."""
+    if (written.casefold() if options.ignore_case else written) in options.label_map:
+        return renamed_label(written, options)
+    main, colon, subtype = written.partition(":")
+    new = renamed_label(main, options)
+    return new if ":" in new else new + colon + subtype
+
+
+def renamed_path(written: str, options: ReadOptions) -> str:
+    return ">".join(renamed_relation(step, options) for step in written.split(">"))

@@ -1,4 +1,4 @@
-"""The 13 layers of a CoNLL-U file."""
+"""The 15 layers of a CoNLL-U file."""
 
 from __future__ import annotations
 
@@ -13,8 +13,10 @@ from roughevalkit.annotations.layer import all_certain
 from roughevalkit.arrays import (
     Index,
     Ints,
+    Mask,
     filled,
     joined,
+    marked,
     number_rows,
     number_sequences,
     offsets,
@@ -23,8 +25,16 @@ from roughevalkit.arrays import (
 )
 from roughevalkit.formats.conllu import keys
 from roughevalkit.formats.conllu.cells import NO_HEAD, Offers, heads, offers
-from roughevalkit.formats.conllu.header import ANNOTATIONS, USUAL, Section, Survey, sections
-from roughevalkit.formats.conllu.needs import NEEDS, WORD_LAYERS, layers_with
+from roughevalkit.formats.conllu.enhanced import read_edges
+from roughevalkit.formats.conllu.header import (
+    ANNOTATIONS,
+    USUAL,
+    Section,
+    Survey,
+    has_deps,
+    sections,
+)
+from roughevalkit.formats.conllu.needs import ENHANCED_LAYERS, NEEDS, WORD_LAYERS, layers_with
 from roughevalkit.formats.conllu.rows import Rows, read_rows
 from roughevalkit.formats.conllu.trees import check_trees
 from roughevalkit.formats.conllu.words import FUNCTION_WORDS, FunctionWords, Treebank, Words
@@ -42,8 +52,9 @@ _UNKNOWN_LEMMA = "_"
 
 def read(source: str, data: bytes, options: ReadOptions, log: Log, survey: Survey) -> Treebank:
     parts = sections(source, data, survey.declared)
-    rows = read_rows(source, data, parts, log)
-    lacking = _lacking_columns(source, parts, survey, log)
+    with_deps = survey.has_deps or has_deps(data, parts)
+    rows = read_rows(source, data, parts, log, with_deps)
+    lacking = _lacking_columns(source, parts, survey, with_deps, log)
     layout: dict[str, str | int] = {}
     if any(part.is_declared or part.columns != USUAL for part in parts):
         layout["columns"] = " / ".join(dict.fromkeys(" ".join(part.columns) for part in parts))
@@ -67,12 +78,16 @@ def read(source: str, data: bytes, options: ReadOptions, log: Log, survey: Surve
     )
 
 
-def _lacking_columns(source: str, parts: Sequence[Section], survey: Survey, log: Log) -> set[str]:
+def _lacking_columns(
+    source: str, parts: Sequence[Section], survey: Survey, with_deps: bool, log: Log
+) -> set[str]:
     """The scored columns that any part of the file, or of its folder, is without."""
     if not parts[0].is_declared and parts[0].columns != USUAL:
         message = "has no global.columns line, and is read by that of another file in its folder"
         log.warn(source, message, found=quote(" ".join(parts[0].columns)))
     every = survey.declared | {part.columns for part in parts}
+    if not with_deps:
+        every = frozenset(tuple(name for name in own if name != "DEPS") for own in every)
     lacking = [name for name in ANNOTATIONS if any(name not in own for own in every)]
     if partly := [name for name in lacking if any(name in own for own in every)]:
         message = f"some global.columns lines lack {listing(partly)}, whose layers are left out"
@@ -84,10 +99,10 @@ class _Builder:
     def __init__(self, rows: Rows, lists: Lists, options: ReadOptions, lacking: set[str]) -> None:
         self._names = [name for name, needed in NEEDS.items() if lacking.isdisjoint(needed)]
         self._rows, self._lists, self._options = rows, lists, options
-        self._words, self._number = _words(rows, lists)
-        self._spans = Spans(self._number[:-1], self._number[:-1] + 1)
         self._tags = offers(rows, "upos")
         self._upos = self._tags.values["upos"].map(options.renamed)
+        self._words, self._number = _words(rows, lists, self._is_punctuation())
+        self._spans = Spans(self._number[:-1], self._number[:-1] + 1)
         self._feats = rows.cells["feats"].map(lambda written: keys.features(written, options))
         if self._feats.equals("_").all() and rows.cells["feats"].equals("_").mean() < 0.75:
             message = (
@@ -97,9 +112,17 @@ class _Builder:
         lemmas = rows.cells["lemma"]
         self._lemmas = lemmas.map(str.casefold) if options.ignore_case else lemmas
 
+    def _is_punctuation(self) -> Mask:
+        """By word as written: whether every tag that it is offered is PUNCT."""
+        is_other = ~self._upos.equals("punct" if self._options.ignore_case else "PUNCT")
+        if isinstance(self._tags.word, slice):
+            return ~is_other
+        return ~marked(len(self._rows), self._tags.word[is_other])
+
     def build(self) -> tuple[dict[str, Layer], Words]:
         _warn_of_normal_form(self._rows)
         layers = dict((*self._segments(), *self._tag_layers(), *self._arc_layers()))
+        layers.update(self._enhanced_layers())
         kept = (name for name in self._names if name in layers)
         return {name: self._lists.fold(layers[name].as_read()) for name in kept}, self._words
 
@@ -151,9 +174,7 @@ class _Builder:
         )
         yield "las", las
 
-        content = np.flatnonzero(
-            relation.where(keys.CONTENT_RELATIONS.__contains__) & (head != NO_HEAD)
-        )
+        content = np.flatnonzero(relation.where(keys.is_content) & (head != NO_HEAD))
         clas = replace(every.take(content), rules=replace(_ARCS, rates=None))
         yield "clas", clas
         if len(arcs.alternatives) or len(self._tags.alternatives):
@@ -168,9 +189,24 @@ class _Builder:
         rules = replace(clas.rules, wildcard=("lemma", _UNKNOWN_LEMMA))
         yield "blex", replace(clas, attributes={"lemma": lemmas}, rules=rules)
 
+    def _enhanced_layers(self) -> Iterator[tuple[str, Layer]]:
+        if "elas" not in self._names:
+            return
+        edges = read_edges(self._rows, self._options)
+        ends = (self._number[own] for own in (edges.word, edges.head))
+        spans = tuple(Spans(own, own + 1) for own in ends)
+        entry, line = self._rows.entry[edges.word], self._rows.line[edges.word]
+        for name in ENHANCED_LAYERS:
+            # Enhanced subtypes name prepositions and conjunctions, so their set is open.
+            rules = replace(_ARCS, rates=None, has_label_rows=name == "eulas")
+            layer = Layer(
+                entry, edges.labels[name], spans, line, all_certain(len(line)), rules=rules
+            )
+            yield name, replace(layer, label_details={"occurrence": edges.occurrences[name]})
+
     def _function_words(self, content: Ints, head: Ints, relation: Codes) -> Ints:
         """Note the function words under each content word, and give the number of its list."""
-        child = np.flatnonzero(relation.where(keys.FUNCTION_RELATIONS.__contains__) & (head >= 0))
+        child = np.flatnonzero(relation.where(keys.is_function) & (head >= 0))
         children = Index(head[child], len(head))
         child, sizes = child[children.join(content)[1]], children.sizes[content]
         columns = (relation, self._upos, self._feats)
@@ -190,7 +226,7 @@ def _blank(size: int) -> Codes:
     return Codes.constant("", size)
 
 
-def _words(rows: Rows, lists: Lists) -> tuple[Words, Ints]:
+def _words(rows: Rows, lists: Lists, is_punctuation: Mask) -> tuple[Words, Ints]:
     """The distinct words, and the row there of each word as written. Last comes the root's, -1."""
     spans = lists.moved(rows.text.token_spans.take(rows.token), rows.entry)
     form = rows.cells["form"]
@@ -215,6 +251,7 @@ def _words(rows: Rows, lists: Lists) -> tuple[Words, Ints]:
         first_row[entries] = starts[:-1]
         number = first_row[example[cutting]][rows.entry] + rows.position
         cuts = starts[len(entries) - len(others) :]
+        is_punctuation = ~marked(int(starts[-1]), number[~is_punctuation])
     words = Words(
         start=spans.start[kept],
         end=spans.end[kept],
@@ -225,6 +262,7 @@ def _words(rows: Rows, lists: Lists) -> tuple[Words, Ints]:
         sentence=lists.sentence[rows.entry[kept]] if lists.any else rows.entry,
         line=rows.line[kept],
         cuts=cuts,
+        is_punctuation=is_punctuation,
         unscored={
             name.upper(): column.take(kept)
             for name, column in rows.cells.items()

@@ -16,6 +16,8 @@ NEEDS: dict[str, tuple[str, ...]] = {
     "clas": ("head", "deprel"),
     "mlas": ("head", "deprel", "upos", "feats"),
     "blex": ("head", "deprel", "lemma"),
+    "elas": ("deps",),
+    "eulas": ("deps",),
 }
 WORD_LAYERS = tuple(name for name in NEEDS if name not in ("tokens", "sentences"))
 
@@ -23,3 +25,7 @@ WORD_LAYERS = tuple(name for name in NEEDS if name not in ("tokens", "sentences"
 def layers_with(*columns: str) -> list[str]:
     """The layers that compare any of these columns."""
     return [name for name, needed in NEEDS.items() if set(needed) & set(columns)]
+
+
+ENHANCED_LAYERS = tuple(layers_with("deps"))
+ARC_LAYERS = tuple(layers_with("head", "deps"))

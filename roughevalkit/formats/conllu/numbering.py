@@ -12,9 +12,19 @@ import numpy as np
 
 from roughevalkit.annotations import NOWHERE, Codes, Contents, Layer, Spans
 from roughevalkit.annotations.placement import Placement
-from roughevalkit.arrays import Ints, Mask, changes, filled, joined, number_rows, number_sequences
+from roughevalkit.arrays import (
+    Ints,
+    Mask,
+    changes,
+    filled,
+    joined,
+    marked,
+    number_rows,
+    number_sequences,
+)
 from roughevalkit.errors import InputError
 from roughevalkit.formats.conllu.needs import WORD_LAYERS
+from roughevalkit.formats.conllu.punctuation import skipped_words
 from roughevalkit.formats.conllu.word_pairs import UNPAIRED, ChainTooLongError, Cutting, pair_words
 from roughevalkit.formats.conllu.words import (
     FUNCTION_WORDS,
@@ -24,6 +34,7 @@ from roughevalkit.formats.conllu.words import (
     Words,
 )
 from roughevalkit.limits import LONGEST_TOKEN_CHAIN
+from roughevalkit.options import Options
 from roughevalkit.problems import Log, quote
 
 
@@ -35,9 +46,15 @@ class WordNumbers:
     """
 
     def __init__(
-        self, files: Sequence[Contents], placements: Sequence[Placement], refs: int, log: Log
+        self,
+        files: Sequence[Contents],
+        placements: Sequence[Placement],
+        refs: int,
+        options: Options,
+        log: Log,
     ) -> None:
-        self._words = [cast("Treebank", file).words for file in files]
+        treebanks = cast("Sequence[Treebank]", files)
+        self._words = [file.words for file in treebanks]
         spellings = [words.spelling for words in self._words]
         forms = _split(Codes.concat(spellings).map(str.lower).codes, map(len, spellings))
         first = self._words[0]
@@ -96,10 +113,19 @@ class WordNumbers:
             numbers[np.flatnonzero(partner == UNPAIRED)] = stray_number[own_strays]
             self._numbers.append(numbers)
 
+        self._skipped: Mask | None = None
+        if options.punctuation == "skip":
+            in_text = ~marked(len(self.extents), stray_number[start != position])
+            # Annotators have no reference, so all of them judge.
+            judges, of_words = treebanks[: refs or None], [own[:-1] for own in self._numbers]
+            self._skipped = skipped_words(judges, of_words, self.extents, in_text, log)
+
     def move(self, file: int, layer: Layer) -> Layer:
         """A layer that goes by word, in the shared numbers and the reference's sentences."""
         if not self._placed[file].all():
             layer = layer.keep(self._placed[file][layer.spans[0].start])
+        if self._skipped is not None and layer.rules.has_dependent:
+            layer = layer.keep(~self._skipped[self._numbers[file][layer.spans[0].start]])
         numbers = [self._numbers[file][spans.start] for spans in layer.spans]
         if FUNCTION_WORDS in layer.format_columns:
             # Now that the words are aligned, a list can be compared like any attribute.
@@ -122,7 +148,9 @@ class WordNumbers:
         every = FunctionWords(
             joined([x.sizes for x in lists]), word, Codes.concat([x.tag for x in lists])
         )
-        code, first = number_sequences(number_rows(word, every.tag.codes)[0], every.sizes)
+        if self._skipped is not None:
+            every = every.keep(~self._skipped[word])
+        code, first = number_sequences(number_rows(every.word, every.tag.codes)[0], every.sizes)
         unnamed = ListNames(every, first)
         return [Codes(own, unnamed) for own in _split(code, [len(x.sizes) for x in lists])]
 

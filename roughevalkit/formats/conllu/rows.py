@@ -34,6 +34,7 @@ class Rows:
     weights: EntryWeights
     text: Text
     token_line: Ints
+    empty_node_line: Ints
     first_words: Ints
     """By entry, and then the number of words."""
 
@@ -59,11 +60,13 @@ def _refuse(source: str, log: Log, message: str, lines: Ints, column: str, cells
     log.each("error", source, message, lines, lambda n: f"{column.upper()} {quote(cells[n])}")
 
 
-def read_rows(source: str, data: bytes, sections: Sequence[Section], log: Log) -> Rows:
+def read_rows(
+    source: str, data: bytes, sections: Sequence[Section], log: Log, with_deps: bool = False
+) -> Rows:
     lines = Lines(source, data)
     is_blank, is_comment = blank_lines(lines), comment_lines(lines, sections)
     row = np.flatnonzero(~is_blank & ~is_comment)
-    cells = read_fields(source, lines, row, is_blank, sections, log)
+    cells = read_fields(source, lines, row, is_blank, sections, with_deps, log)
 
     def refuse(wrong: Mask, message: str, column: str = "id") -> None:
         found = np.flatnonzero(wrong)
@@ -77,7 +80,8 @@ def read_rows(source: str, data: bytes, sections: Sequence[Section], log: Log) -
     of_words = {
         name: cells.pop(name).take(on_words) for name in list(cells) if name not in ("id", "form")
     }
-    if (kind == _EMPTY_NODE).any():
+    empty_node_line = row[kind == _EMPTY_NODE] + 1
+    if len(empty_node_line):
         kept = kind != _EMPTY_NODE
         row, kind, cells = row[kept], kind[kept], {n: c.take(kept) for n, c in cells.items()}
     if not len(row):
@@ -129,6 +133,7 @@ def read_rows(source: str, data: bytes, sections: Sequence[Section], log: Log) -
         weights=weights,
         text=Text(tokens, squeezed.take(is_token), offsets(count(entry[is_token], len(ids)))),
         token_line=row[is_token] + 1,
+        empty_node_line=empty_node_line,
         first_words=first_words,
         entry=entry[words],
         position=position[words],

@@ -10,7 +10,7 @@ from typing import Self
 import numpy as np
 
 from roughevalkit.annotations import Codes, Contents, Layer, Spans
-from roughevalkit.arrays import Ints, Mask, filled, offsets
+from roughevalkit.arrays import Ints, Mask, count, filled, offsets, owners
 
 FUNCTION_WORDS = "with function words"
 """The column of `mlas` that gives the number of each item's list in `FunctionWords`."""
@@ -38,6 +38,8 @@ class Words:
     line: Ints
     cuts: Ints
     """The row where each other cutting of a sentence starts, and then the number of rows."""
+    is_punctuation: Mask
+    """Whether its UPOS is PUNCT in every alternative."""
     function_words: FunctionWords | None = None
     unscored: Mapping[str, Codes] = field(default_factory=dict)
     """By name, the columns that CoNLL-U Plus adds."""
@@ -49,7 +51,17 @@ class Words:
         no_text, cuts = Codes.of([]), filled(1, 0)
         lists = FunctionWords.none()
         return cls(
-            nothing, nothing, no_mask, no_text, no_text, nothing, nothing, nothing, cuts, lists
+            nothing,
+            nothing,
+            no_mask,
+            no_text,
+            no_text,
+            nothing,
+            nothing,
+            nothing,
+            cuts,
+            no_mask,
+            lists,
         )
 
     @property
@@ -74,6 +86,11 @@ class FunctionWords:
     @classmethod
     def none(cls) -> FunctionWords:
         return cls(filled(0, 0), filled(0, 0), Codes.of([]))
+
+    def keep(self, wanted: Mask) -> FunctionWords:
+        """The same lists, with only some of their members."""
+        sizes = count(owners(self.sizes)[wanted], len(self.sizes))
+        return FunctionWords(sizes, self.word[wanted], self.tag.take(wanted))
 
     @cached_property
     def starts(self) -> Ints:

@@ -28,7 +28,7 @@ def align_by_text(
     reference = files[0]
     if options.ignore:
         raise OptionError(f"--ignore drops attributes, and {reference.format} files have none")
-    names, lacked = _shared_layers(files, log)
+    names, lacked = _shared_layers(files, rules.optional_layers, log)
     lacked += [name for name in rules.layers if name not in (*names, *lacked)]
     texts = [cast("Text", file.text) for file in files]
     text = texts[0]
@@ -46,7 +46,7 @@ def align_by_text(
     on_layer = {n: say_on_layer(say, n, files, len(refs), options.missing == "skip") for n in names}
     hyp_weights, ref_weights = options.file_weights(len(hyps), len(refs))
     weights = (*ref_weights, *hyp_weights)
-    words = rules.number_words(files, placements, len(refs), log)
+    words = rules.number_words(files, placements, len(refs), options, log)
 
     def file_layer(number: int, name: str) -> FileLayer:
         file, placement, is_ref = files[number], placements[number], number < len(refs)
@@ -96,7 +96,9 @@ def _place_quietly(file: Contents, own: Text, model: Contents, text: Text) -> Pl
         return Placement(Spans.nowhere(0), Spans.nowhere(0), lacking, astray)
 
 
-def _shared_layers(files: Sequence[Contents], log: Log) -> tuple[list[str], list[str]]:
+def _shared_layers(
+    files: Sequence[Contents], optional: Sequence[str], log: Log
+) -> tuple[list[str], list[str]]:
     """The layers that all the files have, and those that some lack."""
     every = list({name: None for file in files for name in file.layers})
     shared = [name for name in every if all(name in file.layers for file in files)]
@@ -109,7 +111,7 @@ def _shared_layers(files: Sequence[Contents], log: Log) -> tuple[list[str], list
             odd.source,
         )
     for file in files:
-        if lacked := [name for name in every if name not in file.layers]:
+        if lacked := [name for name in every if name not in (*file.layers, *optional)]:
             log.warn(
                 file.source, f"has no layer {listing(lacked)}, which is left out", layers=lacked
             )

@@ -10,7 +10,7 @@ import numpy as np
 from roughevalkit.annotations import CERTAIN
 from roughevalkit.arrays import count, marked
 from roughevalkit.errors import InputError
-from roughevalkit.formats.conllu.keys import CONTENT_RELATIONS, FUNCTION_RELATIONS
+from roughevalkit.formats.conllu.keys import is_content, is_function
 from roughevalkit.formats.conllu.mending.entries import Entries
 from roughevalkit.formats.conllu.mending.slots import NOTHING, Offer, Slot, Slots
 from roughevalkit.formats.conllu.words import FUNCTION_WORDS, ListNames
@@ -66,7 +66,7 @@ class Derived:
             yield ("las", word), lambda offer: offer.head == pick.head
             return
         if pick.row == NOTHING:
-            yield ("las", word), lambda offer: offer.label not in CONTENT_RELATIONS
+            yield ("las", word), lambda offer: not is_content(offer.label)
             return
         if own.name == "alltags":
             yield ("upos", word), _has(pick.label)
@@ -85,7 +85,7 @@ class Derived:
                 yield ("upos", child), _has(upos)
                 yield ("ufeats", child), _has(feats)
             for other in sorted(self._could_depend.get(word, set()) - {word, *children}):
-                yield ("las", other), lambda x: x.head != word or x.label not in FUNCTION_RELATIONS
+                yield ("las", other), lambda x: x.head != word or not is_function(x.label)
 
     def _meet(self, name: str, rivals: Sequence[_Demands]) -> bool:
         """Allow only offers that some of the rivals allow. False, with no change, if none can."""

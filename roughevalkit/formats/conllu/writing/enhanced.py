@@ -9,14 +9,17 @@ from roughevalkit.formats.conllu.writing.sheet import Cells
 from roughevalkit.formats.conllu.writing.spelling import head_cell, values
 
 
-def follow_the_arc(old: Cells, new: Cells) -> str | None:
+def follow_the_arc(old: Cells, new: Cells, subtypes: bool) -> str | None:
     """DEPS with its copy of a dropped arc replaced by the first new arc. None if none is dropped.
 
     An enhanced relation may add to the basic one, as `obl:into` does to `obl`. The other enhanced
-    arcs come from rules of the language, which we cannot apply.
+    arcs come from rules of the language, which we cannot apply. With `subtypes`, an arc whose
+    subtype changes is dropped too.
     """
     before, after = list(values("las", old)), list(values("las", new))
     dropped = set(map(_key, before)) - set(map(_key, after))
+    if subtypes:
+        dropped = set(map(_key, set(before) - set(after)))
     if not dropped or old.get("DEPS", "_") == "_":
         return None
     arcs = old["DEPS"].split("|")

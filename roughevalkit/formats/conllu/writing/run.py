@@ -92,7 +92,8 @@ class _Writer:
         if sheet.options.label_map and "-" not in cells.get("ID", ""):
             cells = {name: renamed(name, cell, sheet.options) for name, cell in cells.items()}
         new = cells | changes
-        if "HEAD" in changes and (enhanced := follow_the_arc(cells, new)) is not None:
+        enhanced = follow_the_arc(cells, new, sheet.options.subtypes) if "HEAD" in changes else None
+        if enhanced is not None:
             new["DEPS"] = enhanced
             self._stale.add(line)
         if self._columns is None or self._columns == sheet.columns(line):

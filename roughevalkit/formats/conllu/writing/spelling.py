@@ -49,24 +49,8 @@ def renamed(column: str, cell: str, options: ReadOptions) -> str:
     return _RENAMERS[column](cell, options)
 
 
-def _label(written: str, options: ReadOptions) -> str:
-    return options.label_map.get(written.casefold() if options.ignore_case else written, written)
-
-
-def _is_named(written: str, options: ReadOptions) -> bool:
-    return (written.casefold() if options.ignore_case else written) in options.label_map
-
-
-def _relation(written: str, options: ReadOptions) -> str:
-    if _is_named(written, options):
-        return _label(written, options)
-    main, colon, subtype = written.partition(":")
-    new = _label(main, options)
-    return new if ":" in new else new + colon + subtype
-
-
 def _features(cell: str, options: ReadOptions) -> str:
-    new = [_label(feature, options) for feature in cell.split("|")]
+    new = [keys.renamed_label(feature, options) for feature in cell.split("|")]
     if new == cell.split("|"):
         return cell
     return "|".join(sorted((feature for feature in new if feature != "_"), key=str.lower)) or "_"
@@ -74,7 +58,7 @@ def _features(cell: str, options: ReadOptions) -> str:
 
 def _enhanced(arc: str, options: ReadOptions) -> str:
     head, colon, relation = arc.partition(":")
-    return head + colon + _relation(relation, options) if colon else arc
+    return head + colon + keys.renamed_path(relation, options) if colon else arc
 
 
 _Renamer = Callable[[str, ReadOptions], str]
@@ -85,9 +69,9 @@ def _between_bars(rename: _Renamer) -> _Renamer:
 
 
 _RENAMERS: dict[str, _Renamer] = {
-    "UPOS": _between_bars(_label),
-    "XPOS": _label,
+    "UPOS": _between_bars(keys.renamed_label),
+    "XPOS": keys.renamed_label,
     "FEATS": _features,
-    "DEPREL": _between_bars(_relation),
+    "DEPREL": _between_bars(keys.renamed_relation),
     "DEPS": _between_bars(_enhanced),
 }

@@ -69,7 +69,7 @@ def _below_labels(name: str, layer: Scores, f_name: str) -> Iterator[Block]:
 
 
 def score_records(result: Result, by: str | Sequence[str] = ()) -> list[dict[str, Any]]:
-    """A record per layer, per row of each breakdown and per average, all with the same keys."""
+    """A record per layer and per row of each breakdown, all with the same keys."""
     breakdowns = _breakdowns(by)
     records = [
         {"layer": layer}
@@ -79,13 +79,10 @@ def score_records(result: Result, by: str | Sequence[str] = ()) -> list[dict[str
         for layer, part, scores in rows_of(result, breakdown)
     ]
     if "label" in breakdowns:
-        # A label of their own, so that no reader takes them for the layer's row.
-        records += [
-            {"layer": name, "label": f"{kind} avg", "average": kind} | flatten(own)
-            for name, layer in result.layers.items()
-            if layer.averages
-            for kind, own in layer.averages.by_name().items()
-        ]
+        # Columns of the layer's record: as rows, a reader would take them for labels.
+        for record, layer in zip(records, result.layers.values(), strict=False):
+            for kind, own in layer.averages.by_name().items() if layer.averages else ():
+                record |= {f"{kind}_{key}": value for key, value in flatten(own).items()}
     blank = dict.fromkeys(key for record in records for key in record)
     return [blank | record | {"signature": result.signature} for record in records]
 

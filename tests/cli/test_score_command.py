@@ -148,9 +148,8 @@ def test_csv_has_unrounded_rows_for_each_breakdown(run, tables):
         ("LOC", "", 0.5),
         ("PER", "", 1),
         ("", "ref.csv", 2 / 3),
-        ("macro avg", "", 0.75),
-        ("weighted avg", "", 0.75),
     ]
+    assert [row["macro_precision_best"] for row in rows] == ["0.75", "", "", ""]
     assert {row["signature"] for row in rows} == {roughevalkit.score(*tables).signature}
 
 

@@ -59,6 +59,8 @@ def resolve(
             "resolve picks among all alternatives, and takes no --threshold, --top-k or --mass; "
             "explain shows the picks among those that are kept"
         )
+    if chosen.punctuation == "skip" and pick == "top" and decisions is None:
+        raise OptionError("--punctuation is for --pick best or worst; a vote writes every arc")
     refs = [*several(ref), *several(alt_ref)]
     label_map = options.get("label_map")
     return resolve_files(annotations, output, refs, decisions, settings, chosen, label_map)

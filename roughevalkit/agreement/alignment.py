@@ -9,6 +9,7 @@ from typing import cast
 
 import numpy as np
 
+from roughevalkit.agreement.overlap import shared_sentences
 from roughevalkit.annotations import Codes, Contents, Layer, Sentences, Spans, Text
 from roughevalkit.annotations.placement import Placement
 from roughevalkit.arrays import Mask
@@ -93,9 +94,8 @@ def _by_text(
         text = cast("Text", lender.text)
         if not any(text is known or text.string == known.string for known in has_lent):
             has_lent.append(text)
-            # What is odd about the first alignment would only be said again in the others.
             others = [*files[:number], *files[number + 1 :]]
-            yield _on_text_of(lender, others, number, rules, options, Log() if number else log)
+            yield _on_text_of(lender, others, number, rules, options, log)
 
 
 def _on_text_of(
@@ -114,21 +114,29 @@ def _on_text_of(
             return place(file, own, model, text, by_position, astray, Log())
         except InputError:
             # Two annotators may have been given different parts of a corpus.
-            nothing = np.ones(len(model.sentences), dtype=bool)
-            return Placement(Spans.nowhere(0), Spans.nowhere(0), nothing, astray)
+            return shared_sentences(own, file.sentences.ids, text, model.sentences.ids, astray)
 
     astray = 2 * max(int(cast("Text", x.text).token_bounds[-1]) for x in (lender, *others)) + 1
-    files = rules.restore_texts([lender, *others], placed, log) if others else [lender]
+    # What is odd about the first alignment would only be said again in the others.
+    once = Log() if earlier else log
+    files = rules.restore_texts([lender, *others], placed, once) if others else [lender]
     text = cast("Text", files[0].text)
     placements = [placed(file, cast("Text", file.text), files[0], text) for file in files]
     is_new = np.ones(len(lender.sentences), dtype=bool)
     for placement in placements[1 : earlier + 1]:
         is_new &= placement.lacking
     saw = []
-    for file, placement in zip(files, placements, strict=True):
+    not_in_the_first = placements[1].lacking if earlier else is_new
+    for number, (file, placement) in enumerate(zip(files, placements, strict=True)):
         saw.append(~placement.lacking & is_new & seen_sentences(file, placement, files[0]))
-        _warn_of_other_text(file, placement, files[0], log)
-    words = rules.number_words(files, placements, 0, options, log)
+        _warn_of_other_text(file, placement, files[0], not_in_the_first, log)
+        if number > earlier:
+            message = f"an item is on words that {file.source} lacks, which counts against it"
+            _warn_of_items_beyond([placement], files[0], saw[-1], message, log)
+    if earlier:
+        message = f"an item is on words that {files[1].source} lacks, so it has no place there"
+        _warn_of_items_beyond(placements[1 : earlier + 1], files[0], ~is_new, message, log)
+    words = rules.number_words(files, placements, 0, options, once)
 
     def layer(number: int, name: str) -> Layer:
         own = files[number].layers[name]
@@ -147,13 +155,30 @@ def _are_alike(own: Text, text: Text) -> bool:
     return bool(2 * (mine.codes == theirs.codes).sum() >= len(mine))
 
 
-def _warn_of_other_text(file: Contents, placement: Placement, lender: Contents, log: Log) -> None:
+def _warn_of_items_beyond(
+    placements: Sequence[Placement], lender: Contents, wanted: Mask, message: str, log: Log
+) -> None:
+    """Of the `wanted` sentences that have an item in a part which none of the placed files has."""
+    if any(own.is_identity for own in placements):
+        return
+    covered = Spans.concat([own.there for own in placements])
+    is_beyond = np.zeros(len(wanted), dtype=bool)
+    for layer in lender.layers.values():
+        for spans in layer.spans:
+            is_beyond[layer.sentence[(spans.start < spans.end) & ~spans.touch(covered)]] = True
+    lender.sentences.warn(np.flatnonzero(is_beyond & wanted), lender.source, message, log)
+
+
+def _warn_of_other_text(
+    file: Contents, placement: Placement, lender: Contents, wanted: Mask, log: Log
+) -> None:
+    """`wanted` goes by the lender's sentences."""
     own, text = cast("Text", file.text), cast("Text", lender.text)
     if placement.is_identity:
         return
-    ends = (
-        x.tolist() for spans in (placement.own, placement.there) for x in (spans.start, spans.end)
-    )
+    sentence = text.sentence_at(placement.there.start)
+    stretches = (spans.take(wanted[sentence]) for spans in (placement.own, placement.there))
+    ends = (x.tolist() for spans in stretches for x in (spans.start, spans.end))
     found = [(a, own.string[a:b], text.string[c:d]) for a, b, c, d in zip(*ends, strict=True)]
     found = [row for row in found if row[1] != row[2]]
     log.each(

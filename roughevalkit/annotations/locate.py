@@ -28,7 +28,7 @@ from rapidfuzz.distance import Indel, Levenshtein, Postfix, Prefix
 from roughevalkit.annotations import Contents, Text
 from roughevalkit.arrays import Ints
 
-_DISTINCTIVE_LENGTH = 20
+DISTINCTIVE_LENGTH = 20
 """A shorter text, such as "Oui.", recurs by chance and is placed by its neighbours first."""
 _LONGEST_PIECE = 400
 _SHORTEST_PIECE = 40
@@ -94,11 +94,11 @@ def locate_text(
     if not other_text.string:
         return pieces
     search.place_by_id(pieces, other_ids, ids)
-    search.sweep(pieces, search.place_whole, _DISTINCTIVE_LENGTH)
+    search.sweep(pieces, search.place_whole, DISTINCTIVE_LENGTH)
     for length in (_LONGEST_PIECE, _SHORTEST_PIECE):
         pieces = [part for piece in pieces for part in search.cut(piece, length)]
         for method in (search.place_by_seed, search.place_similar):
-            search.sweep(pieces, method, _DISTINCTIVE_LENGTH, only_parts=length == _SHORTEST_PIECE)
+            search.sweep(pieces, method, DISTINCTIVE_LENGTH, only_parts=length == _SHORTEST_PIECE)
     for method in (search.place_whole, search.place_similar):
         search.sweep(pieces, method, shortest=0)
     search.fill_gaps(pieces)
@@ -132,7 +132,7 @@ class _Search:
         return (
             self._is_free(start, end)
             and self._other.startswith(self._text(piece), start)
-            and (piece.size >= _DISTINCTIVE_LENGTH or (self._is_edge(start) and self._is_edge(end)))
+            and (piece.size >= DISTINCTIVE_LENGTH or (self._is_edge(start) and self._is_edge(end)))
             and self._claim(piece, start, end)
         )
 

@@ -10,10 +10,10 @@ from roughevalkit.errors import OptionError
 from roughevalkit.files.source import StrPath
 from roughevalkit.inputs.loading import Input, make_options
 from roughevalkit.inputs.pairing import several
-from roughevalkit.options import Options
+from roughevalkit.options import Options, ReadOptions
 from roughevalkit.resolving.result import Resolution
 from roughevalkit.resolving.run import resolve_files
-from roughevalkit.resolving.settings import ResolveSettings
+from roughevalkit.resolving.settings import GivenMap, ResolveSettings
 
 _FOR_A_REFERENCE = ("match", "unlabelled", "arguments", "alpha", "universe", "missing")
 
@@ -50,12 +50,13 @@ def resolve(
         has_reference=ref is not None or bool(several(alt_ref)),
         has_decisions=decisions is not None,
     )
-    chosen, usual = make_options(Options, options), Options()
+    encoding = make_options(ReadOptions, {"encoding": options.get("encoding")}).encoding
+    label_map = GivenMap.of(options.get("label_map"), encoding)
+    chosen, usual = make_options(Options, {**options, "label_map": label_map.labels}), Options()
     for name in _FOR_A_REFERENCE if pick == "top" else ():
         if getattr(chosen, name) != getattr(usual, name):
             raise OptionError(f"--{name} is for --pick best or worst; a vote compares exactly")
     if chosen.punctuation == "skip" and pick == "top" and decisions is None:
         raise OptionError("--punctuation is for --pick best or worst; a vote writes every arc")
     refs = [*several(ref), *several(alt_ref)]
-    label_map = options.get("label_map")
     return resolve_files(annotations, output, refs, decisions, settings, chosen, label_map)

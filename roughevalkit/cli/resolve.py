@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from fractions import Fraction
 from typing import Any
 
 import click
@@ -10,6 +11,13 @@ from roughevalkit.cli.options import INPUT, comparing_options, measure_option, n
 from roughevalkit.cli.output import emit, say, show_warnings
 from roughevalkit.render.formats import COMMON_FORMATS
 from roughevalkit.resolving import PICKS
+
+
+def _share(written: str) -> float:
+    try:
+        return float(Fraction(written))
+    except (ValueError, ZeroDivisionError, OverflowError):
+        raise ValueError(f"{written!r} is no share; write one as 0.75 or 2/3") from None
 
 
 @click.command(short_help="Write a gold standard, a vote or an oracle.")
@@ -26,9 +34,9 @@ from roughevalkit.resolving import PICKS
 @measure_option("The measure whose bound is reached.")
 @click.option(
     "--decide-at",
-    type=float,
+    type=_share,
     metavar="SHARE",
-    help="Leave a choice open if its heaviest alternative has less than this share.",
+    help="Leave a choice open if its heaviest alternative has less, as in 0.75 or 2/3.",
 )
 @click.option(
     "--decisions", type=INPUT, metavar="FILE.csv", help="A filled-in disputes file from `agree`."

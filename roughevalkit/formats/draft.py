@@ -14,6 +14,7 @@ from roughevalkit.arrays import Ints, Mask, count, joined, number_rows, rank_in_
 from roughevalkit.files.rewriting import like_the_original
 from roughevalkit.files.source import Source
 from roughevalkit.formats.record import Format
+from roughevalkit.formats.renaming import Renaming
 from roughevalkit.options import ReadOptions
 from roughevalkit.problems import Log
 
@@ -29,6 +30,7 @@ class Original:
     options: ReadOptions
     survey: Any
     """What its folder showed of the layout, as given to `Format.read_part`. None if alone."""
+    renaming: Renaming
 
     @cached_property
     def data(self) -> bytes:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from fractions import Fraction
 
 import numpy as np
 
@@ -13,18 +14,21 @@ from roughevalkit.agreement.blocks import seats_of
 from roughevalkit.agreement.gathering import check_seen_once, layers_of
 from roughevalkit.annotations import CERTAIN
 from roughevalkit.annotations.listings import warn_of_repeats
-from roughevalkit.arrays import Mask, changes, count, smallest
+from roughevalkit.arrays import Ints, Mask, changes, count, largest, smallest
 from roughevalkit.errors import OptionError
 from roughevalkit.formats.draft import Offers, Part
 from roughevalkit.formats.registry import format_named
 from roughevalkit.options import Options
-from roughevalkit.problems import Log, quote
+from roughevalkit.problems import Log, listing, quote
 from roughevalkit.resolving.overrides import Override
 from roughevalkit.resolving.result import Settled
 from roughevalkit.resolving.settings import ResolveSettings
 from roughevalkit.resolving.shelf import Shelf
 from roughevalkit.resolving.vote import LayerVote, Voters
 from roughevalkit.scoring.compete import compete
+
+_MOST_VOTES, _ROUNDING = 12, 0.005
+"""A share this near to a fraction of so few votes is probably that fraction, rounded."""
 
 
 @dataclass(eq=False)
@@ -87,12 +91,15 @@ class Picker:
             who = "the annotator whose name comes first"
         _warn_of_choices(part, offers, is_tie, f"{layer}: tie goes to {who}", log)
         self._warn_of_repeats(part, layer, offers, log)
+        _warn_of_near_misses(part, layer, offers, decide_at, log)
         by_hand = offers.is_settled & self.settings.has_decisions
         left_open = offers.is_open & ~by_hand
         counts = Settled(
-            len(offers.picked().items),
-            len(is_tie),
-            *(int(own.sum()) for own in (is_tie, ~by_hand & ~left_open, by_hand, left_open)),
+            choices=len(is_tie),
+            ties=int(is_tie.sum()),
+            picked=int((~by_hand & ~left_open).sum()),
+            decided=int(by_hand.sum()),
+            open=int(left_open.sum()),
         )
         self.counts[layer] = self.counts.get(layer, Settled()) + counts
         return offers
@@ -113,10 +120,12 @@ class Picker:
             _warn_of_choices(part, offers, offers.is_open, message, log)
         if held != "nothing" or not offers.is_open.any():
             return offers
-        if (offers.is_open & offers.is_settled).any():
+        if len(sentences := _sentences_of(offers, offers.is_open & offers.is_settled)):
+            where = listing(dict.fromkeys(map(part.contents.sentences.name, sentences.tolist())))
             raise OptionError(
-                f"a decision keeps several alternatives, but {name} holds no choices in the layer "
-                f"{quote(layer)}; decide for one, or {other_outputs(part.contents.format)}"
+                f"a decision keeps several alternatives (in {where}), but {name} holds no choices "
+                f"in the layer {quote(layer)}; decide for one, or "
+                f"{other_outputs(part.contents.format)}"
             )
         message = f"{layer}: {name} holds no choices here, so the heaviest alternative is taken"
         _warn_of_choices(part, offers, offers.is_open, message, log)
@@ -129,13 +138,36 @@ def other_outputs(own_format: str) -> str:
     return f"end the name after -o in {'.jsonl or .csv' if is_export else '.csv'}"
 
 
+def _warn_of_near_misses(
+    part: Part, layer: str, offers: Offers, decide_at: float | None, log: Log
+) -> None:
+    """Whoever writes 0.67 for two votes of three has asked for a little more than that."""
+    if decide_at is None or decide_at == 1 or not offers.is_open.any():
+        return
+    meant = Fraction(float(decide_at)).limit_denominator(_MOST_VOTES)
+    known = offers.items.alternatives
+    heaviest = largest(known.choice, known.weight, known.choices)
+    is_missed = offers.is_open & ~offers.is_settled & np.isclose(heaviest, float(meant))
+    message = (
+        f"{layer}: choice stays open, as its share of {meant} is just under {decide_at}; "
+        f"--decide-at {meant} settles it"
+    )
+    if float(decide_at) - meant < _ROUNDING:
+        _warn_of_choices(part, offers, is_missed, message, log)
+
+
 def _warn(part: Part, wanted: Mask, message: str, log: Log) -> None:
     part.contents.sentences.warn(np.flatnonzero(wanted), part.contents.source, message, log)
 
 
 def _warn_of_choices(part: Part, offers: Offers, wanted: Mask, message: str, log: Log) -> None:
     if wanted.any():
-        items = offers.items.take(offers.items.alternative != CERTAIN)
-        choice = items.alternatives.choice[items.alternative]
-        sentences = smallest(choice, items.sentence, len(wanted))[wanted]
+        sentences = _sentences_of(offers, wanted)
         part.contents.sentences.warn(sentences, part.contents.source, message, log)
+
+
+def _sentences_of(offers: Offers, wanted: Mask) -> Ints:
+    """The sentence of each wanted choice."""
+    items = offers.items.take(offers.items.alternative != CERTAIN)
+    choice = items.alternatives.choice[items.alternative]
+    return smallest(choice, items.sentence, len(wanted))[wanted]

@@ -6,9 +6,17 @@ from dataclasses import replace
 
 import numpy as np
 
-from roughevalkit.annotations import Contents, Side
+from roughevalkit.annotations import CERTAIN, Contents, Layer, Side
 from roughevalkit.annotations.item_choices import ItemChoices
-from roughevalkit.arrays import Ints, count, filled, joined, number_sequences, sort_rows
+from roughevalkit.arrays import (
+    Ints,
+    count,
+    filled,
+    joined,
+    number_rows,
+    number_sequences,
+    sort_rows,
+)
 from roughevalkit.errors import InputError, RoughEvalError
 from roughevalkit.files.source import Source
 from roughevalkit.formats.draft import Draft, Part
@@ -19,8 +27,11 @@ from roughevalkit.resolving.overrides import one_after_another
 from roughevalkit.scoring.pipeline import Pipeline
 
 
-def check_written(draft: Draft, files: dict[str, bytes], log: Log) -> None:
-    """A table can hold every pick, and has no text to align by, so it is only read."""
+def check_written(draft: Draft, files: dict[str, bytes], log: Log) -> dict[str, int]:
+    """Gives the number of items in each layer of the output.
+
+    A table can hold every pick, and has no text to align by, so it is only read.
+    """
     try:
         written = _read(draft, files)
         if written.text is not None and len({part.name for part in draft.parts}) == 1:
@@ -31,6 +42,12 @@ def check_written(draft: Draft, files: dict[str, bytes], log: Log) -> None:
             f"{draft.name} is not written, since it could not be read again as {draft.format} "
             f"(line {fault.line or 1}: {fault.message}); end the name after -o in .csv"
         ) from None
+    return {name: _items_in(layer) for name, layer in written.layers.items()}
+
+
+def _items_in(layer: Layer) -> int:
+    """An item that several alternatives share counts once."""
+    return len(number_rows(layer.alternative == CERTAIN, *layer.identity())[1])
 
 
 def _read(draft: Draft, files: dict[str, bytes]) -> Contents:

@@ -15,7 +15,7 @@ class Settled:
     """How the choices of one layer were settled. The last three add up to `choices`."""
 
     items: int = 0
-    """Those written, open ones included."""
+    """Those that the output holds, open ones included."""
     choices: int = 0
     ties: int = 0
     """Those among `picked` whose heaviest alternatives weigh the same."""

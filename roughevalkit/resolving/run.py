@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -26,7 +27,7 @@ from roughevalkit.resolving.overrides import Override
 from roughevalkit.resolving.parts import Picker, other_outputs
 from roughevalkit.resolving.read_back import check_written
 from roughevalkit.resolving.result import Resolution
-from roughevalkit.resolving.settings import ResolveSettings
+from roughevalkit.resolving.settings import GivenMap, ResolveSettings
 from roughevalkit.resolving.shelf import Shelf
 from roughevalkit.resolving.target import Target, as_annotators
 from roughevalkit.resolving.vote import Voters
@@ -41,15 +42,14 @@ def resolve_files(
     decisions: StrPath | None,
     settings: ResolveSettings,
     options: Options,
-    label_map: object,
+    label_map: GivenMap,
 ) -> Resolution:
-    """`label_map` is as the caller gave it: it may be a file, which must not be overwritten."""
     own = list(
         given.values() if isinstance(given, Mapping) else given if are_files(given) else [given]
     )
     check_stdin_once([*own, *refs, decisions])
-    paths = _paths([*own, *refs, decisions, label_map])
-    log, shelf, given = Log(), Shelf(), as_annotators(given, output)
+    paths = _paths([*own, *refs, decisions, label_map.path])
+    log, shelf, given = Log(), Shelf(label_map.labels), as_annotators(given, output)
     batches = load_batches(given, options, log, shelf.load)
     first = shelf.originals[int(np.argmin(shelf.places))].contents
     target = Target.of(output, first.format, any(batch.name for batch in batches))
@@ -71,52 +71,56 @@ def resolve_files(
         bound = layer, settings.measure, value
 
     picker = Picker(shelf, voters, overrides, settings, options, target.format)
-    parts: dict[str, list[Part]] = {}
-    logs: dict[str, Log] = {}
-    for batch in batches:
-        name = batch.name if target.is_folder else ""
-        own_log = logs.setdefault(batch.name, Log())
-        for file in batch.read:
-            own_log.absorb(file.log)
-        parts.setdefault(name, []).extend(picker.parts(batch, own_log) if batch.files else ())
-    files = {}
-    for name, own_parts in parts.items():
-        if own_parts:
-            path = os.path.join(target.path, name) if name else target.path
-            written_as = own_parts[0].contents.format if name else target.format
-            rules = format_named(written_as)
-            draft = Draft(written_as, path, own_parts, shelf.originals, settings.pick, layer, rules)
-            files[name] = _written(draft, logs.setdefault(name, Log()))
-    for own_log in logs.values():
-        log.absorb(own_log)
+    files, items = _output(batches, picker, target, layer, log)
     target.write(files, paths)
-
-    read = [file for batch in batches for file in batch.read]
-    inputs = (
-        [InputRead.of("input", replace(x, annotator=None), {}, None) for x in batch.read]
-        for batch in batches
-    )
-    unused = frozenset.intersection(*(file.unused_entries for file in read))
+    unused = frozenset.intersection(*(x.unused_entries for batch in batches for x in batch.read))
     return Resolution(
         output=target.path,
         format=target.format,
         files=len(files),
         pick=settings.pick,
         annotators=tuple(voters.numbers),
-        layers=picker.counts,
+        layers={name: replace(x, items=items[name]) for name, x in picker.counts.items()},
         bound=bound,
         signature=f"{options.signature(always=[])}|{settings.signature()}",
         warnings=(*log.warnings(list(picker.counts)), *unused_map_warnings(unused)),
-        inputs=tuple(add_up_inputs(inputs, 0)),
+        inputs=_inputs_read(batches),
     )
 
 
-def _written(draft: Draft, log: Log) -> dict[str, bytes]:
-    mended = [format_named(part.contents.format).mend(part, draft, log) for part in draft.parts]
-    draft = replace(draft, parts=mended)
-    files = draft.rules.write(draft, log)
-    check_written(draft, files, log)
-    return files
+def _output(
+    batches: Sequence[Batch], picker: Picker, target: Target, layer: str, log: Log
+) -> tuple[dict[str, dict[str, bytes]], Counter[str]]:
+    """What `Target.write` takes, and by layer the number of items in it."""
+    # A log for each file keeps its warnings together.
+    logs = defaultdict[str, Log](Log)
+    parts = defaultdict[str, list[Part]](list)
+    for batch in batches:
+        for file in batch.read:
+            logs[batch.name].absorb(file.log)
+        if batch.files:
+            parts[batch.name if target.is_folder else ""] += picker.parts(batch, logs[batch.name])
+    files, items = {}, Counter[str]()
+    for name, own in parts.items():
+        path = os.path.join(target.path, name) if name else target.path
+        written_as = own[0].contents.format if name else target.format
+        originals, pick = picker.shelf.originals, picker.settings.pick
+        draft = Draft(written_as, path, own, originals, pick, layer, format_named(written_as))
+        mended = [format_named(x.contents.format).mend(x, draft, logs[name]) for x in own]
+        draft = replace(draft, parts=mended)
+        files[name] = draft.rules.write(draft, logs[name])
+        items.update(check_written(draft, files[name], logs[name]))
+    for own_log in logs.values():
+        log.absorb(own_log)
+    return files, items
+
+
+def _inputs_read(batches: Sequence[Batch]) -> tuple[InputRead, ...]:
+    inputs = (
+        [InputRead.of("input", replace(x, annotator=None), {}, None) for x in batch.read]
+        for batch in batches
+    )
+    return tuple(add_up_inputs(inputs, 0))
 
 
 def _paths(inputs: Sequence[object]) -> list[str]:

@@ -16,6 +16,7 @@ from roughevalkit.files.source import Source
 from roughevalkit.formats.columns.tagged import Tagged
 from roughevalkit.formats.draft import Original
 from roughevalkit.formats.registry import format_named
+from roughevalkit.formats.renaming import Renaming
 from roughevalkit.inputs.annotations import Annotations
 from roughevalkit.inputs.loading import options_for, original
 from roughevalkit.inputs.parsing import Folder
@@ -23,7 +24,9 @@ from roughevalkit.options import Options
 
 
 class Shelf:
-    def __init__(self) -> None:
+    def __init__(self, label_map: Mapping[str, str]) -> None:
+        """`label_map` has its labels as the caller spelled them."""
+        self._label_map = label_map
         self.originals: list[Original] = []
         self.places: list[int] = []
         """By file, the place of its input in the caller's order."""
@@ -44,7 +47,10 @@ class Shelf:
         source = opened._original if isinstance(opened, Annotations) else opened
         source = source if isinstance(source, Source) else None
         survey = folder and folder.surveys.get(format_named(contents.format).names[0])
-        self.originals.append(Original(contents, source, options_for(given, options), survey))
+        own = options_for(given, options)
+        self.originals.append(
+            Original(contents, source, own, survey, Renaming(own, self._label_map))
+        )
         self.places.append(place)
         return contents
 

@@ -22,6 +22,8 @@ from roughevalkit.inputs.projects import with_projects_opened
 from roughevalkit.problems import Log
 
 _ANY_TEXT = ".txt"
+_NOT_WRITTEN = (".xlsx", ".xls", ".ods", ".html", ".pdf", ".parquet", ".spacy", ".zip")
+"""Programs that go by these endings would be handed something else."""
 
 
 def _extension(name: str) -> str:
@@ -29,7 +31,8 @@ def _extension(name: str) -> str:
 
 
 def _names_a_file(output: str) -> bool:
-    is_known = any(_extension(output) in known.extensions for known in FORMATS)
+    endings = [*_NOT_WRITTEN, *(ending for known in FORMATS for ending in known.extensions)]
+    is_known = _extension(output) in endings and not output.endswith(os.sep)
     return output == "-" or (is_known and not os.path.isdir(output))
 
 
@@ -60,12 +63,14 @@ class Target:
     @classmethod
     def of(cls, output: StrPath, own_format: str, from_folders: bool) -> Target:
         path, own = os.fspath(output), format_named(own_format)
+        if not path:
+            raise OptionError("-o is blank; name the file or folder to write")
         extension, is_folder = _extension(path), from_folders and not _names_a_file(path)
         if is_folder:
             if os.path.lexists(path) and not (os.path.isdir(path) and not os.listdir(path)):
                 raise OptionError(f"-o {path} exists already; name a new folder, or remove it")
             return cls(path, own_format, True)
-        if os.path.isdir(path):
+        if os.path.isdir(path) or path.endswith(os.sep):
             raise OptionError(f"-o {path} is a folder, but the inputs are files; name a file")
         if extension in format_named("table").extensions:
             return cls(path, "table", False)
@@ -88,8 +93,9 @@ class Target:
         """`inputs` are the paths of all that is read."""
         if would_overwrite(self.path, inputs):
             raise OptionError(f"-o {self.path} would overwrite an input; name another file")
+        # The next run would read it as one more file, or even as an annotator.
         own = Path(self.path).resolve()
-        for folder in filter(os.path.isdir, inputs if self.is_folder else ()):
+        for folder in filter(os.path.isdir, inputs if self.path != "-" else ()):
             if own.is_relative_to(Path(folder).resolve()):
                 raise OptionError(f"-o {self.path} lies in the input {folder}; name another place")
 

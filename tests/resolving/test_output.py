@@ -58,6 +58,7 @@ def test_decide_at_leaves_open_what_has_less(files, tmp_path, share, left):
         ({"pick": "best", "ref": "r.csv", "decide_at": 1}, "makes every pick itself"),
         ({"decide_at": 75}, "give a share"),
         ({"decide_at": float("nan")}, "give a share"),
+        ({"measure": "recall"}, "a vote reaches no bound"),
         ({"layer": "las"}, "there are 'item'"),
         ({"match": "overlap"}, "a vote compares exactly"),
         ({"alt_weights": [1, 2]}, "one for each of 'z', 'y', 'x'"),
@@ -159,3 +160,44 @@ def test_an_item_that_counts_twice_in_an_open_choice_gets_a_warning(write, tmp_p
 def test_a_vote_on_a_layer_that_is_not_written_gets_a_warning(corpora, tmp_path):
     done = roughevalkit.resolve(corpora / "trees/n-best.conllu", tmp_path / "o.conllu", layer="uas")
     assert any("--layer uas is ignored" in own for own in done.warnings)
+
+
+def test_a_share_just_under_a_rounded_one_gets_a_warning(files, tmp_path):
+    def run(share):
+        words = ["resolve", *map(str, files), "-o", str(tmp_path / "o.csv"), "--format", "json"]
+        return CliRunner().invoke(main, [*words, "--decide-at", share])
+
+    for share, left, warns in (("0.67", 2, True), ("2/3", 1, False), ("0.7", 2, False)):
+        ran = run(share)
+        assert json.loads(ran.stdout)["layers"]["item"]["open"] == left
+        assert ("--decide-at 2/3 settles it (line 3 '2')" in ran.stderr) == warns
+    assert "is no share" in run("2/0").stderr
+
+
+@pytest.mark.parametrize(
+    ("name", "message"), [("", "is blank"), ("new/", "is a folder"), ("a.xlsx", "another format")]
+)
+def test_a_name_that_promises_something_else(files, tmp_path, monkeypatch, name, message):
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(OptionError, match=message):
+        roughevalkit.resolve(files, name)
+
+
+def test_a_file_is_not_written_into_an_input_folder(files):
+    with pytest.raises(OptionError, match="lies in the input"):
+        roughevalkit.resolve(files[0].parent, files[0].with_name("gold.csv"))
+
+
+def test_the_summary_counts_the_items_that_are_written(write, tmp_path):
+    line = "{}\t{}\t_\tX\t_\t_\t{}\tdep\t_\t_\n"
+    whole, cut = line.format(1, "ab", 0), line.format(1, "a", 0) + line.format(2, "b", 1)
+    files = [write(f"{n}.conllu", f"{own}\n") for n, own in enumerate([whole, cut, cut])]
+    done = roughevalkit.resolve(files, tmp_path / "out.conllu")
+    assert {own.items for own in done.layers.values()} == {1}
+
+
+def test_a_sentence_numbered_as_its_file_keeps_both_names(write, tmp_path):
+    write("in/1.conll", "a B-X\n\nb B-X\n")
+    roughevalkit.resolve({"ann": tmp_path / "in"}, tmp_path / "out.csv")
+    rows = (tmp_path / "out.csv").read_text().splitlines()[1:]
+    assert [row.split(",")[0] for row in rows] == ["1:1", "1:2"]

@@ -54,9 +54,10 @@ class Editor:
         return inside + "".join(own.notes for own in listed)
 
     def renamed(self, tag: str) -> str:
-        options = self.first.options
-        new = renamed_tag(tag, options)
-        return tag if new == (tag.casefold() if options.ignore_case else tag) else new
+        options, renaming = self.first.options, self.first.renaming
+        if tag in renaming:
+            return renaming(tag)
+        return renaming.spelled(renamed_tag(tag, options)) if f"<{tag}>" in renaming else tag
 
     def _label_of(self, reading: Reading) -> str:
         in_order = reading[::-1] if self.first.is_bottom_up else reading

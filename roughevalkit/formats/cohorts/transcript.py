@@ -25,6 +25,7 @@ class Transcript:
     def __init__(self, original: Original, aligned: Contents) -> None:
         source, data, survey = aligned.source, data_of(original), original.survey
         self.options, self.is_bottom_up = original.options, is_bottom_up(aligned)
+        self.renaming = original.renaming
         self.text, self._items = data.decode(), original.contents.layers["reading"]
         self.dialect: Dialect = ApertiumDialect()
         if by_line := original.contents.format == "cg3":

@@ -14,6 +14,7 @@ from roughevalkit.formats.columns.sheet import Sheet
 from roughevalkit.formats.columns.style import Style
 from roughevalkit.formats.draft import Offers, Original
 from roughevalkit.formats.registry import format_named
+from roughevalkit.formats.renaming import Renaming
 from roughevalkit.problems import Log
 
 
@@ -21,17 +22,21 @@ class Spelling:
     """Of one layer, in some files."""
 
     def __init__(
-        self, layer: str, files: dict[int, Original], sheet: Callable[[int], Sheet]
+        self,
+        layer: str,
+        files: dict[int, Original],
+        sheet: Callable[[int], Sheet],
+        renaming: Renaming,
     ) -> None:
-        self._layer, self._sheet = layer, sheet
+        self._layer, self._sheet, self._renaming = layer, sheet, renaming
         self._files = {n: x for n, x in files.items() if x.source and layer in _layers(x)}
         self._in_cells = cache(self._spellings_by_cell)
 
     def restored(self, picked: Offers) -> Layer:
-        """Each item as its own cell spells it, or else as the first file that has the label."""
+        """Each item as its own cell spells it, or else as the map or the first file does."""
         items = picked.items
         labels = items.label.texts()
-        spelled = [self._known.get(label, label) for label in labels]
+        spelled = [self._renaming.spelled(x, otherwise=self._known.get(x)) for x in labels]
         for file, original in self._files.items():
             if original.contents.format == "columns":
                 rows = np.flatnonzero(picked.file == file)
@@ -46,7 +51,10 @@ class Spelling:
     def _spellings_by_cell(self, file: int) -> list[dict[str, str]]:
         column = self._sheet(file).column(self._layer)
         style = Style.of(column.notation, column.cells.values, self._files[file].options)
-        return [_by_folded(style.labels(cell)) for cell in column.cells.values]
+        return [
+            _by_folded([label for label in style.labels(cell) if label not in self._renaming])
+            for cell in column.cells.values
+        ]
 
     @cached_property
     def _known(self) -> dict[str, str]:

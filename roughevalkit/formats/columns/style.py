@@ -12,6 +12,7 @@ from roughevalkit.formats.columns.cells import BRACKETS, SPELLINGS, alternatives
 from roughevalkit.formats.columns.notation import Notation
 from roughevalkit.formats.columns.plain import plain_tags
 from roughevalkit.formats.columns.schemes import NO_TYPE, Scheme
+from roughevalkit.formats.renaming import Renaming
 from roughevalkit.formats.sentence_picks import Pick
 from roughevalkit.options import ReadOptions
 from roughevalkit.problems import quote
@@ -32,7 +33,7 @@ class Style:
         self.separator = options.separator
         """Between the alternatives of a cell. None if it cannot have any."""
         self._mapping = options
-        self._allows_spaces = any(" " in cell for cell in cells)
+        self.allows_spaces = any(" " in cell for cell in cells)
 
     @staticmethod
     def of(notation: Notation, cells: Sequence[str], options: ReadOptions) -> Style:
@@ -55,11 +56,11 @@ class Style:
     def is_open(self, cell: str) -> bool:
         return len(set(map(self.options.renamed, self.parts(cell)))) > 1
 
-    def renamed(self, cell: str) -> str:
+    def renamed(self, cell: str, renaming: Renaming) -> str:
         """A cell under `--map`. Of several alternatives, the first is taken."""
         tag = self.parts(cell)[0]
-        new = self._mapping.renamed(tag)
-        return (tag if self.is_open(cell) else cell) if new == self.options.renamed(tag) else new
+        new = renaming(tag)
+        return cell if new == tag and not self.is_open(cell) else new
 
     def fitting(self, picks: Iterable[Pick]) -> list[Pick]:
         """In the order of the text, without those that overlap an earlier or a longer one."""
@@ -82,7 +83,7 @@ class Style:
         return found
 
     def _check(self, label: str, is_readable: bool) -> None:
-        spaces = r"[^\S ]" if self._allows_spaces else r"\s"
+        spaces = r"[^\S ]" if self.allows_spaces else r"\s"
         if not is_readable or re.search(spaces, label):
             raise OptionError(
                 f"the label {quote(label)} cannot be written as a tag in the notation "
@@ -119,15 +120,18 @@ class Prefixes(Style):
     def is_open(self, cell: str) -> bool:
         return len(span_cell(cell, self.notation.name, self._mapping).tags) > 1
 
-    def renamed(self, cell: str) -> str:
+    def renamed(self, cell: str, renaming: Renaming) -> str:
         """The prefix stays, even if it is ill-formed. A cell with alternatives is cleared."""
         read = span_cell(cell, self.notation.name, self._mapping)
         if len(read.tags) > 1:
             return self.outside
-        label = self._mapping.label_map.get(old := read.tags[0].type, old)
-        if label == old and read == span_cell(cell, self.notation.name, self.options):
+        old = read.tags[0].type
+        label = renaming(old) if old in renaming else renaming.spelled(old)
+        is_spelled = old not in renaming or self.labels(cell) == [label]
+        if is_spelled and read == span_cell(cell, self.notation.name, self.options):
             return cell
-        is_dropped = label != old and label == self.options.renamed("O")
+        folded = self.options.renamed(label)
+        is_dropped = folded != old and folded == self.options.renamed("O")
         return self.outside if is_dropped or not old else self._cell(min(read.letters), label)
 
     def _spelled(self, letter: str, label: str) -> str:

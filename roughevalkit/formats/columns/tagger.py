@@ -33,6 +33,7 @@ class Tagger:
         self.first: Sheet = self.sheet(first.contents.serial)
         self._files = {file.serial: draft.originals[file.serial] for file in first.files}
         self._options = draft.originals[first.contents.serial].options
+        self.renaming = draft.originals[first.contents.serial].renaming
         self.styles = {layer: self._style(layer) for layer in first.contents.layers}
         self._cells = {layer: OpenCells(style) for layer, style in self.styles.items()}
 
@@ -52,7 +53,9 @@ class Tagger:
 
     @cached_property
     def _spellings(self) -> dict[str, Spelling]:
-        return {layer: Spelling(layer, self._files, self.sheet) for layer in self.styles}
+        return {
+            layer: Spelling(layer, self._files, self.sheet, self.renaming) for layer in self.styles
+        }
 
     def in_tokens(self, part: Part, layer: str, text: Text) -> Offers:
         """The picks, each on the whole tokens that it touches in its sentence."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from itertools import pairwise
 from typing import cast
 
@@ -49,7 +49,10 @@ class _FirstFile:
         self._sentence = owners(np.diff(sheet.first_tokens))
         text = cast("Text", part.contents.text)
         self._written = {x: sheet.column(x).cells.take(sheet.rows) for x in part.layers}
-        self._renamed = {x: own.map(tagger.styles[x].renamed) for x, own in self._written.items()}
+        self._renamed = {
+            layer: cells.map(partial(tagger.styles[layer].renamed, renaming=tagger.renaming))
+            for layer, cells in self._written.items()
+        }
         picked = {layer: tagger.in_tokens(part, layer, text) for layer in part.layers}
         self._is_due = {layer: self._due(layer, own) for layer, own in picked.items()}
         self._picks = {x: tagger.by_sentence(x, own, self._is_due[x]) for x, own in picked.items()}

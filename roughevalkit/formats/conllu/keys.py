@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import unicodedata
 
+from roughevalkit.formats.renaming import Renaming
 from roughevalkit.options import ReadOptions
 
 UNIVERSAL_FEATURES = frozenset(
@@ -63,12 +64,12 @@ def is_function(relation: str) -> bool:
     return universal(relation) in _FUNCTION_RELATIONS
 
 
-def renamed_label(written: str, options: ReadOptions) -> str:
+def renamed_label(written: str, options: ReadOptions | Renaming) -> str:
     """What the label map does not name keeps its spelling."""
     return options.label_map.get(written.casefold() if options.ignore_case else written, written)
 
 
-def renamed_relation(written: str, options: ReadOptions) -> str:
+def renamed_relation(written: str, options: ReadOptions | Renaming) -> str:
     """A label map may name the relation with its subtype or without."""
     if (written.casefold() if options.ignore_case else written) in options.label_map:
         return renamed_label(written, options)
@@ -77,5 +78,5 @@ def renamed_relation(written: str, options: ReadOptions) -> str:
     return new if ":" in new else new + colon + subtype
 
 
-def renamed_path(written: str, options: ReadOptions) -> str:
+def renamed_path(written: str, options: ReadOptions | Renaming) -> str:
     return ">".join(renamed_relation(step, options) for step in written.split(">"))

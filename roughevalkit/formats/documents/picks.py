@@ -214,7 +214,7 @@ class Picks:
                 yield sentence, Pick(key._replace(label=""), "", mark(alternative))
 
     def _as_in_tags(self, serial: int, label: str) -> str:
-        """Under `--ignore-case`, tags are decoded in lower case. Their file has the spelling."""
+        """Under `--ignore-case`, tags are decoded in lower case. The map or file spells them."""
         original = self.draft.originals[serial]
         if not original.options.ignore_case:
             return label
@@ -224,7 +224,7 @@ class Picks:
             text = original.data.decode()
             found = re.search(tag, text) or re.search(rf"(?i)\b{name}\b", text)
             self._spellings[serial, label] = found[0] if found else label
-        return self._spellings[serial, label]
+        return original.renaming.spelled(label.casefold(), self._spellings[serial, label])
 
 
 def _texts(file: Contents) -> Sequence[str]:

@@ -111,8 +111,8 @@ class Traced:
 
     def spelled(self, label: str) -> str:
         """A label of the file as it is to be written. `--ignore-case` changes no spelling."""
-        plain, new = nfc(label).strip(), self.compared(label)
-        return label if new == (plain.casefold() if self.options.ignore_case else plain) else new
+        plain = nfc(label).strip()
+        return label if (new := self.original.renaming(plain)) == plain else new
 
 
 def holds_address(value: object) -> bool:

@@ -13,6 +13,7 @@ from roughevalkit.annotations.frames import describe
 from roughevalkit.arrays import joined, number_rows, rank_in_group
 from roughevalkit.formats.documents.contents import Documents
 from roughevalkit.formats.draft import Draft, Offers, Part
+from roughevalkit.formats.renaming import Renaming
 from roughevalkit.formats.table.annotators import USUAL_COLUMN
 from roughevalkit.formats.table.headers import RESERVED
 from roughevalkit.problems import Log
@@ -28,11 +29,13 @@ def warn_of_conversion(draft: Draft, log: Log) -> None:
         "by sentence ids and positions, so only against a table of the same sentences and words"
     )
     if draft.originals[lender.serial].options.ignore_case:
-        message += "; under --ignore-case, its labels are in lower case"
+        message += "; under --ignore-case, labels that --map does not give are in lower case"
     log.warn(lender.folder or lender.source, message)
 
 
-def converted_rows(part: Part, layer: str, picked: Offers, log: Log) -> tuple[pd.DataFrame, Offers]:
+def converted_rows(
+    part: Part, layer: str, picked: Offers, renaming: Renaming, log: Log
+) -> tuple[pd.DataFrame, Offers]:
     """Also gives the picks again, since two items may look like one in a table."""
     items, lender = picked.items, part.contents
     attributes = {
@@ -49,7 +52,8 @@ def converted_rows(part: Part, layer: str, picked: Offers, log: Log) -> tuple[pd
     frame = described.astype("string").fillna("").astype(object)
     frame.loc[is_astray, "words"] = ""
 
-    label = items.label.map(lambda text: text.strip().replace("\r", "\n") or _BLANK_LABEL)
+    label = items.label.map(renaming.spelled)
+    label = label.map(lambda text: text.strip().replace("\r", "\n") or _BLANK_LABEL)
     frame["label"] = label.texts()
     is_changed = items.label.where(lambda text: not text or text != text.strip() or "\r" in text)
     message = f"{layer}: label loses the spaces around it, and a blank one becomes {_BLANK_LABEL}"
@@ -89,7 +93,8 @@ def unique_names(part: Part, prefix: str, used: Counter[str]) -> list[str]:
     for sentence, is_written in enumerate(part.written.tolist()):
         own = " ".join(part.contents.sentences.name(sentence).split()) or "_"
         # A document that is a whole file may be named after it already.
-        name = own = own if prefix == f"{own}:" else prefix + own
+        is_named = prefix == f"{own}:" and len(part.written) == 1 and part.contents.sentences.ids[0]
+        name = own = own if is_named else prefix + own
         while is_written and name in used:
             used[own] += 1
             name = f"{own}#{used[own]}"

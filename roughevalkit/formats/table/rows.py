@@ -14,7 +14,6 @@ from roughevalkit.arrays import Ints, joined, marked
 from roughevalkit.formats.draft import Draft, Offers, Original, Part
 from roughevalkit.formats.open_choices import Mark, marks_of, weight_text
 from roughevalkit.formats.table.build import TableContents
-from roughevalkit.options import ReadOptions
 from roughevalkit.problems import Log, listing
 
 MARKS = ("choice", "alternative", "weight")
@@ -22,14 +21,11 @@ MARKS = ("choice", "alternative", "weight")
 
 def labels_of(original: Original, layer: str) -> Codes:
     """By row, the label as the table spells it, unless the map renames it."""
-    items, options = original.contents.layers[layer], original.options
+    items = original.contents.layers[layer]
     spellings = cast("TableContents", original.contents).spellings
     if not spellings or items.written_label is None:
         return items.label
-    folded = ReadOptions(ignore_case=True).renamed
-    return Codes(items.written_label, spellings).map(
-        lambda text: text if options.renamed(text) == folded(text) else options.renamed(text)
-    )
+    return Codes(items.written_label, spellings).map(original.renaming)
 
 
 def sentence_ids(part: Part) -> list[str]:

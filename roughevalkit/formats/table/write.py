@@ -104,7 +104,8 @@ def _rows_of(draft: Draft, part: Part, names: list[str], log: Log) -> pd.DataFra
         if part.contents.format == "table":
             frame = table_rows(draft, part, layer, picked, place, log)
         else:
-            frame, picked = converted_rows(part, layer, picked, log)
+            renaming = draft.originals[part.contents.serial].renaming
+            frame, picked = converted_rows(part, layer, picked, renaming, log)
         items, order = picked.items, place
         if marks := table_marks(part, picked, named, log):
             rows, empty = np.array(list(marks)), empty_alternatives(marks, items.sentence)

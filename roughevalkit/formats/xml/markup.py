@@ -88,6 +88,7 @@ class Markup:
         if original.source is None:
             raise OptionError(f"{name} is no file, so it has no markup to keep; end -o in .csv")
         self.data, self._options = original.data, original.options
+        self._renaming = original.renaming
         self._starts = joined([starts for starts, _ in element_starts(self.data)])
         document = Document(name, self.data, Log())
         # So each item's `line` is the number of its element.
@@ -165,8 +166,13 @@ class Markup:
         for written in self.types:
             if (label := label_of(written, self._options)) != label_of(written, plain):
                 is_folded = plain.ignore_case and label.upper() in {*CHUNK_TYPES, *RELATION_ROLES}
-                found[written] = label.upper() if is_folded else label
+                found[written] = label.upper() if is_folded else self._spelled(label)
         return found
+
+    def _spelled(self, label: str) -> str:
+        """A type is read with `-` where the map may have `_`."""
+        with_bars = label.replace("-", "_")
+        return type_name(self._renaming.spelled(label, self._renaming.spelled(with_bars)))
 
     def renamed_entries(self) -> Ints:
         codes = [self.walk.types[written] for written in self.renamed]

@@ -102,12 +102,12 @@ class Patch:
         offers = self._part.layers[layer]
         label = offers.items.label[row]
         head = _head(self._part.contents, offers.items.spans[1:], row)
-        written = spelled(layer, own, head, label, self._sheet.options)
+        written = spelled(layer, own, head, label, self._sheet)
         if written is None:
             giver = self._sheet_of(int(offers.file[row]))
             there = _head(giver.contents, giver.contents.layers[layer].spans[1:], offers.row[row])
             cells = giver.cells(int(offers.items.line[row]))
-            written = spelled(layer, cells, there, label, giver.options)
+            written = spelled(layer, cells, there, label, giver)
         return head, label if written is None else written
 
 

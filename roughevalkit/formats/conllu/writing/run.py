@@ -90,7 +90,7 @@ class _Writer:
         sheet, cells = self._sheet, self._sheet.cells(line)
         # The reader gives no meaning to the other cells of a range.
         if sheet.options.label_map and "-" not in cells.get("ID", ""):
-            cells = {name: renamed(name, cell, sheet.options) for name, cell in cells.items()}
+            cells = {name: renamed(name, cell, sheet.renaming) for name, cell in cells.items()}
         new = cells | changes
         enhanced = follow_the_arc(cells, new, sheet.options.subtypes) if "HEAD" in changes else None
         if enhanced is not None:

@@ -24,6 +24,7 @@ class Sheet:
 
     def __init__(self, original: Original) -> None:
         self.source, self.options = original.contents.source, original.options
+        self.renaming = original.renaming
         self.contents, self._data = original.contents, original.data
         self.lines = Lines(self.source, self._data)
         declared = original.survey.declared if original.survey else frozenset()

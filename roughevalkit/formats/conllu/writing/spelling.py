@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterator
 
 from roughevalkit.formats.conllu import keys
 from roughevalkit.formats.conllu.cells import NO_HEAD, parse_head
-from roughevalkit.formats.conllu.writing.sheet import Cells
+from roughevalkit.formats.conllu.writing.sheet import Cells, Sheet
+from roughevalkit.formats.renaming import Renaming
 from roughevalkit.options import ReadOptions
 
 COLUMNS = {"upos": "UPOS", "xpos": "XPOS", "ufeats": "FEATS", "lemmas": "LEMMA", "las": "DEPREL"}
@@ -22,11 +23,11 @@ def values(layer: str, cells: Cells) -> Iterator[tuple[int, str]]:
         yield parse_head(heads[n % len(heads)]), labels[n % len(labels)]
 
 
-def spelled(layer: str, cells: Cells, head: int, label: str, options: ReadOptions) -> str | None:
+def spelled(layer: str, cells: Cells, head: int, label: str, file: Sheet) -> str | None:
     """How a line writes an item's label, after any renaming. None if it has no such item."""
     for own_head, written in values(layer, cells):
-        if own_head == head and _normalised(layer, written, options) == label:
-            return renamed(COLUMNS[layer], written, options)
+        if own_head == head and _normalised(layer, written, file.options) == label:
+            return renamed(COLUMNS[layer], written, file.renaming)
     return None
 
 
@@ -42,30 +43,30 @@ def _normalised(layer: str, written: str, options: ReadOptions) -> str:
     return keys.features(written, options) if layer == "ufeats" else options.renamed(written)
 
 
-def renamed(column: str, cell: str, options: ReadOptions) -> str:
+def renamed(column: str, cell: str, renaming: Renaming) -> str:
     """A cell under the label map. What the map does not name keeps its spelling."""
-    if not options.label_map or column not in _RENAMERS:
+    if not renaming or column not in _RENAMERS:
         return cell
-    return _RENAMERS[column](cell, options)
+    return _RENAMERS[column](cell, renaming)
 
 
-def _features(cell: str, options: ReadOptions) -> str:
-    new = [keys.renamed_label(feature, options) for feature in cell.split("|")]
+def _features(cell: str, renaming: Renaming) -> str:
+    new = [keys.renamed_label(feature, renaming) for feature in cell.split("|")]
     if new == cell.split("|"):
         return cell
     return "|".join(sorted((feature for feature in new if feature != "_"), key=str.lower)) or "_"
 
 
-def _enhanced(arc: str, options: ReadOptions) -> str:
+def _enhanced(arc: str, renaming: Renaming) -> str:
     head, colon, relation = arc.partition(":")
-    return head + colon + keys.renamed_path(relation, options) if colon else arc
+    return head + colon + keys.renamed_path(relation, renaming) if colon else arc
 
 
-_Renamer = Callable[[str, ReadOptions], str]
+_Renamer = Callable[[str, Renaming], str]
 
 
 def _between_bars(rename: _Renamer) -> _Renamer:
-    return lambda cell, options: "|".join(rename(own, options) for own in cell.split("|"))
+    return lambda cell, renaming: "|".join(rename(own, renaming) for own in cell.split("|"))
 
 
 _RENAMERS: dict[str, _Renamer] = {

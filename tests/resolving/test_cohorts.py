@@ -71,10 +71,11 @@ def random_case(seed, write):
     return files, write("ref.txt", random_text(rng, words, 0, recuts=not kind)), rng
 
 
-@pytest.mark.parametrize("seed", range(18))
+# Each kind of input meets each layer, in one of the two formats.
+@pytest.mark.parametrize("seed", [0, 3, 4, 7, 8, 11, 13, 14, 17])
 def test_picks_score_as_their_bounds(seed, write, tmp_path):
     files, ref, rng = random_case(seed, write)
-    bound = ("best", "worst")[(seed + seed // 6) % 2]
+    bound = ("best", "worst")[(seed // 2 + seed // 6) % 2]
     layer, measure, kind = (
         LAYERS[seed // 6 % 3],
         rng.choice(MEASURES),

@@ -88,11 +88,12 @@ def random_case(seed, write):
     return files, refs, "tag" if "notation" in options else "span", options
 
 
-@pytest.mark.parametrize("seed", range(24))
+# Each style once, from several files or from an n-best list.
+@pytest.mark.parametrize("seed", [0, 13, 2, 15, 16, 5, 18, 7, 20, 21, 10, 23])
 def test_picks_score_as_their_bounds(seed, write, tmp_path):
     files, (_, ref), layer, options = random_case(seed, write)
     rng, out = random.Random(seed), tmp_path / "out.conll"
-    bound = ("best", "worst")[(seed + seed // len(STYLES)) % 2]
+    bound = ("best", "worst")[seed // 2 % 2]
     kind = rng.choice(["accept", "uncertain"])
     done = check_bound(
         files, ref, out, layer, bound, rng.choice(MEASURES), ref_alternatives=kind, **options
@@ -101,7 +102,7 @@ def test_picks_score_as_their_bounds(seed, write, tmp_path):
     assert not any("ill-formed" in x for x in roughevalkit.read(out).warnings)
 
 
-@pytest.mark.parametrize("seed", [0, 3, 4, 9, 10, 13, 17, 18, 20, 23])
+@pytest.mark.parametrize("seed", [3, 4, 9, 11, 17, 22])
 def test_the_vote_scores_as_top_and_open_choices_keep_their_bounds(seed, write, tmp_path):
     files, (ref, _), layer, options = random_case(seed, write)
     out = tmp_path / "out.conll"

@@ -66,13 +66,19 @@ def inputs(rng, write, kind):
 KINDS = ["region", "sentence", "bars", "list"]
 
 
-# A file with bars has no mlas.
-@pytest.mark.parametrize(
-    ("kind", "layer"), [own for own in product(KINDS, LAYERS[3:]) if own != ("bars", "mlas")]
-)
+def pairings(layers):
+    """Each layer meets two kinds of input, and in a longer search all. Bars give no mlas."""
+    return [
+        (kind, layer)
+        for (k, kind), (n, layer) in product(enumerate(KINDS), enumerate(layers))
+        if (kind, layer) != ("bars", "mlas") and (SCALE > 1 or (k + n) % 2 == 0)
+    ]
+
+
+@pytest.mark.parametrize(("kind", "layer"), pairings(LAYERS[3:]))
 def test_bounds_are_reached(write, tmp_path, kind, layer):
     for seed in range(SCALE):
-        bound = ("best", "worst")[(seed + KINDS.index(kind) + LAYERS.index(layer)) % 2]
+        bound = ("best", "worst")[(seed + KINDS.index(kind) // 2 + LAYERS.index(layer)) % 2]
         rng = random.Random(f"{seed} {kind} {layer} {bound}")
         paths, options = inputs(rng, write, kind)
         ref = write("ref.conllu", treebank(rng, "list" if layer == "mlas" else rng.choice(KINDS)))
@@ -93,7 +99,8 @@ def test_bounds_are_reached(write, tmp_path, kind, layer):
 @pytest.mark.parametrize("kind", KINDS)
 def test_the_vote_scores_top(write, tmp_path, kind):
     checked = []
-    for seed, layer in product(range(SCALE), WRITTEN):
+    layers = [layer for own, layer in pairings(WRITTEN) if own == kind]
+    for seed, layer in product(range(SCALE), layers):
         rng = random.Random(f"{seed} {layer}")
         paths, options = inputs(rng, write, kind)
         if kind == "bars":

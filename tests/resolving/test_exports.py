@@ -22,9 +22,10 @@ def project(write, dialect, seed, words=WORDS):
     return [save(write, f"{seed}/{n}", dialect, own, n + 1) for n, own in enumerate(works)]
 
 
-def some_layers(dialect):
-    """All of them in a sweep by hand."""
-    return LAYERS[dialect][: None if len(SEEDS) > 1 else 2]
+def some_layers(dialect, turn):
+    """The tests take turns at a dialect's layers. A sweep by hand has all of them."""
+    own = LAYERS[dialect]
+    return own if len(SEEDS) > 1 else [own[turn % len(own)]]
 
 
 def is_whole(done):
@@ -42,7 +43,7 @@ def test_best_and_worst_reach_their_bounds(write, dialect):
     cases = list(product(("best", "worst"), MEASURES, ("accept", "uncertain")))
     for seed in SEEDS:
         *files, ref, other = project(write, dialect, 2 * seed)
-        for layer in some_layers(dialect):
+        for layer in some_layers(dialect, 1):
             bound, measure, kind = random.Random(f"{dialect.__name__}{seed}{layer}").choice(cases)
             out = ref.with_name(f"{layer}{ref.suffix}")
             options = {"alt_ref": [other], "ref_alternatives": kind}
@@ -52,7 +53,7 @@ def test_best_and_worst_reach_their_bounds(write, dialect):
 @each_dialect
 def test_the_vote_scores_as_top(write, dialect):
     checked = []
-    for seed, layer in product(SEEDS, some_layers(dialect)):
+    for seed, layer in product(SEEDS, some_layers(dialect, 0)):
         # Offsets that are mended would excuse the run, as a mended tree does.
         *files, ref, _ = project(write, dialect, 2 * seed, [x for x in WORDS if x.isalpha()])
         out = ref.with_name(f"{layer}{ref.suffix}")

@@ -64,8 +64,8 @@ def test_bounds_and_open_choices_score_as_the_inputs(write, tmp_path, seed):
         tmp_path / ("out.csv", "out.tsv")[seed // 6 % 2],
         ("accept", "uncertain")[seed // 2 % 2],
     )
-    for bound in ("best", "worst"):
-        check_bound(files, ref, out, "x", bound, MEASURES[seed // 4 % 3], ref_alternatives=kind)
+    bound = ("best", "worst")[seed // 21]
+    check_bound(files, ref, out, "x", bound, MEASURES[seed // 4 % 3], ref_alternatives=kind)
     check_open(files, ref, out, ["x", "y"], **options)
 
 

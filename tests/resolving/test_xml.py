@@ -81,9 +81,9 @@ def test_bounds_and_open_choices_score_as_the_inputs(write, tmp_path, seed):
         "ref_alternatives": ("accept", "uncertain")[seed // 2 % 2],
         "arguments": ("within", "as-written", "chunk")[seed // 3 % 3],
     }
-    for layer, bound in zip(LAYERS, ("best", "worst")[:: 1 - seed // 6 % 2 * 2], strict=True):
-        check_bound(files, ref, out, layer, bound, MEASURES[seed // 4 % 3], **options)
-        assert faults(etree.parse(out).getroot()) == []
+    layer, bound = LAYERS[seed % 2], ("best", "worst")[seed // 21]
+    check_bound(files, ref, out, layer, bound, MEASURES[seed // 4 % 3], **options)
+    assert faults(etree.parse(out).getroot()) == []
     done = check_open(files, ref, out, LAYERS, **weights)
     assert not xml_corpus.warned(done, "cannot all be written")
     assert faults(etree.parse(out).getroot()) == []

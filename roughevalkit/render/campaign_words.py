@@ -121,6 +121,8 @@ def _ensemble(campaign: Campaign, name: str) -> str:
     alone = [other for other in campaign.systems if any(x.system == other for x in members)]
     lacked = list(dict.fromkeys(own.source for own in members if own.system is None))
     text = f"{name} is an ensemble of {len(members)}."
+    if campaign.systems[name].settings.ranked:
+        return f"{text} It has no vote to test, since --ranked puts its first member on top."
     if campaign.settings.order_by != "top":
         why = f"the {campaign.settings.order_by} score is no vote"
         if campaign.settings.order_by == "bounds":

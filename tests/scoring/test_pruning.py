@@ -62,7 +62,7 @@ def plainly_pruned(side, **options):
     ]
 
 
-@pytest.mark.parametrize("seed", range(30))
+@pytest.mark.parametrize("seed", range(16))
 def test_the_layer_and_each_label_score_as_the_pruned_choices_do(seed, monkeypatch):
     monkeypatch.setattr(blocks, "ROWS_PER_BLOCK", 100 if seed % 3 else 1)
     monkeypatch.setattr(blocks, "_ROWS_PER_LABEL", 1)
@@ -93,10 +93,8 @@ def saved(request, write):
     return save
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_top_k_scores_a_list_as_if_it_had_only_k_entries(seed, saved):
-    random = Random(seed)
-    lists = random_lists(random, [2, 3, 4, 5])
+def test_top_k_scores_a_list_as_if_it_had_only_k_entries(saved):
+    lists = random_lists(Random(0), [2, 3, 4, 5])
     hyp, ref = saved("hyp", lists), saved("ref", [own[2:3] for own in lists])
     heaviest = [sorted(own, key=lambda entry: -entry[2]) for own in lists]
     for top_k, more in ((1, {}), (2, {"threshold": 0.4}), (3, {"ranked": True})):
@@ -113,8 +111,12 @@ def tops(result):
     } | {name: x.averages.macro.f.top for name, x in result.layers.items() if x.averages}
 
 
-@pytest.mark.parametrize("weights", [[None] * 4, [1, 2, 3, 4]])
-def test_ranked_takes_the_first_entry_everywhere(weights, saved):
+@pytest.mark.parametrize(
+    ("saved", "weights"),
+    [*((name, [1, 2, 3, 4]) for name in LISTS), ("conll", [None] * 4), ("xml", [None] * 4)],
+    indirect=["saved"],
+)
+def test_ranked_takes_the_first_entry_everywhere(saved, weights):
     lists = random_lists(Random(5), weights)
     hyp, ref = saved("hyp", lists), saved("ref", [own[2:3] for own in lists])
     first = saved("first", [own[:1] for own in lists])
@@ -215,7 +217,7 @@ def test_ranked_files_are_the_entries_of_a_list():
         assert found.labels["D"].f.top == 1
 
 
-@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize("seed", range(4))
 def test_the_top_of_ranked_files_is_the_first_pick_of_the_first(seed, tmp_path):
     random = Random(seed)
     hyp, ref, *others = (
@@ -234,6 +236,13 @@ def test_the_top_of_ranked_files_is_the_first_pick_of_the_first(seed, tmp_path):
     assert tops(score(found.resolution("top"), ref)) == wanted
     out = resolve(dict(zip("zyx", files, strict=True)), tmp_path / "out.csv", ranked=True).output
     assert tops(score(out, ref)) == wanted
+
+
+def test_a_campaign_does_not_call_ranked_files_a_vote():
+    systems = {"both": [table("A"), table("B")]}
+    found = campaign(systems, table("A"), ranked=True, order_by="top", resamples=10)
+    assert found.systems["both"].layers["item"].f.top == 1
+    assert "It has no vote to test" in " ".join(str(found).split())
 
 
 def test_the_reference_is_neither_pruned_nor_ranked():

@@ -119,7 +119,7 @@ def _figures(sentences, label, unlabelled, strict):
 
 
 def brute_force(hyp, wanted, unlabelled=False, **options):
-    """The figures of the layer, under None, and of each label. `wanted` has each sentence's spans."""
+    """The figures of the layer, under None, and by label. `wanted` has each sentence's spans."""
     resolutions = [_resolutions(cells, **options) for cells in hyp]
     sentences = list(zip(hyp, resolutions, wanted, strict=True))
     labels = {x[2] for _, own, spans in sentences for found in (*own, spans) for x in found}

@@ -71,12 +71,14 @@ def enter(
     against_others = LeaveOneOut(annotators) if annotators else None
     by_block: list[Outcomes] = []
     sizes = np.zeros(2, dtype=np.int64)  # The undecided items, and the alternatives with any.
+    is_abridged: list[bool] = []  # The few alternatives that stand for a long run show no grain.
 
     def add_block(pipeline: Pipeline, block: MatchedBlock) -> None:
         if block.name == layer:
             picks[pipeline.name if means else ""].add(pipeline, block)
             by_block.append(block.solved.outcomes)
             sizes[:] += len(block.hyp.item), int(np.count_nonzero(block.hyp.sizes))
+            is_abridged.append(bool(block.unsettled("hypothesis").any()))
             if against_others:
                 against_others.add(pipeline, block)
 
@@ -117,7 +119,7 @@ def enter(
         result,
         rows,
         frozenset(covered),
-        ratio(*sizes.tolist()),
+        None if any(is_abridged) else ratio(*sizes.tolist()),
         _widest(picks.values(), max(mean.files, 1) if mean else 1),
         elsewhere,
         whole.unused_entries or frozenset(),

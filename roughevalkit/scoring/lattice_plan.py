@@ -145,6 +145,7 @@ class FilePlan:
     """By alternative of `layer`. Those that it had before count as written."""
     walk: Walk
     is_bounded: Mask
+    is_abridged: Mask
     sentence: Ints
     line: Ints
     tokens: Ints
@@ -167,6 +168,7 @@ class Plan:
         shows_all: bool,
     ) -> None:
         self._block, self._text, self._options = block, text, options
+        self.shows_all = shows_all
         self._placed = {
             n: _Placed(own.runs, file.layer, text)
             for n, (own, file) in enumerate(zip(probed, block.hyp_layers, strict=True))
@@ -262,6 +264,7 @@ class Plan:
             np.append(np.ones(earlier), sets.top_chance),
             found,
             fate[chosen] == Fate.BOUNDED,
+            fate[chosen] != Fate.SHOWN,
             self.sentences(placed.extent, placed.sentence)[chosen],
             probed.lattice.lines[runs.tokens.start[chosen]],
             runs.sizes[chosen],

@@ -52,8 +52,7 @@ class Pipeline:
         self.name, self.options = name, options
         self.resolved = hyp.is_resolved, ref.is_resolved
         self.format = common_format([*ref.files, *hyp.files])
-        self.given = hyp.files
-        """The hypothesis as it was read."""
+        self._given = hyp.files
         if options.compete and any(map(has_lattice, hyp.files)):
             raise OptionError(
                 f"--compete is for certain items, but {hyp.files[0].source} offers its rivals as "
@@ -65,7 +64,7 @@ class Pipeline:
         self._prepare()
 
     def _prepare(self) -> None:
-        hyps, self._plans = self.given, dict[str, Plan]()
+        hyps, self._plans = self._given, dict[str, Plan]()
         for name in {name for file in hyps for name, own in file.layers.items() if own.lattice}:
             hyps = self._without_lattices(hyps, name)
         self._align(hyps)
@@ -99,7 +98,7 @@ class Pipeline:
             self.aligned = align_by_id(self.hyps, self.refs, options, self.log)
         else:
             self.aligned = align_by_text(self.hyps, self.refs, self.format, options, self.log)
-        self.format.warn_of_idle_rules(reference, self.aligned.names, options, self.log)
+        self.format.warn_of_idle_rules(refs[0], self.aligned.names, options, self.log)
 
     def leave_out_faulty(self, needed: str) -> None:
         """Warn of the layers that cannot be read, in place of failing. One is `needed`."""
@@ -117,6 +116,11 @@ class Pipeline:
         self.aligned = replace(
             self.aligned, names=names, left_out=[*self.aligned.left_out, *left_out]
         )
+
+    @property
+    def offering(self) -> Sequence[Contents]:
+        """The hypothesis with the weights that pruning goes by: a lattice's, where it has one."""
+        return self._given if self._plans else self.hyps
 
     def pruning(self, option: str, setting: float) -> Pipeline:
         """The same files, not read again, under another setting of a pruning option."""

@@ -222,6 +222,13 @@ class WalkedBlock(MatchedBlock):
                 "where the reference has the same text and no choice",
                 plan.line[plan.is_bounded],
             )
+            log.each(
+                "warning",
+                self.hyp_layers[n].contents.source,
+                "run of tags is too long to list, so the items show only the spans of its top "
+                "sequence and of those that reach a bound; the scores count them all",
+                plan.line[plan.is_abridged & self.plan.shows_all],
+            )
         return joined([plan.sentence[plan.is_bounded] for plan in self.plan.files.values()])
 
 

@@ -6,10 +6,6 @@ from itertools import product
 from random import Random
 
 import pytest
-
-import roughevalkit
-from roughevalkit import InputError, OptionError, explain, read, resolve, score, score_tags
-from roughevalkit.scoring import lattice_plan
 from tag_sequences import (
     MEASURES,
     assert_same,
@@ -20,6 +16,10 @@ from tag_sequences import (
     tags_of,
     weighted_file,
 )
+
+import roughevalkit
+from roughevalkit import InputError, OptionError, explain, read, resolve, score, score_tags
+from roughevalkit.scoring import lattice_plan
 
 SEEDS = range(int(os.environ.get("ROUGHEVALKIT_SEEDS", "3")))
 
@@ -100,7 +100,11 @@ def test_long_runs_are_never_refused(write, settings):
     for options in settings(hyp, ref, 0):
         result = score(*paths, weighted=True, **options)
         assert not result.layers["span"].exact
-        assert ["hyp:1" in x for x in result.warnings if "outer bounds" in x] == [True]
+        assert [
+            "hyp: run of tags" in x and "line 1" in x
+            for x in result.warnings
+            if "outer bounds" in x
+        ] == [True]
     top = span(write("top", plain_file(argmax(hyp))), paths[1])
     assert span(*paths, alt_hyp=paths[0]).f.top == pytest.approx(top.f.top)
 
@@ -193,7 +197,9 @@ def test_each_bound_and_top_is_reached_by_a_resolution(write, tmp_path, case):
 def test_explain_calls_no_item_of_a_long_run_wrong_or_missed_that_need_not_be():
     short, long = [{"B-A": 2, "B-B": 1, "B-C": 1}], [{"I-A": 2, "I-B": 1}] * 12
     ref = [["B-A"], ["B-A", "I-A", "B-A", "B-C", *"OOOOOOOO"]]
-    items = explain([short, long], ref).items
+    found = explain([short, long], ref)
+    items = found.items
+    assert "too long to list" in found.result.warnings[0]
     assert sorted(items[items.sentence == "1"].label) == ["A", "B", "C"]
     assert items[items.status != "undecided"][["status", "label"]].values.tolist() == [
         ["missed", "C"]
@@ -233,3 +239,27 @@ def test_weights_inside_an_n_best_list(write):
     result = score(hyp, write("ref", "w B-A\n"), weighted=True)
     assert result.layers["span"].recall.expected == pytest.approx(1 / 4)
     assert "not token by token" in result.warnings[0]
+
+
+def test_a_vote_takes_the_heaviest_tags_and_one_of_the_well_formed_sequences(write, tmp_path):
+    """The heaviest span is an A, with 0.6, but the heaviest tag is O."""
+    out = tmp_path / "out.conll"
+    done = resolve(write("hyp", "a B-A:3|I-A:3|O:4\n\nb B-B:1|O:1\n"), out, weighted=True)
+    assert out.read_text() == "a O\n\nb B-B\n"
+    assert [x for x in done.warnings if "tie" in x and "line 3" in x]
+    resolve(write("sets", "a B-A\n" + "b B-A|I-A\n" * 20), out)
+    assert out.read_text() == "a B-A\n" + "b I-A\n" * 20
+
+
+def test_runs_with_no_span_or_no_token():
+    hyp, ref = [[], [{"O": 1, "B-D": 1}, {"I-D": 1}], []], [[], ["B-A", "O"], []]
+    found = score_tags(hyp=hyp, ref=ref, label_map={"D": "O"}).layers["span"]
+    assert (found.f.best, found.counts.hypothesis, found.decision.classes) == (0, 0, 0)
+
+
+def test_words_that_only_the_hypothesis_has(write):
+    words = "one two three four five six seven eight nine ten".split()
+    ref = write("ref", "".join(f"{word} I-A\n" for word in words))
+    for cell, is_exact in (("B-A:1|I-A:2", True), ("B-A:1|I-A:2|O:1", False)):
+        found = span(write("hyp", "".join(f"{word} {cell}\n" for word in [*words, "'"])), ref)
+        assert (found.exact, found.recall.worst, found.recall.best) == (is_exact, 0, 1)

@@ -3,7 +3,7 @@
 import json
 import os
 from collections import Counter
-from itertools import product
+from itertools import chain, product
 from pathlib import Path
 from random import Random
 
@@ -11,11 +11,6 @@ import numpy as np
 import pytest
 from seqeval import metrics
 from seqeval import scheme as seqeval_schemes
-
-from roughevalkit import score, score_tags
-from roughevalkit.formats.columns import notation, spans
-from roughevalkit.formats.columns.schemes import SCHEMES
-from roughevalkit.lattices import corners
 from tag_sequences import (
     MEASURES,
     assert_same,
@@ -26,6 +21,11 @@ from tag_sequences import (
     tags_of,
     weighted_file,
 )
+
+from roughevalkit import score, score_tags
+from roughevalkit.formats.columns import notation, spans
+from roughevalkit.formats.columns.schemes import SCHEMES
+from roughevalkit.lattices import corners
 
 SEEDS = range(int(os.environ.get("ROUGHEVALKIT_SEEDS", "3")))
 MERGED = {"A": "X", "B": "X", "D": "O"}
@@ -156,7 +156,7 @@ def test_a_long_run_is_the_sum_of_its_stretches():
     hyp, ref = random_case(Random(1), "IOB2", 100, 8, 4)
     hyp = [[{"B-A": 1, "I-C": 1e-45}, *cells, {"O": 1, "B-C": 1e-45}] for cells in hyp]
     ref = [["B-A", *tags, "O"] for tags in ref]
-    whole = layer([sum(hyp, [])], [sum(ref, [])])
+    whole = layer([list(chain(*hyp))], [list(chain(*ref))])
     apart = layer(hyp, ref)
     assert whole.f.expected == pytest.approx(apart.f.expected, abs=1e-12)
     assert vars(whole.labels["B"].f) == pytest.approx(vars(apart.labels["B"].f))

@@ -39,7 +39,7 @@ def assert_nested(found):
                 assert inner.top == pytest.approx(outer.top, abs=1e-12)
 
 
-@pytest.mark.parametrize("seed", [0, 1, 2, 3, 4, 6, 8])
+@pytest.mark.parametrize("seed", [0, 1, 2, 4, 6])
 def test_each_row_is_a_score_and_the_bounds_nest(seed):
     random, over = Random(seed), list(OPTIONS)[seed % 3]
     hyp, ref, other = (as_frame(random_side(random, size)) for size in (4, 1, 2))

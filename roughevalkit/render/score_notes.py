@@ -49,7 +49,7 @@ def file_mean(layers: Mapping[str, Scores]) -> list[Block]:
 
 def top_meaning(settings: ScoreSettings) -> str:
     if settings.ranked:
-        return "each choice takes its first alternative; files vote with theirs"
+        return "each choice takes its first alternative"
     return "each choice takes its heaviest alternative; ties share equally"
 
 

@@ -83,9 +83,8 @@ class MatchedBlock:
     def _hypothesis(self, is_resolved: bool, log: Log) -> ItemChoices:
         whole = self._merged("hypothesis", self._said("hypothesis", log), is_resolved, log)
         self.sets = len(whole.decided) + whole.choices
-        only_file = self.hyp_layers[0] if len(self.hyp_layers) == 1 else None
         # Like the reference's vote, this must come before a choice is split by label.
-        return pruned(whole, only_file, self.name, self.options)
+        return pruned(whole, self.hyp_layers, self.name, self.options)
 
     def _said(self, side: str, log: Log) -> list[ItemChoices]:
         """By file, its own items and choices."""
@@ -105,11 +104,13 @@ class MatchedBlock:
             return said[0]
         if is_resolved:
             return ItemChoices.certain(joined([own.decided for own in said]))
+        files, listed = self.layers(side), self._listed[side]
+        if said[0].is_ranked:
+            # The files are the entries of one n-best list.
+            first = slice(self.options.top_k)
+            files, listed, said = files[first], listed[first], said[first]
         sentence = self.sentence if self.options.alt_unit == "sentence" else None
-        files, is_ranked = self.layers(side), any(own.is_ranked for own in said)
-        return merge(
-            files, self._listed[side], said, self.extent, sentence, self.name, log, is_ranked
-        )
+        return merge(files, listed, said, self.extent, sentence, self.name, log)
 
     def listed(self, side: str) -> Sequence[Ints]:
         """By file, the item on each of its rows."""

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import astuple, dataclass, replace
 from typing import Any
 
+from roughevalkit.arrays import count
 from roughevalkit.errors import OptionError
 from roughevalkit.limits import MOST_ALTERNATIVES
 from roughevalkit.options import Options
@@ -68,6 +69,8 @@ class SetSizes:
     """The decided items and the choices, before pruning."""
     sentences: int = 0
     has_lists: int = 0
+    by_token: int = 0
+    """Above 0 where each token gets one item."""
     tags: int = 0
     tokens: int = 0
     """Where tags are offered token by token: those that are kept, O included, and the tokens."""
@@ -78,8 +81,9 @@ class SetSizes:
         layers = [file.layers[block.name] for file in pipeline.hyps if block.name in file.layers]
         has_lists = len(pipeline.hyps) == 1 and any(x.alternatives.has_lists for x in layers)
         rivals = len(block.hyp.choice) - block.hyp.choices
+        sentences = int(pipeline.aligned.scored[here].sum())
         tags = block.tags_and_tokens() if isinstance(block, WalkedBlock) else (0, 0)
-        return cls(rivals, block.sets, int(pipeline.aligned.scored[here].sum()), has_lists, *tags)
+        return cls(rivals, block.sets, sentences, has_lists, block.rules.rates == "word", *tags)
 
     def __add__(self, other: SetSizes) -> SetSizes:
         return SetSizes(*map(sum, zip(astuple(self), astuple(other), strict=True)))
@@ -90,8 +94,10 @@ class SetSizes:
             return scores.statistics["mean_set_size"], "example"
         if self.tokens:
             return ratio(self.tags, self.tokens), "token"
-        sets, unit = (self.sentences, "sentence") if self.has_lists else (self.items, "item")
-        return ratio(sets + self.rivals, sets), unit
+        if self.has_lists:
+            return ratio(self.sentences + self.rivals, self.sentences), "sentence"
+        unit = "token" if self.by_token else "annotation"
+        return ratio(self.items + self.rivals, self.items), unit
 
 
 Swept = list[tuple[Totals, dict[str, SetSizes]]]
@@ -99,7 +105,24 @@ Swept = list[tuple[Totals, dict[str, SetSizes]]]
 
 
 def sweep_file(pipeline: Pipeline, plan: Plan) -> Swept:
-    return [_collected(pipeline.pruning(plan.option, x), plan.wanted) for x in plan.settings]
+    """What is kept only grows, so a setting that keeps as much as the widest equals it."""
+    *narrower, widest = sorted(plan.settings, reverse=plan.over == "threshold")
+    everything = _collected(pipeline.pruning(plan.option, widest), plan.wanted)
+    depth = _deepest_list(pipeline) if plan.over == "top-k" else 0
+    found = {}
+    for setting in narrower:
+        found[setting] = _collected(pipeline.pruning(plan.option, setting), plan.wanted)
+        # A later entry of a list may add no alternative, and still add weight to one.
+        if found[setting][1] == everything[1] and setting >= depth:
+            break
+    return [found.get(setting, everything) for setting in plan.settings]
+
+
+def _deepest_list(pipeline: Pipeline) -> int:
+    """At least the entries of the longest n-best list, which may be one of files."""
+    known = (layer.alternatives for file in pipeline.hyps for layer in file.layers.values())
+    lists = (count(own.choice, 1).max() for own in known if own.has_lists)
+    return int(max([len(pipeline.hyps), *lists]))
 
 
 def _collected(pipeline: Pipeline, wanted: Sequence[str]) -> tuple[Totals, dict[str, SetSizes]]:

@@ -50,9 +50,11 @@ class WalkedBlock(MatchedBlock):
         said = []
         for n, own in enumerate(self._said("hypothesis", log)):
             if (plan := self.plan.files.get(n)) and plan.takes_all_sequences:
-                said.append(replace(own, top_weight=plan.top_chance[own.origin]))
+                top = plan.top_chance[own.origin]
+                rank = np.argsort(np.argsort(-top, kind="stable")) if own.is_ranked else None
+                said.append(replace(own, rank=rank, top_weight=top))
             else:
-                said.append(pruned(own, self.hyp_layers[n], self.name, self.options))
+                said.append(pruned(own, [self.hyp_layers[n]], self.name, self.options))
         self.sets = sum(len(own.decided) + own.choices for own in said)
         return self._merged("hypothesis", said, is_resolved, log)
 
@@ -65,7 +67,7 @@ class WalkedBlock(MatchedBlock):
             kept &= plan.top_chance > 0
             layer = replace(layer, alternatives=replace(layer.alternatives, weight=plan.top_chance))
         own = item_choices(layer, self.listed("hypothesis")[0], "", self.name, Log(), None, kept)
-        return own if plan.takes_all_sequences else pruned(own, file, self.name, self.options)
+        return own if plan.takes_all_sequences else pruned(own, [file], self.name, self.options)
 
     @cached_property
     def _rest(self) -> ItemChoices:

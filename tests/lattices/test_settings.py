@@ -161,7 +161,10 @@ def test_options_that_cannot_be_heeded_say_so():
         score_tags(**values, compete="label")
     with pytest.raises(InputError, match="IOB2 has only the prefixes"):
         score_tags(hyp=[[{"S-A": 1, "O": 2}]], ref=[["B-A"]], strict="IOB2")
-    assert "--sequences is ignored" in score_tags(hyp=[["N"]], ref=[["N"]], sequences="all").warnings[0]
+    assert (
+        "--sequences is ignored"
+        in score_tags(hyp=[["N"]], ref=[["N"]], sequences="all").warnings[0]
+    )
     assert score_tags(**values, threshold=0.5).notes == ()
 
 
@@ -192,7 +195,9 @@ def test_explain_calls_no_item_of_a_long_run_wrong_or_missed_that_need_not_be():
     ref = [["B-A"], ["B-A", "I-A", "B-A", "B-C", *"OOOOOOOO"]]
     items = explain([short, long], ref).items
     assert sorted(items[items.sentence == "1"].label) == ["A", "B", "C"]
-    assert items[items.status != "undecided"][["status", "label"]].values.tolist() == [["missed", "C"]]
+    assert items[items.status != "undecided"][["status", "label"]].values.tolist() == [
+        ["missed", "C"]
+    ]
 
 
 def test_a_campaign_keeps_the_figures_of_each_system(write):

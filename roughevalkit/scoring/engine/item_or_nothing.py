@@ -45,7 +45,7 @@ def count_item_or_nothing(
     chance = hyp.chances()[hyp.alternative[rows]]
     # The item's chance among the heaviest, in halves: 2 if it outweighs "nothing", 1 in a tie.
     top_halves = ints(chance >= (1 - chance) * (1 - TIE)) + (chance * (1 - TIE) > 1 - chance)
-    top = hyp.top_chances()[hyp.alternative[rows]] if hyp.is_ranked else top_halves / 2
+    top = top_halves / 2 if hyp.top_goes_by_weight else hyp.top_chances()[hyp.alternative[rows]]
 
     times = count(kind, 2 * parts)
     wrong, right = times.reshape(parts, 2).T

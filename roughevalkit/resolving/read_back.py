@@ -38,7 +38,8 @@ def _read(draft: Draft, files: dict[str, bytes]) -> Contents:
     options, folder = ReadOptions(ignore_case=first.options.ignore_case), None
     if draft.format == first.contents.format:
         # The labels have been renamed, and a map need not be one that can be applied twice.
-        options = replace(ReadOptions(**first.options.reading()), label_map={})
+        # No cell is written with a weight.
+        options = replace(ReadOptions(**first.options.reading()), label_map={}, weighted=False)
         if first.survey is not None and draft.format != "table":
             folder = Folder("", draft.format, {draft.rules.names[0]: first.survey})
     partner = next((Source(f"out{end}", data) for end, data in files.items() if end), None)

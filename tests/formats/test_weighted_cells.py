@@ -118,3 +118,8 @@ def test_resolve_writes_the_picks_with_no_weight(write, tmp_path, options, tags)
     ref = {"ref": write("r", REF)} if "pick" in options else {}
     resolve(write("h", HYP), tmp_path / "out.conll", weighted=True, **ref, **options)
     assert (tmp_path / "out.conll").read_text().split()[1::2] == tags.split()
+
+
+def test_resolve_keeps_a_number_that_is_part_of_a_tag(write, tmp_path):
+    found = resolve(write("h", "a ARG:2:0.6|V:0.4\n"), tmp_path / "out.conll", weighted=True)
+    assert ((tmp_path / "out.conll").read_text(), found.warnings) == ("a ARG:2\n", ())

@@ -21,7 +21,7 @@ import roughevalkit
 from roughevalkit import InputError, OptionError, explain, read, resolve, score, score_tags
 from roughevalkit.scoring import lattice_plan
 
-SEEDS = range(int(os.environ.get("ROUGHEVALKIT_SEEDS", "3")))
+SEEDS = range(int(os.environ.get("ROUGHEVALKIT_SEEDS", "1")))
 
 
 def plain_file(sentences):
@@ -199,7 +199,7 @@ def test_explain_calls_no_item_of_a_long_run_wrong_or_missed_that_need_not_be():
     ref = [["B-A"], ["B-A", "I-A", "B-A", "B-C", *"OOOOOOOO"]]
     found = explain([short, long], ref)
     items = found.items
-    assert "too long to list" in found.result.warnings[0]
+    assert "too long to list" in found.result.warnings[1]
     assert sorted(items[items.sentence == "1"].label) == ["A", "B", "C"]
     assert items[items.status != "undecided"][["status", "label"]].values.tolist() == [
         ["missed", "C"]

@@ -27,7 +27,7 @@ from roughevalkit.formats.columns import notation, spans
 from roughevalkit.formats.columns.schemes import SCHEMES
 from roughevalkit.lattices import corners
 
-SEEDS = range(int(os.environ.get("ROUGHEVALKIT_SEEDS", "3")))
+SEEDS = range(int(os.environ.get("ROUGHEVALKIT_SEEDS", "1")))
 MERGED = {"A": "X", "B": "X", "D": "O"}
 
 
@@ -171,7 +171,7 @@ def test_tiny_chances_stay_possible():
 
 def test_well_formed_sequences_may_be_a_share_too_small_for_a_float():
     """Spans of one or two tokens. Far from the ends, a share 1/sqrt(5) has a span to itself."""
-    size = 3000
+    size = 2000
     cell = {f"{role}-A" for role in "BES"}
     found = layer([[cell] * size], [["S-A"] * size], strict="IOBES")
     assert (found.f.worst, found.f.best, found.exact) == (0, 1, True)

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 SCHEMA = 1
-Verdict = Literal["ahead", "implied", "ambiguity", "data", "equal", "coverage"]
+Verdict = Literal["ahead", "implied", "ambiguity", "unproven", "data", "equal", "coverage"]
 
 
 @dataclass(frozen=True)
@@ -91,7 +91,9 @@ class Duel:
     verdict: Verdict
     """`ahead`: the support reaches the threshold. `implied`: ahead only through other systems.
     Not separated: by `ambiguity`, for too little `data`, because the scores are `equal`, or
-    because their `coverage` differs under `missing="skip"`."""
+    because their `coverage` differs under `missing="skip"`. `ambiguity` is said only where some
+    resolution ties or reverses the pair. It is `unproven` where none was found, and yet the first
+    was not proven to be ahead under all."""
 
 
 @dataclass(frozen=True)

@@ -14,12 +14,14 @@ from roughevalkit.render.inputs_read import inputs_note
 
 REASONS = {
     "ambiguity": "ambiguity",
+    "unproven": "not proven",
     "data": "too little data",
     "equal": "equal scores",
     "coverage": "different coverage",
 }
 _EXPLAINED = {
     "ambiguity": "their bounds overlap, so it depends on how the open choices are resolved",
+    "unproven": "no resolution was found that ties or reverses them, but one may exist",
     "data": "one leads on this corpus, but not in enough of the resamples",
     "equal": "neither leads on this corpus",
     "coverage": "--missing skip scores them on different sentences",

@@ -38,6 +38,7 @@ def campaign(
     measure: str = "f",
     average: str = "items",
     order_by: str = "bounds",
+    test: str = "two-sided",
     confidence: float = 0.95,
     resamples: int = 1000,
     seed: int = 0,
@@ -70,6 +71,7 @@ def campaign(
         resamples=resamples,
         seed=seed,
         average=average,
+        test=test,
     )
     check_stdin_once([*refs, *hyps])
     truth = read_given_order(given_order, named, scoring, log)

@@ -2,3 +2,4 @@
 
 # Here, so that the command line can list them without importing numpy.
 ORDER_BY = ("bounds", "expected", "top", "pooled")
+TESTS = ("two-sided", "simultaneous", "one-sided")

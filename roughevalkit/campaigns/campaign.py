@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import json
+import math
 from collections.abc import Iterator, Mapping
-from dataclasses import asdict, dataclass, field, fields
+from dataclasses import MISSING, asdict, dataclass, field, fields
 from functools import cached_property
 from itertools import combinations
 from typing import TYPE_CHECKING, Any, Literal
@@ -25,7 +26,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 SCHEMA = 1
-Verdict = Literal["ahead", "implied", "ambiguity", "unproven", "data", "equal", "coverage"]
+Verdict = Literal["ahead", "implied", "ambiguity", "unproven", "data", "equal", "coverage", "few"]
 
 
 @dataclass(frozen=True)
@@ -85,15 +86,37 @@ class Duel:
 
     first: str
     second: str
-    support: float
-    against: float
-    """The shares of the resamples that put the first ahead, and the second."""
+    support: float | None
+    against: float | None
+    """The shares of the resamples that put the first ahead, and the second. None for a pair that
+    was never compared."""
     verdict: Verdict
     """`ahead`: the support reaches the threshold. `implied`: ahead only through other systems.
     Not separated: by `ambiguity`, for too little `data`, because the scores are `equal`, or
     because their `coverage` differs under `missing="skip"`. `ambiguity` is said only where some
     resolution ties or reverses the pair. It is `unproven` where none was found, and yet the first
     was not proven to be ahead under all."""
+    difference: float | None = None
+    """The first's score less the second's, by the score that lists the systems."""
+    interval: tuple[float, float] | None = None
+    """The paired sampling interval of the difference, which lies on one side of 0 if the verdict
+    is `ahead`. Where bounds vote, it takes in every resolution. None with too `few` units."""
+    p: float | None = None
+    """Two-sided. Under the `simultaneous` test, it allows for the number of pairs."""
+    borderline: bool = False
+    """Another seed may well give the other verdict, even with the resamples that were added."""
+    resamples: int | None = None
+    """The number that judged this pair: more than was asked for, if the verdict was close."""
+    differing: int | None = None
+    """The units (sentences or tasks) on which the two score differently. With under
+    `Campaign.units_needed`, no result could reach the confidence, and the verdict is `few`."""
+
+    @staticmethod
+    def _saved_fields(data: Mapping[str, Any]) -> dict[str, Any]:
+        defaults = {own.name: own.default for own in fields(Duel) if own.default is not MISSING}
+        # Earlier versions saved a support of 0 for a pair that they never compared.
+        uncompared = ("support", "against") if data["verdict"] == "coverage" else ()
+        return {**defaults, **data, **{key: data[key] or None for key in uncompared}}
 
 
 @dataclass(frozen=True)
@@ -127,7 +150,8 @@ class Campaign(Displayed):
     confident: PartialOrder
     """A system is ahead if it is so in enough of the resamples: see `threshold`."""
     threshold: float
-    """The support that puts a system ahead: the confidence, or more if that gave a cycle."""
+    """The support that puts a system ahead: `settings.support_needed`, or more if that gave a
+    cycle. The `simultaneous` test asks for more than support."""
     duels: tuple[Duel, ...]
     nested: tuple[Nesting, ...]
     subcorpora: Mapping[str, Agreement] = field(default_factory=dict)
@@ -138,6 +162,8 @@ class Campaign(Displayed):
     agreement: ReferenceAgreement | None = None
     human_baseline: HumanBaseline | None = None
     """Both are for a reference with several annotators."""
+    units_needed: int | None = None
+    """The fewest units that two systems must differ on to get a verdict. None if `one-sided`."""
 
     def __repr__(self) -> str:
         return f"<Campaign of {len(self.systems)} systems on {self.settings.layer}>"
@@ -151,13 +177,28 @@ class Campaign(Displayed):
         return self.scores(system).measures[self.settings.measure]
 
     @cached_property
-    def _support(self) -> dict[tuple[str, str], float]:
+    def _support(self) -> dict[tuple[str, str], float | None]:
         forward = {(duel.first, duel.second): duel.support for duel in self.duels}
         return forward | {(duel.second, duel.first): duel.against for duel in self.duels}
 
     def support(self, better: str, worse: str) -> float:
-        """The share of the resamples that put one system ahead of another."""
-        return self._support[better, worse]
+        """The share of the resamples that put one system ahead of another. NaN if never compared."""
+        found = self._support[better, worse]
+        return math.nan if found is None else found
+
+    @cached_property
+    def places(self) -> dict[str, tuple[int, int]]:
+        """Each system's best and worst place in any ranking that keeps the confident order."""
+        ahead = self.confident.over(self.systems).matrix()
+        best, worst = 1 + ahead.sum(axis=0), len(ahead) - ahead.sum(axis=1)
+        return dict(zip(self.systems, zip(best.tolist(), worst.tolist(), strict=True), strict=True))
+
+    @property
+    def resamples_used(self) -> int:
+        """The most that any pair got."""
+        return (
+            max((duel.resamples or 0 for duel in self.duels), default=0) or self.settings.resamples
+        )
 
     def to_frame(self) -> pd.DataFrame:
         """The leaderboard, with one row per system."""
@@ -184,7 +225,10 @@ class Campaign(Displayed):
                 **{name: list(map(list, order.pairs())) for name, order in orders.items()},
                 "threshold": self.threshold,
             },
-            "duels": list(map(asdict, self.duels)),
+            "duels": list(map(_as_data, self.duels)),
+            "places": {name: list(own) for name, own in self.places.items()},
+            "resamples_used": self.resamples_used,
+            "units_needed": self.units_needed,
             "nested": list(map(asdict, self.nested)),
             "subcorpora": {name: agreement_data(found) for name, found in self.subcorpora.items()},
             "given_order": self.given_order and agreement_data(self.given_order),
@@ -207,7 +251,7 @@ class Campaign(Displayed):
     def _saved_fields(data: Mapping[str, Any]) -> dict[str, Any]:
         if data["schema"] != SCHEMA:
             raise InputError(f"campaign has schema {data['schema']!r}; upgrade roughevalkit")
-        data = {"average": "items", **data}
+        data = {"average": "items", "test": "one-sided", "units_needed": None, **data}
         names, order = data["leaderboard"], data["order"]
         return {
             "other_layer_warnings": {},
@@ -244,7 +288,7 @@ def _contradictions(campaign: Campaign) -> Iterator[str]:
             yield f"a member of {quote(name)} is no other system on the leaderboard"
     if campaign.human_baseline:
         yield from baseline_faults(campaign.human_baseline, names)
-    if campaign.threshold < campaign.settings.confidence:
+    if campaign.threshold < campaign.settings.support_needed:
         yield "the threshold is below the confidence"
     pairs = sorted(sorted((duel.first, duel.second)) for duel in campaign.duels)
     if pairs != sorted(map(sorted, combinations(names, 2))):
@@ -253,9 +297,13 @@ def _contradictions(campaign: Campaign) -> Iterator[str]:
     if ahead != set(campaign.confident.pairs()):
         yield "the confident order differs from the verdicts of the duels"
     for duel in campaign.duels:
+        pair = f"{quote(duel.first)} against {quote(duel.second)}"
         needed = campaign.threshold if duel.verdict == "ahead" else 0
-        if not (in_order(needed, duel.support, 1 - duel.against) and duel.against >= 0):
-            yield f"the support of {quote(duel.first)} against {quote(duel.second)} is impossible"
+        support, against = duel.support or 0, duel.against or 0
+        if not (in_order(needed, support, 1 - against) and against >= 0):
+            yield f"the support of {pair} is impossible"
+        if not (in_order(0, duel.p or 0, 1) and in_order(*duel.interval or (0, 0))):
+            yield f"the p or the interval of {pair} is impossible"
     if any({pair.inner, pair.outer} - set(names) for pair in campaign.nested):
         yield "nested bounds name a system that is not on the leaderboard"
     for found in (*campaign.subcorpora.values(), campaign.given_order or Agreement(0, 0, 0)):
@@ -292,6 +340,7 @@ def leaderboard_row(campaign: Campaign, name: str) -> dict[str, Any]:
         "sentence_coverage": details.coverage,
         **flatten(campaign.scores(name)),
         **_beside_baseline(campaign.human_baseline, name),
+        **dict(zip(("best_place", "worst_place"), campaign.places[name], strict=True)),
     }
 
 
@@ -310,6 +359,6 @@ def _details(details: SystemDetails) -> dict[str, Any]:
     return {key: own for key, own in _as_data(details).items() if own or key != "members"}
 
 
-def _as_data(record: SystemDetails | ReferenceAgreement | HumanBaseline | None) -> Any:
+def _as_data(record: Duel | SystemDetails | ReferenceAgreement | HumanBaseline | None) -> Any:
     """With lists in place of tuples, as JSON has them."""
     return record and json.loads(json.dumps(asdict(record)))

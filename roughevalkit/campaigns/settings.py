@@ -6,7 +6,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from numbers import Integral, Real
 
-from roughevalkit.campaigns import ORDER_BY
+from roughevalkit.campaigns import ORDER_BY, TESTS
 from roughevalkit.errors import InputError, OptionError, check_choice
 from roughevalkit.options import AVERAGES
 from roughevalkit.problems import listing
@@ -23,10 +23,14 @@ class CampaignSettings:
     resamples: int = 1000
     seed: int = 0
     average: str = "items"
+    test: str = "two-sided"
+    """How often equal systems are separated, at a confidence of 0.95. `two-sided`: 5% of the
+    pairs. `simultaneous`: any pair in 5% of the campaigns. `one-sided`: 10% of the pairs."""
 
     def __post_init__(self) -> None:
         check_choice("order_by", self.order_by, ORDER_BY)
         check_choice("average", self.average, AVERAGES)
+        check_choice("test", self.test, TESTS)
         if not (isinstance(self.confidence, Real) and 0.5 < self.confidence <= 1):
             raise OptionError(
                 f"confidence is {self.confidence}; give a share above 0.5, as in 0.95"
@@ -42,6 +46,11 @@ class CampaignSettings:
     def score(self) -> str:
         """The single score by which systems are listed."""
         return "expected" if self.order_by == "bounds" else self.order_by
+
+    @property
+    def support_needed(self) -> float:
+        """A test in both directions leaves each of them half of the risk."""
+        return self.confidence if self.test == "one-sided" else round((1 + self.confidence) / 2, 15)
 
     def signature(self) -> str:
         """What a campaign adds to its results' signature, which has the average."""

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 from click.core import ParameterSource
 
-from roughevalkit.campaigns import ORDER_BY
+from roughevalkit.campaigns import ORDER_BY, TESTS
 from roughevalkit.cli.cluster import workers
 from roughevalkit.cli.failures import FAILED
 from roughevalkit.cli.options import (
@@ -39,7 +39,13 @@ if TYPE_CHECKING:
 @click.option(
     "--order-by", type=click.Choice(ORDER_BY), default="bounds", help="What votes in each resample."
 )
-@click.option("--confidence", default=0.95, metavar="SHARE", help="The support that an edge needs.")
+@click.option(
+    "--test",
+    type=click.Choice(TESTS),
+    default="two-sided",
+    help="The confidence holds for each pair, for all pairs at once, or for each direction.",
+)
+@click.option("--confidence", default=0.95, metavar="SHARE", help="The level of the test.")
 @click.option("--resamples", default=1000, metavar="N", help="How often to resample the sentences.")
 @click.option("--seed", default=0, metavar="N", help="The seed of the resampling.")
 @click.option(

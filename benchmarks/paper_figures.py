@@ -49,7 +49,7 @@ PUBLISHED = TABLE_1 | TABLE_2
 
 
 def tolerances(name: str) -> dict[str, float]:
-    """By figure. Table 1's completeness differs for an unknown cause, and is only reported."""
+    """By figure. Table 1's completeness seems to be another ratio, and is only reported."""
     if name in TABLE_2:
         return {"cr": 0.03, "single_cr": 0.03, "cp": 0.015}
     if name == "labor":

@@ -32,6 +32,8 @@ class Measured(NamedTuple):
     """Of one model that is fitted on the whole training fold."""
     bagged_cr: float
     cp: float
+    concordant: float
+    """Concordant / comparable: the share of the true pairs that are ordered, and rightly."""
     undefined: int
     """Orders that compare no pair. The means of CR leave them out."""
 
@@ -83,8 +85,8 @@ def measure(task: Task, seed: int = 0, jobs: int = 1, repeats: int = REPEATS) ->
     folds = Parallel(n_jobs=jobs)(
         delayed(_measure_fold)(task, *split, own) for split, own in zip(splits, seeds, strict=True)
     )
-    cr, single_cr, bagged_cr, cp, _ = np.nanmean(folds, axis=0).tolist()
-    return Measured(cr, single_cr, bagged_cr, cp, sum(fold.undefined for fold in folds))
+    means = Measured(*np.nanmean(folds, axis=0).tolist())
+    return means._replace(undefined=sum(fold.undefined for fold in folds))
 
 
 def _measure_fold(task: Task, train: Any, test: Any, seed: int) -> Measured:
@@ -99,4 +101,6 @@ def _measure_fold(task: Task, train: Any, test: Any, seed: int) -> Measured:
     else:
         found = [mean_agreement(orders, -y) for orders in predictions]
     partial, alone, bagged = found
-    return Measured(partial.cr, alone.cr, bagged.cr, partial.cp, sum(x.undefined_cr for x in found))
+    concordant = partial.pooled.concordant / partial.pooled.comparable
+    undefined = sum(own.undefined_cr for own in found)
+    return Measured(partial.cr, alone.cr, bagged.cr, partial.cp, concordant, undefined)

@@ -15,8 +15,9 @@ from paper_figures import PUBLISHED, TABLE_1, TABLE_2, tolerances
 from paper_protocol import Measured, instance_task, label_task, measure
 
 HEADER = (
-    "| Set | CR | paper | Single CR | paper | Bagged CR | CP | paper | Check |\n"
-    "| --- | ---: | ---: | ---: | ---: | ---: | ---: | ---: | --- |"
+    "| Set | CR | paper | Single CR | paper | Bagged CR | CP | Concordant / comparable "
+    "| paper's CP | Check |\n"
+    "| --- | ---: | ---: | ---: | ---: | ---: | ---: | ---: | ---: | --- |"
 )
 TABLES = [
     ("Table 1: instance ranking (CP is not checked)", TABLE_1, instance_task),
@@ -35,11 +36,13 @@ def misses(name: str, ours: Measured) -> list[str]:
 
 def table_row(name: str, ours: Measured) -> str:
     paper = PUBLISHED[name]
-    shown = ours.cr, paper.cr, ours.single_cr, paper.single_cr, ours.bagged_cr, ours.cp, paper.cp
+    shown = ours.cr, paper.cr, ours.single_cr, paper.single_cr, ours.bagged_cr
+    completeness = ours.cp, ours.concordant, paper.cp
     check = f"FAILS: {', '.join(missed)}" if (missed := misses(name, ours)) else "ok"
     if ours.undefined:
         check += f" ({ours.undefined} undefined CR left out)"
-    return f"| {name} | {' | '.join(f'{figure:.3f}' for figure in shown)} | {check} |"
+    figures = " | ".join(f"{figure:.3f}" for figure in (*shown, *completeness))
+    return f"| {name} | {figures} | {check} |"
 
 
 def main(arguments: list[str] | None = None) -> int:

@@ -12,7 +12,7 @@ from paper_protocol import Measured, instance_task, label_task, measure
 def off_the_paper(name, **shifts):
     paper = PUBLISHED[name]._asdict()
     figures = {key: paper[key] + shifts.get(key, 0) for key in ("cr", "single_cr", "cp")}
-    return Measured(**figures, bagged_cr=0, undefined=0)
+    return Measured(**figures, bagged_cr=0, concordant=0, undefined=0)
 
 
 def test_the_command_reproduces_the_smallest_set(shared, capsys):

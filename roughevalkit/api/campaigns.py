@@ -11,9 +11,10 @@ from typing import Unpack
 from roughevalkit.api.keywords import ScoringKeywords
 from roughevalkit.campaigns.baseline import human_baseline
 from roughevalkit.campaigns.campaign import Campaign
-from roughevalkit.campaigns.conclude import Progress, conclude
+from roughevalkit.campaigns.conclude import conclude
 from roughevalkit.campaigns.given import named_systems, read_given_order
 from roughevalkit.campaigns.settings import CampaignSettings, choose_layer
+from roughevalkit.campaigns.significance import Progress
 from roughevalkit.campaigns.submissions import Reference, Submission, score_submission
 from roughevalkit.campaigns.twins import Content, members_of, warnings_of_twins
 from roughevalkit.errors import InputError, OptionError, RoughEvalError

@@ -95,7 +95,7 @@ class Duel:
     Not separated: by `ambiguity`, for too little `data`, because the scores are `equal`, or
     because their `coverage` differs under `missing="skip"`. `ambiguity` is said only where some
     resolution ties or reverses the pair. It is `unproven` where none was found, and yet the first
-    was not proven to be ahead under all."""
+    was not proven to be ahead under all. `few`: they differ on too few units for any verdict."""
     difference: float | None = None
     """The first's score less the second's, by the score that lists the systems."""
     interval: tuple[float, float] | None = None
@@ -182,7 +182,7 @@ class Campaign(Displayed):
         return forward | {(duel.second, duel.first): duel.against for duel in self.duels}
 
     def support(self, better: str, worse: str) -> float:
-        """The share of the resamples that put one system ahead of another. NaN if never compared."""
+        """The share of the resamples that put one ahead of the other. NaN if never compared."""
         found = self._support[better, worse]
         return math.nan if found is None else found
 

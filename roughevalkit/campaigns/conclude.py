@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import asdict, astuple
 
 import numpy as np
@@ -11,25 +11,18 @@ from roughevalkit.arrays import filled
 from roughevalkit.campaigns import orders
 from roughevalkit.campaigns.campaign import Campaign, InputFile, Member, SystemDetails
 from roughevalkit.campaigns.entries import Entry
-from roughevalkit.campaigns.resampling import (
-    FIGURES,
-    Reweigher,
-    by_sentence,
-    files_of_rows,
-    resample,
-)
+from roughevalkit.campaigns.resampling import FIGURES, Reweigher, by_sentence, files_of_rows
 from roughevalkit.campaigns.settings import CampaignSettings
+from roughevalkit.campaigns.significance import Progress, judge
+from roughevalkit.campaigns.voting import Poll, beats
 from roughevalkit.measures import Measure, measure_named
 from roughevalkit.options import Options
 from roughevalkit.problems import listing
-from roughevalkit.ranking import Agreement, PartialOrder, Preferences, agreement
+from roughevalkit.ranking import Agreement, PartialOrder, agreement
 from roughevalkit.rough.classes import ratio
 from roughevalkit.scoring.bounds import value_at
 from roughevalkit.scoring.result import Result, Scores
 from roughevalkit.scoring.summary import unused_map_warnings
-
-Progress = Callable[[str, int, int], None]
-"""Is told a stage's name, the steps done and their number."""
 
 # A system's grain is the mean number of items in an alternative. Systems whose grains differ by
 # more than this factor get a warning.
@@ -74,17 +67,14 @@ def conclude(
     paired = np.array([[one == other for other in corpora] for one in corpora])
 
     systems = [outcomes[name] for name in names]
-    batches, votes = [], np.zeros((len(names), len(names)), dtype=np.int64)
-    for batch in resample(systems, measure, settings.resamples, settings.seed, row_file):
-        batches.append(batch)
-        votes += orders.beats(sign * batch, settings.order_by).sum(axis=2)
-        progress("resampling", sum(own.shape[1] for own in batches), settings.resamples)
+    poll = Poll(systems, measure, settings, row_file)
+    findings = judge(poll, paired, progress)
+    confident, threshold, direct = orders.confident_order(names, findings, settings)
+    # Only the resamples that all systems got, so that an interval does not depend on the rivals.
+    common = [poll.figures(number)[: settings.resamples] for number in range(len(names))]
     tail = (1 - settings.confidence) / 2
-    intervals = np.quantile(np.concatenate(batches, axis=1), [tail, 1 - tail], axis=1)
+    intervals = np.quantile(common, [tail, 1 - tail], axis=1)
 
-    preferences = Preferences.from_matrix(votes * paired, names, voters=settings.resamples)
-    threshold = max(preferences.threshold, settings.confidence)
-    confident = preferences.order(threshold)
     details = {}
     for number, name in enumerate(names):
         file, entry = entries[name]
@@ -108,19 +98,18 @@ def conclude(
         sentences=systems[0].rows,
         warnings=(
             *unused_map_warnings(unused),
-            *_warnings(layers, details, systems[0].rows, options),
+            *_warnings(layers, details, systems[0].rows, findings.units_needed, options),
             *(_small_files(sizes) if row_file is not None else ()),
         ),
         other_layer_warnings={name: entries[name][1].other_layer_warnings for name in names},
         systems=results,
         details=details,
         failures=failures,
-        certain=PartialOrder.from_matrix(orders.beats(merit, "bounds") & paired, names),
+        certain=PartialOrder.from_matrix(beats(merit, "bounds") & paired, names),
         confident=confident,
         threshold=threshold,
-        duels=orders.duels(
-            names, merit, paired, settings.order_by, preferences, threshold, confident
-        ),
+        duels=orders.duels(names, merit, sign, settings, findings, direct, confident),
+        units_needed=findings.units_needed,
         nested=orders.nestings({name: layers[name] for name in names}, merit),
         subcorpora=_subcorpora(results, confident, settings, sign),
     )
@@ -159,6 +148,7 @@ def _warnings(
     layers: Mapping[str, Scores],
     details: Mapping[str, SystemDetails],
     sentences: int,
+    needed: int | None,
     options: Options,
 ) -> Iterator[str]:
     grains = {name: own.grain for name, own in details.items() if own.grain}
@@ -172,5 +162,10 @@ def _warnings(
         yield f"--missing skip scores {listing(short)} on fewer sentences than the reference has"
     if outer := [name for name in details if not layers[name].exact]:
         yield f"{listing(outer)}: the bounds are outer ones, and may hide that a system is ahead"
-    if sentences < _FEW_SENTENCES:
+    if len(details) > 1 and sentences < (needed or 0):
+        yield (
+            f"no system can be put ahead: this test needs at least {needed} sentences to resample, "
+            f"and there {'is' if sentences == 1 else 'are'} {sentences}"
+        )
+    elif sentences < _FEW_SENTENCES:
         yield f"with under {_FEW_SENTENCES} sentences, resampling may overstate support"

@@ -15,56 +15,78 @@ import numpy as np
 from roughevalkit.arrays import Floats, Mask
 from roughevalkit.campaigns.campaign import Duel, Nesting, Verdict
 from roughevalkit.campaigns.resampling import FIGURES
+from roughevalkit.campaigns.settings import CampaignSettings
+from roughevalkit.campaigns.significance import Findings
+from roughevalkit.campaigns.voting import ROUNDING
 from roughevalkit.ranking import PartialOrder, Preferences
 from roughevalkit.scoring.result import Scores
 
 WORST, BEST = FIGURES.index("worst"), FIGURES.index("best")
-# Means that are equal may differ in their last digits. So may bounds that are means of files.
-ROUNDING = 1e-12
 
 
-def beats(merit: Floats, order_by: str) -> Mask:
-    """True at [a, b] where system a beats b: by "bounds", where a's worst is above b's best.
-
-    `merit` has the systems on its first axis and FIGURES on its last. An axis of resamples between
-    them comes last in the result.
-    """
-    if order_by == "bounds":
-        return np.greater(merit[:, None, ..., WORST], merit[None, ..., BEST] + ROUNDING)
-    score = merit[..., FIGURES.index(order_by)]
-    return np.greater(score[:, None], score[None] + ROUNDING)
+def confident_order(
+    names: Sequence[str], found: Findings, settings: CampaignSettings
+) -> tuple[PartialOrder, float, Mask]:
+    """The consensus of the pairs that pass the test, its threshold, and its direct edges."""
+    # Each pair's number of resamples divides the largest, so the votes stay whole.
+    voters = max(int(found.resamples.max()), settings.resamples)
+    votes = found.votes * (voters // np.maximum(found.resamples, 1))
+    preferences = Preferences.from_matrix(votes, names, voters=voters)
+    threshold = max(preferences.threshold, settings.support_needed)
+    direct = preferences.cut(threshold) & found.passes
+    edges = [(names[a], names[b]) for a, b in np.argwhere(direct).tolist()]
+    return PartialOrder.from_pairs(edges, names), threshold, direct
 
 
 def duels(
     names: Sequence[str],
     merit: Floats,
-    paired: Mask,
-    order_by: str,
-    votes: Preferences,
-    threshold: float,
+    sign: int,
+    settings: CampaignSettings,
+    found: Findings,
+    direct: Mask,
     order: PartialOrder,
 ) -> tuple[Duel, ...]:
     """Each pair of systems, with its votes and the reason why `order` separates it or does not.
 
-    `paired` is True for two systems that were scored on the same sentences.
+    `sign` turns a merit back into a score.
     """
-    apart, direct = beats(merit, order_by), votes.cut(threshold)
-    has_wide_bounds = (merit[:, BEST] > merit[:, WORST]) & (order_by == "bounds")
-    found = []
+    has_wide_bounds = (merit[:, BEST] > merit[:, WORST]) & (settings.order_by == "bounds")
+    score = merit[:, FIGURES.index(settings.score)]
+
+    def difference(lead: float) -> float:
+        return round(sign * float(lead), 12) + 0.0  # Adding 0 turns -0.0 into 0.0.
+
+    listed = []
     for a, b in combinations(range(len(names)), 2):
         if order.precedes(names[b], names[a]):
             a, b = b, a
+        if not (resamples := int(found.resamples[a, b])):
+            listed.append(Duel(names[a], names[b], None, None, "coverage"))
+            continue
+        differing, is_apart = int(found.differing[a, b]), found.apart[a, b] or found.apart[b, a]
+        is_few = differing < (found.units_needed or 0)
         verdict: Verdict = "ambiguity" if has_wide_bounds[a] or has_wide_bounds[b] else "equal"
         if order.precedes(names[a], names[b]):
             verdict = "ahead" if direct[a, b] else "implied"
-        elif not paired[a, b]:
-            verdict = "coverage"
-        elif apart[a, b] or apart[b, a]:
-            verdict = "data"
-        one, other = names[a], names[b]
-        supports = votes.support(one, other), votes.support(other, one)
-        found.append(Duel(one, other, *supports, verdict))
-    return tuple(found)
+        elif is_apart:
+            verdict = "few" if is_few else "data"
+        low, high = sorted(map(difference, (found.least_lead[a, b], -found.least_lead[b, a])))
+        duel = Duel(
+            names[a],
+            names[b],
+            support=int(found.votes[a, b]) / resamples,
+            against=int(found.votes[b, a]) / resamples,
+            verdict=verdict,
+            difference=difference(score[a] - score[b]),
+            interval=None if is_few and (differing or is_apart) else (low, high),
+            p=float(found.p[a, b]),
+            borderline=bool(found.borderline[a, b]),
+            resamples=resamples,
+            differing=differing,
+        )
+        listed.append(duel)
+    return tuple(listed)
 
 
 def nestings(scores: Mapping[str, Scores], merit: Floats) -> tuple[Nesting, ...]:

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -22,12 +23,16 @@ from roughevalkit.arrays import (
     number_rows,
     offsets,
     owners,
+    ranges,
 )
 from roughevalkit.campaigns.entries import Entry
 from roughevalkit.measures import Measure
 from roughevalkit.scoring.bounds import Space, value_at
 from roughevalkit.scoring.engine.outcomes import Outcomes
 from roughevalkit.scoring.engine.tally import Tally
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
 
 FIGURES = ("worst", "expected", "top", "best", "pooled")
 _CELLS_PER_BATCH = 500_000
@@ -67,8 +72,17 @@ def _extra_sentences(entries: Sequence[Entry]) -> list[tuple[str, str]]:
     )
 
 
+def batch_size(cells: int) -> int:
+    """How many resamples to take at once, if each needs arrays of that many cells."""
+    return max(_CELLS_PER_BATCH // max(cells, 1), 1)
+
+
 def draws(
-    sentences: int, resamples: int, seed: int, batch: int, file: Ints | None = None
+    sentences: int,
+    resamples: int,
+    seed: int | np.random.Generator,
+    batch: int,
+    file: Ints | None = None,
 ) -> Iterator[Ints]:
     """Batches of rows that say how often each sentence is drawn.
 
@@ -79,13 +93,14 @@ def draws(
         order, sizes = np.argsort(file, kind="stable"), count(file, 0)
         first, size = offsets(sizes)[file], sizes[file]
 
-    def draw() -> Ints:
-        if file is None:
-            return rng.integers(sentences, size=sentences)
-        return order.take(first + rng.integers(size))
-
     for start in range(0, resamples, batch):
-        yield np.stack([count(draw(), sentences) for _ in range(min(batch, resamples - start))])
+        shape = min(batch, resamples - start), sentences
+        if file is None:
+            drawn = rng.integers(sentences, size=shape)
+        else:
+            drawn = order.take(first + rng.integers(size, size=shape))
+        drawn += sentences * np.arange(len(drawn))[:, None]
+        yield count(drawn.ravel(), drawn.size).reshape(shape)
 
 
 class Reweigher:
@@ -99,7 +114,10 @@ class Reweigher:
 
         self._outcomes, self._measure, self._is_mean = outcomes, measure, file is not None
         file = filled(outcomes.rows, 0) if file is None else file
-        self._files = int(file.max(initial=0)) + 1
+        self._file, self._files = file, int(file.max(initial=0)) + 1
+        # The measure's whole coefficients can be huge, and only their proportions matter here.
+        ratio = np.array([measure.numerator, measure.denominator], dtype=np.float64)
+        self._ratio = ratio / abs(ratio[:, :3]).max()
 
         def by_file(*tables: np.ndarray) -> csr_array:
             """Times the sentences' weights, it gives each file's sums of the tables' columns."""
@@ -123,6 +141,14 @@ class Reweigher:
 
     def figures(self, weights: Ints) -> Floats:
         """A row of FIGURES for each row of `weights`, which says how often each sentence counts."""
+        return self.linearised(weights, ())[0]
+
+    def linearised(self, weights: Ints, wanted: Sequence[int]) -> tuple[Floats, list[Floats]]:
+        """The `figures`, and for each `wanted` one the influence of each sentence in each resample.
+
+        That is how far the figure moves when the sentence takes the place of an average one of its
+        file, to first order. A bound moves as the score of the resolution that reaches it does.
+        """
         columns, files = np.ascontiguousarray(weights.T), self._files
         # From here on, a row is one file in one resample.
         fixed, pooled = np.hsplit((self._counts @ columns).T.reshape(-1, 6), 2)
@@ -138,31 +164,70 @@ class Reweigher:
             times=times[draw, entry],
         )
         space, measure = Space.of(drawn), self._measure
-        means = (value_at(measure, fixed + mean) for mean in (expected, top))
-        worst, best = space.worst(measure).value, space.best(measure).value
-        found: Floats = np.stack([worst, *means, best, value_at(measure, pooled)], axis=1).clip(
-            0, 1
-        )
-        if not self._is_mean:
-            return found
+        worst, best = space.worst(measure), space.best(measure)
+        totals = worst.counts, fixed + expected, fixed + top, best.counts, pooled
+        means = (value_at(measure, own) for own in totals[1:3])
+        found: Floats = np.stack([worst.value, *means, best.value, value_at(measure, pooled)], 1)
+        found = found.clip(0, 1)
         # As in `FileMeans`, a file counts if the reference has an item in it.
-        counted = np.flatnonzero(pooled[:, Tally.REFERENCE])
-        sums = add_up_steadily(counted // files, found[counted], len(weights))
-        return sums / np.maximum(count(counted // files, len(weights)), 1)[:, None]
+        is_counted = (pooled[:, Tally.REFERENCE] > 0) | (not self._is_mean)
+        counted = np.flatnonzero(is_counted)
+        counted_files = np.maximum(count(counted // files, len(weights)), 1)
 
+        def influence(figure: int) -> Floats:
+            name = FIGURES[figure]
+            slope = self._slope(totals[figure], found[:, figure])
+            slope *= (is_counted / np.repeat(counted_files, files))[:, None]
 
-def resample(
-    systems: Sequence[Outcomes],
-    measure: Measure,
-    resamples: int,
-    seed: int,
-    file: Ints | None = None,
-) -> Iterator[Floats]:
-    """Batches of figures, by system, resample and figure. All systems get the same draws.
+            def spread(table: csr_array, half: int) -> Floats:
+                """The slope times each sentence's counts, in one half of a table's columns."""
+                padded = np.zeros((len(slope), 2, 3))
+                padded[:, half] = slope
+                return np.asarray(table.T @ padded.reshape(len(weights), -1).T)
 
-    Given each sentence's `file`, sentences are drawn within each file, and the files are averaged.
-    """
-    reweighers = [Reweigher(outcomes, measure, file) for outcomes in systems]
-    batch = max(_CELLS_PER_BATCH // max(own.cells for own in reweighers), 1)
-    for weights in draws(systems[0].rows, resamples, seed, batch, file):
-        yield np.stack([reweigher.figures(weights) for reweigher in reweighers])
+            moved = spread(self._counts, int(name == "pooled"))
+            if name in ("expected", "top"):
+                moved += spread(self._means, int(name == "top"))
+            elif name != "pooled" and len(entry):
+                taken = (worst if name == "worst" else best).taken
+                sizes = drawn.shape_sizes
+                members = ranges(offsets(sizes)[drawn.shape], sizes[drawn.shape])
+                by_entry = np.zeros(times.shape[::-1])
+                by_entry[entry, draw] = (drawn.shape_counts[members[taken]] * slope[drawn.row]).sum(
+                    1
+                )
+                moved += self._times.T @ by_entry
+            in_all = (slope * totals[figure]).sum(axis=1).reshape(-1, files)
+            average = in_all / np.maximum(count(self._file, files), 1)
+            return np.asarray(moved.T - average[:, self._file])
+
+        influences = list(map(influence, wanted))
+        if self._is_mean:
+            sums = add_up_steadily(counted // files, found[counted], len(weights))
+            found = sums / counted_files[:, None]
+        return found, influences
+
+    def _slope(self, counts: Floats | Ints, value: Floats) -> Floats:
+        """The gradient of the measure N/D in the counts, which is (N' - value * D') / D."""
+        above, below = self._ratio
+        denominator = (counts * below[:3]).sum(axis=1) + below[3]
+        denominator[denominator == 0] = np.inf
+        return np.asarray((above[:3] - value[:, None] * below[:3]) / denominator[:, None])
+
+    def shares(self, order_by: str) -> Floats:
+        """By sentence, what it adds above and below the measure's fraction bar.
+
+        By "bounds", a row has the least and the most of both.
+        """
+        own, ratio = self._outcomes, self._ratio[:, :3].T
+        if order_by == "pooled":
+            return np.asarray(own.tallies[:, : Tally.DECIDED] @ ratio)
+        if order_by != "bounds":
+            return np.asarray(
+                (own.fixed + (own.top if order_by == "top" else own.expected)) @ ratio
+            )
+        ends = [own.fixed @ ratio, own.fixed @ ratio]
+        for end, extreme in zip(ends, (np.minimum, np.maximum), strict=True):
+            by_shape = extreme.reduceat(own.shape_counts @ ratio, offsets(own.shape_sizes)[:-1])
+            np.add.at(end, own.row, by_shape[own.shape] * own.times[:, None])
+        return np.hstack(ends)

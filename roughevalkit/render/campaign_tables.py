@@ -35,7 +35,8 @@ def leaderboard(campaign: Campaign) -> Table:
 
 def support_cell(campaign: Campaign, better: str, worse: str) -> str:
     """Rounded down, so that a support just short of the threshold does not seem to reach it."""
-    return f"{math.floor(1000 * campaign.support(better, worse) + 1e-9) / 10:g}"
+    found = campaign.support(better, worse)
+    return "n/a" if math.isnan(found) else f"{math.floor(1000 * found + 1e-9) / 10:g}"
 
 
 def implied_pairs(campaign: Campaign) -> set[tuple[str, str]]:

@@ -16,6 +16,7 @@ REASONS = {
     "ambiguity": "ambiguity",
     "unproven": "not proven",
     "data": "too little data",
+    "few": "too few differences",
     "equal": "equal scores",
     "coverage": "different coverage",
 }
@@ -23,6 +24,7 @@ _EXPLAINED = {
     "ambiguity": "their bounds overlap, so it depends on how the open choices are resolved",
     "unproven": "no resolution was found that ties or reverses them, but one may exist",
     "data": "one leads on this corpus, but not in enough of the resamples",
+    "few": "they differ in so few sentences that no result could reach the confidence",
     "equal": "neither leads on this corpus",
     "coverage": "--missing skip scores them on different sentences",
 }

@@ -11,9 +11,10 @@ from typing import Any, Unpack
 from roughevalkit.api.keywords import ValueKeywords
 from roughevalkit.campaigns.baseline import human_baseline
 from roughevalkit.campaigns.campaign import Campaign
-from roughevalkit.campaigns.conclude import Progress, conclude
+from roughevalkit.campaigns.conclude import conclude
 from roughevalkit.campaigns.given import named_systems, read_given_order
 from roughevalkit.campaigns.settings import CampaignSettings, choose_layer
+from roughevalkit.campaigns.significance import Progress
 from roughevalkit.campaigns.submissions import Reference, Submission, score_submission
 from roughevalkit.campaigns.twins import Content, members_of, warnings_of_twins
 from roughevalkit.errors import InputError, OptionError, RoughEvalError
@@ -38,6 +39,7 @@ def campaign(
     measure: str = "f",
     average: str = "items",
     order_by: str = "bounds",
+    test: str = "two-sided",
     confidence: float = 0.95,
     resamples: int = 1000,
     seed: int = 0,
@@ -76,6 +78,7 @@ def campaign(
         resamples=resamples,
         seed=seed,
         average=average,
+        test=test,
     )
     check_stdin_once([*refs, *hyps])
     truth = read_given_order(given_order, sources.values(), scoring, log)

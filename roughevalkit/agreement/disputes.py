@@ -9,9 +9,8 @@ from functools import cached_property
 
 import numpy as np
 
-from roughevalkit.agreement.figures import Dispute, Mark, Reading
+from roughevalkit.agreement.figures import Dispute, Reading
 from roughevalkit.agreement.panel import Panel
-from roughevalkit.agreement.passages import Passage
 from roughevalkit.agreement.votes import Votes
 from roughevalkit.annotations import Spans
 from roughevalkit.arrays import (
@@ -27,6 +26,7 @@ from roughevalkit.arrays import (
     smallest,
 )
 from roughevalkit.errors import OptionError
+from roughevalkit.explanations.passages import Mark, Passage
 from roughevalkit.problems import listing
 
 

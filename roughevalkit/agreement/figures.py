@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from roughevalkit.arrays import Floats, Ints
+from roughevalkit.explanations.passages import Mark
 from roughevalkit.rough.classes import ratio
 
 Interval = tuple[float, float]
@@ -166,16 +167,6 @@ class LayerAgreement:
     confusions: Sequence[Confusion]
     """The commonest first."""
     documents: Documents
-
-
-class Mark(NamedTuple):
-    """An item within a dispute's passage."""
-
-    label: str
-    start: int
-    end: int
-    """Characters of the passage. Both are -1 for a label of the whole document, and for an item
-    outside the passage."""
 
 
 class Reading(NamedTuple):

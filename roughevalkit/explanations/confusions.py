@@ -12,7 +12,7 @@ from roughevalkit.annotations import Spans
 from roughevalkit.arrays import Ints, joined, number_rows
 from roughevalkit.explanations.picks import Picked
 from roughevalkit.explanations.statuses import MISSED, WRONG, judge
-from roughevalkit.explanations.wording import Wording
+from roughevalkit.explanations.wording import Wording, with_label
 from roughevalkit.scoring.matched_block import MatchedBlock
 
 COLUMNS = ("layer", "reference", "hypothesis", "fault", "count", "example")
@@ -54,13 +54,13 @@ def mistakes_frame(picked: Picked) -> pd.DataFrame:
         if is_elsewhere:
             rows.append((block.name, "", labels[n], "other alternative", words[n]))
         elif offer:
-            example = f"{_with_label(labels[n], words[n])} instead of {offer.items}"
+            example = f"{with_label(labels[n], words[n])} instead of {offer.items}"
             rows.append((block.name, offer.labels, labels[n], "fits no alternative", example))
         else:
             rows.append((block.name, "", labels[n], "extra", words[n]))
     for n, offer in zip(absent, _vain_offers(picked, "hypothesis", missed[absent]), strict=True):
         if offer:
-            example = f"{offer.items} instead of {_with_label(wanted[n], wanted_words[n])}"
+            example = f"{offer.items} instead of {with_label(wanted[n], wanted_words[n])}"
             rows.append((block.name, wanted[n], offer.labels, "all alternatives wrong", example))
         else:
             rows.append((block.name, wanted[n], "", "absent", wanted_words[n]))
@@ -112,12 +112,8 @@ def _offer(items: list[tuple[str, str]]) -> _Offer:
     labels = [label for label in dict.fromkeys(label for label, _ in shown) if label]
     return _Offer(
         " | ".join(labels + more if labels else []),
-        " | ".join([_with_label(*item) for item in shown] + more),
+        " | ".join([with_label(*item) for item in shown] + more),
     )
-
-
-def _with_label(label: str, words: str) -> str:
-    return f"{label} [{words}]".strip() if words else label
 
 
 def count_confusions(mistakes: pd.DataFrame) -> pd.DataFrame:

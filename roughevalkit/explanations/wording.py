@@ -11,6 +11,7 @@ import pandas as pd
 from roughevalkit.annotations.frames import describe
 from roughevalkit.arrays import Index, Ints, filled, smallest
 from roughevalkit.explanations.picks import Picked
+from roughevalkit.scoring.matched_block import MatchedBlock
 
 NOTHING = "(nothing)"
 _NO_DETAILS = {"sentence", "layer", "label", "start", "end", "line"}
@@ -24,22 +25,7 @@ class Wording:
         self.own = picked.block.choices(side)
 
     def items(self, items: Ints) -> pd.DataFrame:
-        """The label, words, source and line of each item, as its own file has them."""
-        file, row = self._block.sources(self._side, items)
-        parts = []
-        for number in np.unique(file).tolist():
-            contents = self._block.layers(self._side)[number].contents
-            positions = np.flatnonzero(file == number)
-            own = describe(contents, self._block.name, row[positions])
-            part = own[["label", "start", "end"]].assign(
-                words=words_of(own, has_text=contents.text is not None),
-                source=contents.source,
-                line=contents.layers[self._block.name].line[row[positions]],
-            )
-            parts.append(part.set_axis(positions))
-        if not parts:
-            return pd.DataFrame(columns=["label", "start", "end", "words", "source", "line"])
-        return pd.concat(parts).sort_index()
+        return items_in_words(self._block, self._side, items)
 
     def sentences(self, numbers: Ints) -> list[str]:
         return list(map(self._block.sentences.name, numbers.tolist()))
@@ -76,8 +62,31 @@ class Wording:
         items = self.items(self.own.item[row])
         said: list[list[str]] = [[] for _ in alternatives]
         for n, label, words in zip(position.tolist(), items["label"], items["words"], strict=True):
-            said[n].append(f"{label} [{words}]".strip() if words else label)
+            said[n].append(with_label(label, words))
         return ["; ".join(parts) or NOTHING for parts in said]
+
+
+def items_in_words(block: MatchedBlock, side: str, items: Ints) -> pd.DataFrame:
+    """The label, words, source and line of each item, as its own file has them."""
+    file, row = block.sources(side, items)
+    parts = []
+    for number in np.unique(file).tolist():
+        contents = block.layers(side)[number].contents
+        positions = np.flatnonzero(file == number)
+        own = describe(contents, block.name, row[positions])
+        part = own[["label", "start", "end"]].assign(
+            words=words_of(own, has_text=contents.text is not None),
+            source=contents.source,
+            line=contents.layers[block.name].line[row[positions]],
+        )
+        parts.append(part.set_axis(positions))
+    if not parts:
+        return pd.DataFrame(columns=["label", "start", "end", "words", "source", "line"])
+    return pd.concat(parts).sort_index()
+
+
+def with_label(label: str, words: str) -> str:
+    return f"{label} [{words}]".strip() if words else label
 
 
 def words_of(items: pd.DataFrame, has_text: bool) -> list[str]:

@@ -122,6 +122,17 @@ class MatchedBlock:
         """By item, where it stands."""
         return self._aligned.extent(self._rows).take(self._example)
 
+    def in_words(self, spans: Spans) -> Spans:
+        """Spans of items in the reference's own words, where the layer goes by aligned words."""
+        words = self._aligned.word_extents
+        if not self.rules.by_word or words is None:
+            return spans
+        return words.take(spans.start).where(spans.start >= 0, spans)
+
+    def characters(self, spans: Spans) -> Spans:
+        """Where spans of items lie in the reference's text."""
+        return self.ref_layers[0].contents.characters(self._rows, self.in_words(spans))
+
     @cached_property
     def in_use(self) -> tuple[Ints, Ints]:
         """The items that the hypothesis offers, and those that the reference does."""

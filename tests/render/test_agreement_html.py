@@ -5,7 +5,8 @@ from lxml import html
 from render_agreements import NO_ALPHA, agreement, crowd, dispute, layer
 from render_browser import PAPER, PHONE, assert_loads_alone, each, visit
 
-from roughevalkit.agreement.figures import Bounds, Mark, Reading
+from roughevalkit.agreement.figures import Bounds, Reading
+from roughevalkit.explanations.passages import Mark
 from roughevalkit.render.html import agreement_html
 
 NAME, LABEL, WORDS = "<script>a_b&c</script>", '"><img src=x>&amp;', "</mark><u>" + "系统" * 90

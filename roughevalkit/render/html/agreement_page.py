@@ -8,7 +8,6 @@ from collections.abc import Sequence
 from roughevalkit.agreement.figures import letters
 from roughevalkit.agreement.result import AgreementResult
 from roughevalkit.render import agreement_tables, agreement_words
-from roughevalkit.render.html import passages
 from roughevalkit.render.html.environment import environment
 
 # These keep the page small, whatever the size of the project. `by` lifts the limit on rows.
@@ -37,7 +36,6 @@ def agreement_html(result: AgreementResult, by: Sequence[str] = ()) -> str:
         several_files=agreement_words.has_several_files(result),
         words=agreement_words,
         tables=agreement_tables,
-        passages=passages,
         letters=letters,
     )
 

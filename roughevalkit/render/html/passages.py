@@ -1,4 +1,4 @@
-"""A dispute as lines of text, one for each alternative, with its marks in place."""
+"""A dispute or an excerpt as lines of text, one for each analysis, with its marks in place."""
 
 from __future__ import annotations
 
@@ -7,7 +7,9 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from roughevalkit.agreement.figures import Dispute, Mark, Reading
+from roughevalkit.agreement.figures import Dispute, Reading
+from roughevalkit.explanations.excerpts import Analysis, Excerpt
+from roughevalkit.explanations.passages import Mark
 
 _WHITE_SPACE = re.compile(r"\s")
 
@@ -25,7 +27,7 @@ class Piece(NamedTuple):
     """The labels of those that end with it, the innermost first."""
 
 
-def placed(reading: Reading) -> list[Mark]:
+def placed(reading: Reading | Analysis) -> list[Mark]:
     return [mark for mark in reading.marks if 0 <= mark.start < mark.end]
 
 
@@ -33,7 +35,7 @@ def has_marks(dispute: Dispute) -> bool:
     return any(map(placed, dispute.readings))
 
 
-def marks_say_it_all(dispute: Dispute, reading: Reading) -> bool:
+def marks_say_it_all(dispute: Dispute | Excerpt, reading: Reading | Analysis) -> bool:
     """They do for spans, but show neither a word's head nor which way a relation goes."""
     shown = (f"{x.label} [{dispute.passage[x.start : x.end]}]" for x in placed(reading))
     return _WHITE_SPACE.sub("", "; ".join(shown)) == _WHITE_SPACE.sub("", reading.text)
@@ -48,7 +50,9 @@ def in_words(dispute: Dispute, reading: Reading) -> list[tuple[str, bool]]:
     return [(label, label not in common) for label in sorted(labels)]
 
 
-def pieces(dispute: Dispute, reading: Reading | None = None) -> Iterator[Piece]:
+def pieces(
+    dispute: Dispute | Excerpt, reading: Reading | Analysis | None = None
+) -> Iterator[Piece]:
     # A line break would be shown as an escape. A space in its place keeps the offsets.
     text = _WHITE_SPACE.sub(" ", dispute.passage)
     marks = sorted(placed(reading), key=lambda mark: -mark.start) if reading else []

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from roughevalkit.annotations import Spans, Text
@@ -9,6 +11,17 @@ from roughevalkit.arrays import ints
 
 _WORDS_AROUND = 12
 _MOST_WORDS = 200
+
+
+@dataclass(frozen=True)
+class Mark:
+    """An item within a passage."""
+
+    label: str
+    start: int
+    end: int
+    """Characters of the passage. Both are -1 for a label of the whole document, and for an item
+    outside the passage."""
 
 
 class Passage:

@@ -1,0 +1,166 @@
+"""A place in its sentence, with the right analysis and the given ones.
+
+`quote` puts items of a block in words, and `excerpt` sets some of them side by side. The quotes may
+come from the blocks of several systems, so long as those have the same reference.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from roughevalkit.annotations import Spans, Text
+from roughevalkit.arrays import Index, Ints, joined, marked
+from roughevalkit.explanations.passages import Mark, Passage
+
+if TYPE_CHECKING:
+    from roughevalkit.scoring.matched_block import MatchedBlock
+
+_NO_PLACE = (-1, -1)
+_MOST_ITEMS = 8
+_FARTHEST_HEAD = 300
+"""In characters. The passage is not stretched to take in a head that is farther away."""
+
+
+@dataclass(frozen=True)
+class Analysis:
+    """What the reference or one system says at a place."""
+
+    name: str
+    text: str
+    """Its items in words. Those of open choices have `|` between them."""
+    marks: tuple[Mark, ...]
+    """The items that lie in the passage, and their heads."""
+
+
+@dataclass(frozen=True)
+class Excerpt:
+    """Plain data: `dataclasses.asdict` saves it, and `open_saved` opens it."""
+
+    file: str
+    sentence: str
+    layer: str
+    passage: str
+    """The words around the place. Blank if the files have no text, as tables have none."""
+    start: int
+    end: int
+    """The place, in characters of the passage. Both are -1 for a whole document, or no text."""
+    right: Analysis
+    given: tuple[Analysis, ...]
+
+
+class Quote(NamedTuple):
+    """An item in words, with its place in the reference's text. It outlives its block."""
+
+    sentence: int
+    """Its number in the reference's file."""
+    sentence_name: str
+    label: str
+    text: str
+    place: tuple[int, int]
+    head: tuple[int, int]
+    is_open: bool
+    """Whether it is in a choice."""
+
+
+def quote(block: MatchedBlock, side: str, groups: Sequence[Ints]) -> list[list[Quote]]:
+    """Groups of one side's items, in words. One call for many groups is much the fastest."""
+    from roughevalkit.explanations.wording import items_in_words, with_label
+
+    items = np.unique(joined(list(groups)))
+    said, rows = items_in_words(block, side, items), block.take(items)
+    places = _pairs(block.characters(rows.spans[0]))
+    heads = [_NO_PLACE] * len(items)
+    if rows.rules.has_dependent:
+        heads = _pairs(block.characters(rows.spans[1]))
+    is_open = ~np.isin(items, block.choices(side).decided)
+    columns = rows.sentence.tolist(), said["label"], said["words"], places, heads, is_open.tolist()
+    quotes = {}
+    for item, sentence, label, words, *rest in zip(items.tolist(), *columns, strict=True):
+        text = label if rows.rules.rates == "document" and label else with_label(label, words)
+        where = block.sentences.before + sentence, block.sentences.name(sentence)
+        quotes[item] = Quote(*where, label, text, *rest)
+    return [[quotes[item] for item in group.tolist()] for group in groups]
+
+
+def _pairs(spans: Spans) -> list[tuple[int, int]]:
+    return list(zip(spans.start.tolist(), spans.end.tolist(), strict=True))
+
+
+def items_beside(block: MatchedBlock, side: str, anchors: Ints) -> list[Ints]:
+    """For each anchor, an item of any side, what `side` has at its place.
+
+    That is the items with the same extent or, where there are none, those that overlap it.
+    """
+    from roughevalkit.annotations.spans import overlapping_pairs
+
+    extent, sentence = block.extent, block.sentence
+    offered = np.unique(block.choices(side).everything)
+    offered = offered[marked(len(block.sentences), sentence[anchors])[sentence[offered]]]
+    batches = list(overlapping_pairs(extent.take(anchors), extent.take(offered)))
+    anchor = joined([left for left, _ in batches])
+    item = offered[joined([right for _, right in batches])]
+    own, other = extent.take(anchors[anchor]), extent.take(item)
+    is_equal = (own.start == other.start) & (own.end == other.end)
+    kept = is_equal | ~marked(len(anchors), anchor[is_equal])[anchor]
+    found, item = Index(anchor[kept], len(anchors)), item[kept]
+    return [np.sort(item[found.rows_of(n)]) for n in range(len(anchors))]
+
+
+def excerpt(
+    block: MatchedBlock, file: str, right: Sequence[Quote], given: Mapping[str, Sequence[Quote]]
+) -> Excerpt:
+    """`given` is by the name of a system. There must be a quote on some side.
+
+    `block` is any block of this layer and this reference; it only lends the text.
+    """
+    quotes = [*right, *(own for said in given.values() for own in said)]
+    first, text = quotes[0], block.matcher.text
+    passage, place = None, _NO_PLACE
+    if text is not None and len(text.tokens):
+        passage, place = _passage(text, quotes, block.rules.rates == "document")
+    marking = None if place == _NO_PLACE else passage
+    return Excerpt(
+        file,
+        first.sentence_name,
+        block.name,
+        passage.text if passage else "",
+        *place,
+        _analysis("reference", right, marking),
+        tuple(_analysis(name, said, marking) for name, said in given.items()),
+    )
+
+
+def _passage(
+    text: Text, quotes: Sequence[Quote], is_whole: bool
+) -> tuple[Passage, tuple[int, int]]:
+    # Words that the reference lacks have positions past its end.
+    places = [x.place for x in quotes if 0 <= x.place[0] < x.place[1] <= text.token_bounds[-1]]
+    if is_whole or not places:
+        sentence = quotes[0].sentence
+        return Passage(text, *text.sentence_bounds[sentence : sentence + 2].tolist()), _NO_PLACE
+    start, end = min(own[0] for own in places), max(own[1] for own in places)
+    reach = max(start - _FARTHEST_HEAD, 0), min(end + _FARTHEST_HEAD, text.token_bounds[-1])
+    edges = [edge for x in quotes for edge in x.head if reach[0] <= edge <= reach[1]]
+    passage = Passage(text, min([start, *edges]), max([end, *edges]))
+    return passage, passage.find(start, end)
+
+
+def _analysis(name: str, quotes: Sequence[Quote], passage: Passage | None) -> Analysis:
+    from roughevalkit.explanations.wording import NOTHING
+
+    shown = quotes[:_MOST_ITEMS]
+    parts = [own.text for own in shown if not own.is_open]
+    parts += filter(None, [" | ".join(own.text for own in shown if own.is_open)])
+    parts += [f"and {len(quotes) - len(shown)} more"] * (len(quotes) > len(shown))
+    # The alternatives at one place share a mark.
+    labels: dict[tuple[int, int], dict[str, None]] = {}
+    for own in shown:
+        labels.setdefault(own.place, {})[own.label] = None
+    spans = [(" | ".join(filter(None, own)), place) for place, own in labels.items()]
+    spans += [("head", head) for head in dict.fromkeys(own.head for own in shown)]
+    marks = [Mark(label, *passage.find(*place)) for label, place in spans] if passage else []
+    return Analysis(name, "; ".join(parts) or NOTHING, tuple(x for x in marks if x.start >= 0))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -23,6 +23,7 @@ from roughevalkit.arrays import (
     number_sequences,
     owners,
     rank_in_group,
+    smallest,
     sort_rows,
 )
 
@@ -48,6 +49,12 @@ class ItemChoices:
     weight: Floats
     origin: Ints
     """By alternative: its choice, its weight, and its number before equal ones were fused."""
+    rank: Ints | None = None
+    """Under `--ranked`, by alternative. In each choice the lowest is the top, whatever its weight.
+    No two of a choice are equal."""
+    top_weight: Floats | None = None
+    """Without `rank`, what `top` goes by in place of `weight`, where the top pick was made before
+    these alternatives were: token by token, for span tags. It adds up where they are fused."""
 
     @classmethod
     def certain(cls, items: Ints) -> ItemChoices:
@@ -97,10 +104,35 @@ class ItemChoices:
         weight = _scaled(self.weight, self.choice, self.choices)
         return weight / add_up_steadily(self.choice, weight, self.choices)[self.choice]
 
+    @property
+    def is_ranked(self) -> bool:
+        return self.rank is not None
+
+    @property
+    def top_goes_by_weight(self) -> bool:
+        return self.rank is None and self.top_weight is None
+
+    def ranked(self) -> ItemChoices:
+        """With the alternatives ranked in the order in which they were written."""
+        return replace(self, rank=self.origin)
+
+    def places(self) -> Ints:
+        """By alternative, how many of its choice are ranked, or else written, before it."""
+        order = np.argsort(self.origin if self.rank is None else self.rank, kind="stable")
+        places = np.empty_like(order)
+        places[order] = rank_in_group(self.choice[order])
+        return places
+
     def is_top(self) -> Mask:
-        """By alternative: whether none of its choice is heavier."""
-        heaviest = largest(self.choice, self.weight, self.choices)[self.choice]
-        is_top: Mask = self.weight >= heaviest * (1 - TIE)
+        """By alternative: whether none of its choice is heavier, or ranked before it."""
+        if self.rank is not None:
+            is_first: Mask = (
+                self.rank == smallest(self.choice, self.rank, self.choices)[self.choice]
+            )
+            return is_first
+        weight = self.weight if self.top_weight is None else self.top_weight
+        heaviest = largest(self.choice, weight, self.choices)[self.choice]
+        is_top: Mask = weight >= heaviest * (1 - TIE)
         return is_top
 
     def top_chances(self) -> Floats:
@@ -117,7 +149,7 @@ class ItemChoices:
 
     def voted(self) -> ItemChoices:
         """With only each choice's heaviest alternatives. What those share becomes decided."""
-        return self._keeping(self.is_top()).simplified()
+        return self.keeping(self.is_top()).simplified()
 
     def simplified(self) -> ItemChoices:
         """Fuse equal alternatives, and move what a choice's alternatives share to `decided`.
@@ -153,6 +185,7 @@ class ItemChoices:
             (np.cumsum(choice_sizes > 1) - 1)[choice[is_open]],
             weight[is_open],
             self.origin[first[is_open]],
+            *self._fused_tops(fused, is_open),
         )
 
     def _simplified_singles(self) -> ItemChoices:
@@ -168,15 +201,24 @@ class ItemChoices:
         )
         content, choice, decided = content[first], self.choice[first], self.decided
         choice_sizes = count(choice, self.choices)
+        is_open: Mask | slice = slice(None)
         if choice_sizes.min() < 2:
             is_open = choice_sizes[choice] > 1
             decided = joined([decided, content[~is_open & (content >= 0)]])
             content, weight, first = content[is_open], weight[is_open], first[is_open]
             choice = owners(choice_sizes[choice_sizes > 1])
         alternative = np.flatnonzero(content >= 0)
+        origin, tops = self.origin[first], self._fused_tops(fused, is_open)
         return ItemChoices(
-            decided, content[alternative], alternative, choice, weight, self.origin[first]
+            decided, content[alternative], alternative, choice, weight, origin, *tops
         )
+
+    def _fused_tops(self, fused: Ints, kept: Mask | slice) -> tuple[Ints | None, Floats | None]:
+        """`rank` and `top_weight`, given the alternative that each one is fused into."""
+        size, weight = int(fused.max()) + 1, self.top_weight
+        if weight is not None:
+            weight = add_up_steadily(fused, _scaled(weight, self.choice, self.choices), size)[kept]
+        return None if self.rank is None else smallest(fused, self.rank, size)[kept], weight
 
     def split_by(self, part: Ints) -> ItemChoices:
         """Make of each choice one choice for each part, such as a label, that it has items in.
@@ -194,26 +236,35 @@ class ItemChoices:
         if len(old_choice) == self.choices:
             return self
         # The alternatives that have nothing in a part become one empty alternative.
-        weight = _scaled(self.weight, self.choice, self.choices)
         lacking = np.flatnonzero(count(choice, 0) < count(self.choice, 0)[old_choice])
-        rest = (
-            add_up_steadily(self.choice, weight, self.choices)[old_choice]
-            - add_up_steadily(choice, weight[old], len(old_choice))
-        )[lacking]
+
+        def shared_out(weight: Floats) -> Floats:
+            rest = (
+                add_up_steadily(self.choice, weight, self.choices)[old_choice]
+                - add_up_steadily(choice, weight[old], len(old_choice))
+            )[lacking]
+            return np.concatenate([weight[old], np.maximum(rest, 0)])
+
+        rank = None
+        if self.is_ranked:
+            place = self.places()[old]
+            rank = joined([place, _first_free(choice, place, len(old_choice))[lacking]])
         return ItemChoices(
             self.decided,
             self.item,
             alternative,
             joined([choice, lacking]),
-            np.concatenate([weight[old], np.maximum(rest, 0)]),
+            shared_out(_scaled(self.weight, self.choice, self.choices)),
             joined([self.origin[old], filled(len(lacking), -1)]),
+            rank,
+            None if self.top_weight is None else shared_out(self.top_chances()),
         ).simplified()
 
     def without(self, dropped: Mask) -> ItemChoices:
         """The side without some of its choices."""
-        return self._keeping(~dropped[self.choice])
+        return self.keeping(~dropped[self.choice])
 
-    def _keeping(self, kept: Mask) -> ItemChoices:
+    def keeping(self, kept: Mask) -> ItemChoices:
         """With only some of the alternatives."""
         rows = kept[self.alternative]
         return ItemChoices(
@@ -223,7 +274,16 @@ class ItemChoices:
             dense(self.choice[kept])[0],
             self.weight[kept],
             self.origin[kept],
+            None if self.rank is None else self.rank[kept],
+            None if self.top_weight is None else self.top_weight[kept],
         )
+
+
+def _first_free(choice: Ints, place: Ints, choices: int) -> Ints:
+    """By choice, the lowest number from 0 that none of its distinct places is."""
+    order = sort_rows(choice, place)
+    choice = choice[order]
+    return count(choice[place[order] == rank_in_group(choice)], choices)
 
 
 def _number_in_choice(choice: Ints, alternative: Ints, item: Ints) -> tuple[Ints, Ints]:

@@ -18,6 +18,7 @@ from roughevalkit.formats.registry import format_named
 from roughevalkit.inputs.annotations import Annotations
 from roughevalkit.inputs.pairing import check_stdin_once, is_folder
 from roughevalkit.inputs.projects import with_projects_opened
+from roughevalkit.lattices.choices import file_with_top_sequence, file_written_out, has_lattice
 from roughevalkit.options import Options
 from roughevalkit.problems import Log, listing
 from roughevalkit.resolving.adjudication import adjudicate
@@ -51,6 +52,10 @@ def resolve_files(
     paths = _paths([*own, *refs, decisions, label_map.path])
     log, shelf, given = Log(), Shelf(label_map.labels), as_annotators(given, output)
     batches = load_batches(given, options, log, shelf.load)
+    if any(own.contents.is_ranked for own in shelf.originals):
+        options = replace(options, ranked=True)
+    if options.ranked and settings.decide_at is not None:
+        raise OptionError("--decide-at goes by weight, and --ranked by order; leave one out")
     first = shelf.originals[int(np.argmin(shelf.places))].contents
     target = Target.of(output, first.format, any(batch.name for batch in batches))
     target.check(paths)
@@ -58,6 +63,9 @@ def resolve_files(
     _check_open_choices(settings, target, first.format, batches)
     voters = _voters(batches, shelf, options, bool(refs))
 
+    if not refs:
+        _replace_lattices(shelf, settings, log)
+        batches = list(map(shelf.renewed, batches))
     overrides: dict[str, Override] = {}
     bound = None
     if decisions is not None:
@@ -69,6 +77,9 @@ def resolve_files(
         refs = with_projects_opened(refs, hyps, log)
         overrides[layer], value = reach_bound(hyps, refs, shelf, aim, options, log)
         bound = layer, settings.measure, value
+        # What the reference lacks has no best or worst, and takes its top tags.
+        _replace_lattices(shelf, settings, log)
+        batches = list(map(shelf.renewed, batches))
 
     picker = Picker(shelf, voters, overrides, settings, options, target.format)
     files, items = _output(batches, picker, target, layer, log)
@@ -86,6 +97,17 @@ def resolve_files(
         warnings=(*log.warnings(list(picker.counts)), *unused_map_warnings(unused)),
         inputs=_inputs_read(batches),
     )
+
+
+def _replace_lattices(shelf: Shelf, settings: ResolveSettings, log: Log) -> None:
+    """A file votes with its top tags, unless its choices may stay open or are settled by hand."""
+    for file in filter(has_lattice, [own.contents for own in shelf.originals]):
+        if settings.decide_at is None and not settings.has_decisions:
+            shelf.renew(file_with_top_sequence(file, log))
+        else:
+            shelf.renew(
+                file_written_out(file, "--decisions" if settings.has_decisions else "--decide-at")
+            )
 
 
 def _output(

@@ -13,11 +13,13 @@ from roughevalkit.formats.columns.column import Column
 from roughevalkit.formats.columns.grid import Grid
 from roughevalkit.formats.columns.layers import Layers, tag_layers
 from roughevalkit.formats.columns.layout import Layout
+from roughevalkit.formats.columns.offers import offers_in_cells
 from roughevalkit.formats.columns.survey import Survey
 from roughevalkit.formats.columns.tagged import Tagged, Unscored
 from roughevalkit.formats.columns.tokenless import blank_text
 from roughevalkit.formats.comments import read_comments
 from roughevalkit.formats.nbest import Lists
+from roughevalkit.lattices.choices import written_out
 from roughevalkit.options import ReadOptions
 from roughevalkit.problems import Log
 
@@ -158,6 +160,7 @@ class File:
 
     def contents(self, numbers: Sequence[int], side: str = "") -> Tagged:
         grid, lists = self.grid, self.lists
+        options = self._options
         layers: Layers = {}
         spare: Layers = {}
         for number in numbers:
@@ -174,6 +177,9 @@ class File:
                 side,
                 about,
             )
+            # Only the hypothesis is ranked.
+            ranking = replace(options, ranked=False) if side == "reference" else options
+            column = offers_in_cells(column, notation, ranking)
             own, as_plain = tag_layers(column, notation, self._options)
             layers |= {name: self._folded(layer) for name, layer in own.items()}
             if len(numbers) == 1:
@@ -188,9 +194,20 @@ class File:
             inventory={"tokens": len(lists.text.tokens)},
             layout=self.layout.facts(numbers),
             as_plain_tags=spare,
+            lacks_weights=self._options.weighted
+            and not any(self.layout.scored[number].is_weighted for number in numbers),
         )
 
     def _folded(self, layer: Layer) -> Layer:
+        if self.lists.any and layer.lattice:
+            is_all = layer.lattice.runs is None
+            layer = written_out(layer, self._written, self._source, "a file with n-best lists")
+            if is_all and len(layer.alternatives):
+                message = (
+                    "beside n-best lists, each run of tags is one choice among its sets of spans, "
+                    "so top and pruning go by the weights of those sets, and not token by token"
+                )
+                self._log.warn(self._source, message)
         spans = self.lists.moved(layer.spans[0], layer.sentence)
         return self.lists.fold(replace(layer, spans=(spans,)))
 

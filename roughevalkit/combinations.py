@@ -32,12 +32,12 @@ class Combinations:
         self._choice_sizes, self._first = choice_sizes, first_alternative
         self._choices = Index(group, groups)
         self.sizes = filled(groups, 1)
-        self._stride = filled(len(choice_sizes), 1)
+        self.stride = filled(len(choice_sizes), 1)
         members = np.flatnonzero(self._choices.sizes)
         digit = 0
         while len(members):
             choice = self._choices.order[self._choices.starts[members] + digit]
-            self._stride[choice] = self.sizes[members]
+            self.stride[choice] = self.sizes[members]
             self.sizes[members] *= choice_sizes[choice]
             digit += 1
             members = members[self._choices.sizes[members] > digit]
@@ -48,7 +48,7 @@ class Combinations:
         Gives pairs of a position in `group` and an alternative picked in that combination.
         """
         position, choice = self._choices.join(group)
-        digit = number[position] // self._stride[choice] % self._choice_sizes[choice]
+        digit = number[position] // self.stride[choice] % self._choice_sizes[choice]
         return position, self._first[choice] + digit
 
 

@@ -7,8 +7,7 @@ a resample only changes how many times each sentence counts.
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
-from typing import TYPE_CHECKING
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -20,6 +19,7 @@ from roughevalkit.arrays import (
     filled,
     ints,
     joined,
+    marked,
     number_rows,
     offsets,
     owners,
@@ -30,9 +30,6 @@ from roughevalkit.measures import Measure
 from roughevalkit.scoring.bounds import Space, value_at
 from roughevalkit.scoring.engine.outcomes import Outcomes
 from roughevalkit.scoring.engine.tally import Tally
-
-if TYPE_CHECKING:
-    from scipy.sparse import csr_array
 
 FIGURES = ("worst", "expected", "top", "best", "pooled")
 _CELLS_PER_BATCH = 500_000
@@ -103,6 +100,22 @@ def draws(
         yield count(drawn.ravel(), drawn.size).reshape(shape)
 
 
+@dataclass(frozen=True, eq=False)
+class Reweighed:
+    """One system in a batch of resamples."""
+
+    figures: Floats
+    """A row of FIGURES for each resample."""
+    values: Floats
+    totals: tuple[Ints | Floats, ...]
+    file_weight: Floats
+    """By file in each resample: its FIGURES, the counts behind each, and its weight in the mean."""
+    drawn: Outcomes
+    entry: Ints
+    taken: Mapping[str, Ints]
+    """For each entry of `drawn`: its number in the `Reweigher`, and its outcome at each bound."""
+
+
 class Reweigher:
     """One system's figures when each sentence counts some number of times.
 
@@ -114,46 +127,53 @@ class Reweigher:
 
         self._outcomes, self._measure, self._is_mean = outcomes, measure, file is not None
         file = filled(outcomes.rows, 0) if file is None else file
-        self._file, self._files = file, int(file.max(initial=0)) + 1
+        self._files = int(file.max(initial=0)) + 1
+        self._file_sizes = np.maximum(count(file, self._files), 1)
         # The measure's whole coefficients can be huge, and only their proportions matter here.
         ratio = np.array([measure.numerator, measure.denominator], dtype=np.float64)
         self._ratio = ratio / abs(ratio[:, :3]).max()
 
-        def by_file(*tables: np.ndarray) -> csr_array:
+        def by_file(*tables: np.ndarray, is_whole: bool = True) -> csr_array | Floats:
             """Times the sentences' weights, it gives each file's sums of the tables' columns."""
-            table = np.hstack(tables)
+            table = np.hstack(tables, dtype=np.float64)
+            # Dense products are quicker. But only sparse ones add fractions in a fixed order, so
+            # that one seed gives the same digits anywhere.
+            if is_whole and self._files == 1:
+                return table.T
             row, column = np.nonzero(table)
             place = file[row] * table.shape[1] + column, row
             size = self._files * table.shape[1], outcomes.rows
             return csr_array((table[row, column], place), shape=size)
 
-        # Sparse products add in a fixed order, so that one seed gives the same digits anywhere.
-        self._counts = by_file(outcomes.fixed, outcomes.tallies[:, : Tally.DECIDED])
-        self._means = by_file(outcomes.expected, outcomes.top)
+        pooled, ones = outcomes.tallies[:, : Tally.DECIDED], np.ones((outcomes.rows, 1))
+        self._counts = by_file(outcomes.fixed, pooled, ones)
+        self.is_open = bool(len(outcomes.row))
+        """If not, the system's worst, expected, top and best are one figure."""
+        if self.is_open:
+            self._means = by_file(outcomes.expected, outcomes.top, is_whole=False)
         entry, first = number_rows(file[outcomes.row], outcomes.shape)
         self._entry_file, self._entry_shape = file[outcomes.row[first]], outcomes.shape[first]
         self._times = csr_array(
             (outcomes.times, (entry, outcomes.row)), shape=(len(first), outcomes.rows)
         )
         listed = int(outcomes.shape_sizes[self._entry_shape].sum())
-        self.cells = max(outcomes.rows, 4 * listed, 6 * self._files)
+        self.cells = max(outcomes.rows, 4 * listed, 7 * self._files)
         """The size of the largest array that one row of weights needs."""
 
-    def figures(self, weights: Ints) -> Floats:
+    def figures(self, weights: Ints | Floats) -> Floats:
         """A row of FIGURES for each row of `weights`, which says how often each sentence counts."""
-        return self.linearised(weights, ())[0]
+        return self.reweigh(weights).figures
 
-    def linearised(self, weights: Ints, wanted: Sequence[int]) -> tuple[Floats, list[Floats]]:
-        """The `figures`, and for each `wanted` one the influence of each sentence in each resample.
-
-        That is how far the figure moves when the sentence takes the place of an average one of its
-        file, to first order. A bound moves as the score of the resolution that reaches it does.
-        """
-        columns, files = np.ascontiguousarray(weights.T), self._files
+    def reweigh(self, weights: Ints | Floats) -> Reweighed:
+        columns, files, measure = weights.T, self._files, self._measure
         # From here on, a row is one file in one resample.
-        fixed, pooled = np.hsplit((self._counts @ columns).T.reshape(-1, 6), 2)
-        expected, top = np.hsplit((self._means @ columns).T.reshape(-1, 6), 2)
-        times = (self._times @ columns).T
+        fixed, pooled, _ = np.hsplit(ints((self._counts @ columns).T).reshape(-1, 7), [3, 6])
+        expected = top = np.zeros(fixed.shape)
+        times = np.zeros((len(weights), 0), dtype=np.int64)
+        if self.is_open:
+            columns = np.ascontiguousarray(columns)
+            expected, top = np.hsplit((self._means @ columns).T.reshape(-1, 6), 2)
+            times = ints((self._times @ columns).T)
         draw, entry = np.nonzero(times)
         # The same shapes in new rows. Only the fields that the bounds depend on are renewed.
         drawn = replace(
@@ -163,56 +183,52 @@ class Reweigher:
             shape=self._entry_shape[entry],
             times=times[draw, entry],
         )
-        space, measure = Space.of(drawn), self._measure
-        worst, best = space.worst(measure), space.best(measure)
+        space = Space.of(drawn)
+        worst = space.worst(measure)
+        best = space.best(measure) if self.is_open else worst
         totals = worst.counts, fixed + expected, fixed + top, best.counts, pooled
         means = (value_at(measure, own) for own in totals[1:3])
-        found: Floats = np.stack([worst.value, *means, best.value, value_at(measure, pooled)], 1)
-        found = found.clip(0, 1)
-        # As in `FileMeans`, a file counts if the reference has an item in it.
-        is_counted = (pooled[:, Tally.REFERENCE] > 0) | (not self._is_mean)
-        counted = np.flatnonzero(is_counted)
-        counted_files = np.maximum(count(counted // files, len(weights)), 1)
-
-        def influence(figure: int) -> Floats:
-            name = FIGURES[figure]
-            slope = self._slope(totals[figure], found[:, figure])
-            slope *= (is_counted / np.repeat(counted_files, files))[:, None]
-
-            def spread(table: csr_array, half: int) -> Floats:
-                """The slope times each sentence's counts, in one half of a table's columns."""
-                padded = np.zeros((len(slope), 2, 3))
-                padded[:, half] = slope
-                return np.asarray(table.T @ padded.reshape(len(weights), -1).T)
-
-            moved = spread(self._counts, int(name == "pooled"))
-            if name in ("expected", "top"):
-                moved += spread(self._means, int(name == "top"))
-            elif name != "pooled" and len(entry):
-                taken = (worst if name == "worst" else best).taken
-                sizes = drawn.shape_sizes
-                members = ranges(offsets(sizes)[drawn.shape], sizes[drawn.shape])
-                by_entry = np.zeros(times.shape[::-1])
-                by_entry[entry, draw] = (drawn.shape_counts[members[taken]] * slope[drawn.row]).sum(
-                    1
-                )
-                moved += self._times.T @ by_entry
-            in_all = (slope * totals[figure]).sum(axis=1).reshape(-1, files)
-            average = in_all / np.maximum(count(self._file, files), 1)
-            return np.asarray(moved.T - average[:, self._file])
-
-        influences = list(map(influence, wanted))
+        values = np.stack([worst.value, *means, best.value, value_at(measure, pooled)], axis=1)
+        values = found = values.clip(0, 1)
+        file_weight = np.ones(len(values))
         if self._is_mean:
-            sums = add_up_steadily(counted // files, found[counted], len(weights))
-            found = sums / counted_files[:, None]
-        return found, influences
+            # As in `FileMeans`, a file counts if the reference has an item in it.
+            counted = np.flatnonzero(pooled[:, Tally.REFERENCE])
+            number = np.maximum(count(counted // files, len(weights)), 1)
+            found = add_up_steadily(counted // files, values[counted], len(weights))
+            found = found / number[:, None]
+            file_weight = marked(len(values), counted) / np.repeat(number, files)
+        taken = {"worst": worst.taken, "best": best.taken}
+        return Reweighed(found, values, totals, file_weight, drawn, entry, taken)
 
-    def _slope(self, counts: Floats | Ints, value: Floats) -> Floats:
-        """The gradient of the measure N/D in the counts, which is (N' - value * D') / D."""
-        above, below = self._ratio
-        denominator = (counts * below[:3]).sum(axis=1) + below[3]
-        denominator[denominator == 0] = np.inf
-        return np.asarray((above[:3] - value[:, None] * below[:3]) / denominator[:, None])
+    def influence(self, reweighed: Reweighed, figure: int) -> Floats:
+        """By resample, how far a figure moves if a sentence replaces an average one of its file.
+
+        The measure N/D is linearised: its gradient in the counts is (N' - value * D') / D. A bound
+        moves as the score of the resolution that reaches it does.
+        """
+        name, resamples = FIGURES[figure], len(reweighed.figures)
+        totals, (above, below) = reweighed.totals[figure], self._ratio
+        denominator = totals @ below[:3] + below[3]
+        scale = reweighed.file_weight / np.where(denominator == 0, np.inf, denominator)
+        slope = (above[:3] - reweighed.values[:, figure, None] * below[:3]) * scale[:, None]
+        average = (slope * totals).sum(axis=1) / np.tile(self._file_sizes, resamples)
+
+        # The factors of each table's columns, in the order in which `by_file` got them.
+        none = np.zeros(slope.shape)
+        factors = [*((none, slope) if name == "pooled" else (slope, none)), -average[:, None]]
+        moved: Floats = np.hstack(factors).reshape(resamples, -1) @ self._counts
+        if self.is_open and name in ("expected", "top"):
+            factors = [none, slope] if name == "top" else [slope, none]
+            moved += np.hstack(factors).reshape(resamples, -1) @ self._means
+        elif self.is_open and name in reweighed.taken:
+            drawn, sizes = reweighed.drawn, reweighed.drawn.shape_sizes
+            members = ranges(offsets(sizes)[drawn.shape], sizes[drawn.shape])
+            counts = drawn.shape_counts[members[reweighed.taken[name]]]
+            by_entry = np.zeros((resamples, len(self._entry_shape)))
+            by_entry[drawn.row // self._files, reweighed.entry] = (counts * slope[drawn.row]).sum(1)
+            moved += by_entry @ self._times
+        return moved
 
     def shares(self, order_by: str) -> Floats:
         """By sentence, what it adds above and below the measure's fraction bar.

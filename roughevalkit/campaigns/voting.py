@@ -93,7 +93,7 @@ class Poll:
         block, done = np.ix_(among, among), 0
         cells = max(own.cells for own in self._systems)
         if self.settings.test == "simultaneous":
-            cells = max(cells, len(among) * self._sentences // 2)
+            cells = max(cells, len(among) * self._sentences // 4)
         batch = batch_size(max(cells, len(among) ** 2))
         for weights in draws(self._sentences, resamples, self._rng, batch, self._file):
             merit, errors = self._rescore(weights, among)
@@ -119,28 +119,36 @@ class Poll:
 
     def _rescore(self, weights: Ints, among: Ints) -> tuple[Floats, Floats]:
         """The merits by system, resample and figure, and the standard errors of their `leads`."""
-        is_needed = self.settings.test == "simultaneous"
-        wanted = list(dict.fromkeys(voting_figures(self.settings.order_by))) if is_needed else []
-        found = [self._systems[n].linearised(weights, wanted) for n in among]
-        merit = self._sign * np.stack([figures for figures, _ in found])
-        if not is_needed:
-            return merit, np.ones((1, 1, 1))
-        # By resample, system and sentence. A variance is a sum of squares over the drawn sentences.
-        low, high = (np.stack([own[end] for _, own in found], axis=1) for end in (0, -1))
-        drawn_low = low * weights[:, None]
-        variance = (
-            np.einsum("nas,nas->na", drawn_low, low)[:, :, None]
-            + np.einsum("nbs,nbs,ns->nb", high, high, weights)[:, None]
-            - 2 * drawn_low @ high.transpose(0, 2, 1)
-        )
-        return merit, np.sqrt(variance.clip(_LEAST_ERROR**2)).transpose(1, 2, 0)
+        times = weights.astype(np.float64)
+        systems = [self._systems[n] for n in among]
+        if self.settings.test != "simultaneous":
+            return self._sign * np.stack([own.figures(times) for own in systems]), np.ones(
+                (1, 1, 1)
+            )
+        ends = voting_figures(self.settings.order_by)
+        if ends[0] == ends[1] or not any(own.is_open for own in systems):
+            del ends[1]
+        # A variance is the sum of the squared influences of the drawn sentences. So it follows, for
+        # every difference of two figures, from the products of their influences.
+        merit = np.empty((len(systems), len(times), len(FIGURES)))
+        influences, root = np.empty((len(ends), len(systems), *times.shape)), np.sqrt(times)
+        for number, own in enumerate(systems):
+            reweighed = own.reweigh(times)
+            merit[number] = self._sign * reweighed.figures
+            for end, figure in enumerate(ends):
+                np.multiply(own.influence(reweighed, figure), root, out=influences[end, number])
+        squares = np.einsum("eans,eans->ean", influences, influences)
+        products = influences[0].transpose(1, 0, 2) @ influences[-1].transpose(1, 2, 0)
+        variance = squares[0][:, None] + squares[-1] - 2 * products.transpose(1, 2, 0)
+        return merit, np.sqrt(variance.clip(_LEAST_ERROR**2))
 
     def figures(self, system: int) -> Floats:
         """A row of FIGURES for each resample that the system took part in."""
         return self._sign * self._merit(system)
 
     def _merit(self, system: int) -> Floats:
-        self._merits[system] = [np.concatenate(self._merits[system])]
+        if len(self._merits[system]) > 1:
+            self._merits[system] = [np.concatenate(self._merits[system])]
         return self._merits[system][0]
 
     def leads_of(self, a: int, b: int) -> Floats:

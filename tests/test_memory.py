@@ -109,7 +109,7 @@ def test_all_sets_empty():
         ([[1, 0], [0, 1]], None, "may mark classes or list labels"),
         (np.eye(2), "a b c".split(), "2 columns, but there are 3 classes"),
         ([[1, 0, 0], [0, 1]], None, "differ in length"),
-        (np.full((2, 2), 0.5), [0, 1], "holds 0.5"),
+        (np.full(2, 0.5), [0, 1], "holds 0.5"),
         (np.ones((2, 2, 3), dtype=bool), None, r"pick one level, as in `hyp\[:, :, 0\]`"),
         (np.eye(2), ["a", "b"], "ref: has the label '0', '1', which `classes` lacks"),
         ([{0: 0.0}, 1], None, "example 1 .* weight 0.0"),

@@ -142,7 +142,9 @@ class Picked:
 
 
 def _chosen(own: ItemChoices, outcome: Ints, pick: Ints, taken: Ints) -> Ints:
-    chosen = first_largest(own.choice, own.weight, own.choices)
+    chosen = first_largest(
+        own.choice, own.weight if own.top_goes_by_weight else own.top_chances(), own.choices
+    )
     pick = pick[np.isin(outcome, taken)]
     chosen[own.choice[pick]] = pick
     return chosen

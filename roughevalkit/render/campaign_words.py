@@ -125,6 +125,8 @@ def _ensemble(campaign: Campaign, name: str) -> str:
     alone = [other for other in campaign.systems if any(x.system == other for x in members)]
     lacked = list(dict.fromkeys(own.source for own in members if own.system is None))
     text = f"{name} is an ensemble of {len(members)}."
+    if campaign.systems[name].settings.ranked:
+        return f"{text} It has no vote to test, since --ranked puts its first member on top."
     if campaign.settings.order_by != "top":
         why = f"the {campaign.settings.order_by} score is no vote"
         if campaign.settings.order_by == "bounds":
@@ -203,7 +205,7 @@ OUTER_NOTE = (
     "which the true worst and best lie, and the expected score is an estimate."
 )
 SCORE_NOTES = {
-    "top": "Top takes the heaviest alternative of each choice.",
+    "top": "Top takes the heaviest alternative of each choice, or with --ranked the first.",
     "pooled": "Pooled counts the items of all alternatives at once.",
 }
 
@@ -255,16 +257,23 @@ ORDER_KEY = (
 
 
 def how_read(campaign: Campaign) -> list[Paragraph]:
-    """Nothing for a campaign that the first release saved."""
+    """The systems' notes, and how each input was read.
+
+    Nothing for a campaign that the first release saved.
+    """
 
     def shown(name: str | None, source: str) -> str:
         if name is None:
             return f"the reference {source}"
         return f"{source} in {name}" if campaign.details[name].members else name
 
-    return inputs_note(
-        replace(own, source=shown(name, own.source)) for name, own in inputs_read(campaign)
-    )
+    notes = (f"{name}: {note}" for name, own in campaign.systems.items() for note in own.notes)
+    return [
+        *map(Paragraph, notes),
+        *inputs_note(
+            replace(own, source=shown(name, own.source)) for name, own in inputs_read(campaign)
+        ),
+    ]
 
 
 def sentences(campaign: Campaign) -> str:

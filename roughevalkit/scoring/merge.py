@@ -10,7 +10,6 @@ import numpy as np
 
 from roughevalkit.annotations import FileLayer, Spans
 from roughevalkit.annotations.item_choices import ItemChoices
-from roughevalkit.annotations.layer import LIST_CHOICE
 from roughevalkit.annotations.write_out import write_out
 from roughevalkit.arrays import Ints, filled, joined, largest, marked, offsets, owners, smallest
 from roughevalkit.errors import InputError
@@ -30,7 +29,8 @@ def merge(
     """One choice per region. The origin of each alternative is the number of its file.
 
     By file, `listed` is the item on each row, and `said` its own items and choices. `extent` and
-    `sentence` go by item. With `sentence`, the regions are the sentences.
+    `sentence` go by item. With `sentence`, the regions are the sentences. If the files' own
+    choices are ranked, so are the files.
     """
     used = np.flatnonzero(marked(len(extent), joined([own.everything for own in said])))
     places = extent if sentence is None else Spans(sentence, sentence + 1)
@@ -53,6 +53,11 @@ def merge(
         vote = write_out(own.split_by(region), rank, has_say[own_regions], too_many)
         votes.append(replace(vote, choice=own_regions[vote.choice]))
     sizes = np.array([len(vote.choice) for vote in votes])
+    ranks = [x.rank + n for x, n in zip(votes, offsets(sizes), strict=False) if x.rank is not None]
+    top_weight = None
+    if any(vote.top_weight is not None for vote in votes):
+        tops = [x.weight * vote.top_chances() for x, vote in zip(files, votes, strict=True)]
+        top_weight = np.concatenate(tops)
     return ItemChoices(
         filled(0, 0),
         joined([vote.item for vote in votes]),
@@ -60,6 +65,8 @@ def merge(
         joined([vote.choice for vote in votes]),
         np.concatenate([x.weight * vote.weight for x, vote in zip(files, votes, strict=True)]),
         owners(sizes),
+        joined(ranks) if ranks else None,
+        top_weight,
     ).simplified()
 
 
@@ -70,13 +77,12 @@ def _warn_of_cut_lists(
     if not own.choices:
         return
     as_read = file.contents.layers[layer]
-    names = as_read.alternatives.choice_names
-    if names is None or LIST_CHOICE not in names.values:
+    if not as_read.alternatives.has_lists:
         return
     choice, regions = own.choice[own.alternative], region[own.item]
     is_cut = smallest(choice, regions, own.choices) < largest(choice, regions, own.choices)
     cut = own.origin[is_cut[own.choice]]
-    cut = cut[names.take(cut).equals(LIST_CHOICE)]
+    cut = cut[as_read.alternatives.in_list(cut)]
     sentences = np.unique(as_read.sentence[np.isin(as_read.alternative, cut)])
     message = (
         "n-best list is cut into a choice per word or region, to vote with the other files; "

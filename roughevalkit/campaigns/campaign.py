@@ -146,7 +146,7 @@ class Campaign(Displayed):
     failures: Mapping[str, str]
     """The systems that could not be scored, with their errors."""
     certain: PartialOrder
-    """On this corpus, a system is ahead if its worst value beats the other's best."""
+    """On this corpus, a system is ahead if it is proven to be so under every resolution."""
     confident: PartialOrder
     """A system is ahead if it is so in enough of the resamples: see `threshold`."""
     threshold: float

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from dataclasses import asdict, astuple
+from dataclasses import asdict, astuple, replace
 
 import numpy as np
 
@@ -11,10 +11,11 @@ from roughevalkit.arrays import filled
 from roughevalkit.campaigns import orders
 from roughevalkit.campaigns.campaign import Campaign, InputFile, Member, SystemDetails
 from roughevalkit.campaigns.entries import Entry
+from roughevalkit.campaigns.one_reference.comparer import Comparer
 from roughevalkit.campaigns.resampling import FIGURES, Reweigher, by_sentence, files_of_rows
 from roughevalkit.campaigns.settings import CampaignSettings
 from roughevalkit.campaigns.significance import Progress, judge
-from roughevalkit.campaigns.voting import Poll, beats
+from roughevalkit.campaigns.voting import Poll
 from roughevalkit.measures import Measure, measure_named
 from roughevalkit.options import Options
 from roughevalkit.problems import listing
@@ -42,9 +43,9 @@ def conclude(
 ) -> Campaign:
     """Resample the scored systems, and order them.
 
-    Each resample is a vote on each pair of systems. The certain order holds the pairs whose bounds
-    do not overlap, and the confident order those that win enough of the votes. `sizes` counts the
-    sentences of each file of the reference.
+    Each resample is a vote on each pair of systems. The certain order holds the pairs that no
+    resolution ties or reverses, and the confident order those that win enough of the votes. `sizes`
+    counts the sentences of each file of the reference.
     """
     measure = measure_named(settings.measure, options.alpha, options.universe)
     sign = 1 if measure.higher_is_better else -1
@@ -67,8 +68,12 @@ def conclude(
     paired = np.array([[one == other for other in corpora] for one in corpora])
 
     systems = [outcomes[name] for name in names]
-    poll = Poll(systems, measure, settings, row_file)
+    comparer = Comparer([entries[n][1] for n in names], sizes, measure, merit, paired, row_file)
+    by_bounds = settings.order_by == "bounds"
+    poll = Poll(systems, measure, settings, row_file, comparer.proven if by_bounds else None)
     findings = judge(poll, paired, progress)
+    if by_bounds:
+        findings = replace(findings, apart=comparer.certain)
     confident, threshold, direct = orders.confident_order(names, findings, settings)
     # Only the resamples that all systems got, so that an interval does not depend on the rivals.
     common = [poll.figures(number)[: settings.resamples] for number in range(len(names))]
@@ -105,10 +110,10 @@ def conclude(
         systems=results,
         details=details,
         failures=failures,
-        certain=PartialOrder.from_matrix(beats(merit, "bounds") & paired, names),
+        certain=PartialOrder.from_matrix(comparer.certain, names),
         confident=confident,
         threshold=threshold,
-        duels=orders.duels(names, merit, sign, settings, findings, direct, confident),
+        duels=orders.duels(names, merit, sign, settings, findings, direct, confident, comparer.overlap),
         units_needed=findings.units_needed,
         nested=orders.nestings({name: layers[name] for name in names}, merit),
         subcorpora=_subcorpora(results, confident, settings, sign),

@@ -12,6 +12,7 @@ import numpy as np
 from roughevalkit.campaigns.annotators import Annotators
 from roughevalkit.campaigns.baseline import LeaveOneOut
 from roughevalkit.campaigns.campaign import WideChoice
+from roughevalkit.campaigns.one_reference.dependence import Dependence, dependence_of
 from roughevalkit.campaigns.settings import CampaignSettings
 from roughevalkit.errors import InputError
 from roughevalkit.explanations.picks import LayerPicks
@@ -37,6 +38,8 @@ class SentenceOutcomes:
     outcomes: Outcomes
     extra_ids: Sequence[str]
     """The last rows: sentences that are known by their ids, and that the reference lacks."""
+    dependence: Sequence[Dependence]
+    """By block, how the outcomes depend on the resolution of the reference."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,6 +73,7 @@ def enter(
     picks: dict[str, LayerPicks] = defaultdict(lambda: LayerPicks(layer, measure))
     against_others = LeaveOneOut(annotators) if annotators else None
     by_block: list[Outcomes] = []
+    dependence: list[Dependence] = []
     sizes = np.zeros(2, dtype=np.int64)  # The undecided items, and the alternatives with any.
     is_abridged: list[bool] = []  # The few alternatives that stand for a long run show no grain.
 
@@ -77,6 +81,7 @@ def enter(
         if block.name == layer:
             picks[pipeline.name if means else ""].add(pipeline, block)
             by_block.append(block.solved.outcomes)
+            dependence.append(dependence_of(block))
             sizes[:] += len(block.hyp.item), int(np.count_nonzero(block.hyp.sizes))
             is_abridged.append(bool(block.unsettled("hypothesis").any()))
             if against_others:
@@ -99,8 +104,9 @@ def enter(
             covered.add((name, aligned.covered.tobytes()))
         if by_block:
             extra = aligned.sentences.ids[len(aligned.covered) :]
-            rows[name] = SentenceOutcomes(Outcomes.concat(by_block), extra)
+            rows[name] = SentenceOutcomes(Outcomes.concat(by_block), extra, tuple(dependence))
             by_block.clear()
+            dependence.clear()
     if not rows:
         raise InputError(f"none of its files is scored on the layer {layer!r}")
 

@@ -7,7 +7,7 @@ better.
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import combinations, permutations
 
 import numpy as np
@@ -46,12 +46,12 @@ def duels(
     found: Findings,
     direct: Mask,
     order: PartialOrder,
+    overlap: Callable[[int, int], Verdict],
 ) -> tuple[Duel, ...]:
     """Each pair of systems, with its votes and the reason why `order` separates it or does not.
 
-    `sign` turns a merit back into a score.
+    `sign` turns a merit back into a score. `overlap` says why the bounds put neither of two ahead.
     """
-    has_wide_bounds = (merit[:, BEST] > merit[:, WORST]) & (settings.order_by == "bounds")
     score = merit[:, FIGURES.index(settings.score)]
 
     def difference(lead: float) -> float:
@@ -66,11 +66,13 @@ def duels(
             continue
         differing, is_apart = int(found.differing[a, b]), found.apart[a, b] or found.apart[b, a]
         is_few = differing < (found.units_needed or 0)
-        verdict: Verdict = "ambiguity" if has_wide_bounds[a] or has_wide_bounds[b] else "equal"
+        verdict: Verdict = "equal"
         if order.precedes(names[a], names[b]):
             verdict = "ahead" if direct[a, b] else "implied"
         elif is_apart:
             verdict = "few" if is_few else "data"
+        elif settings.order_by == "bounds":
+            verdict = overlap(a, b)
         low, high = sorted(map(difference, (found.least_lead[a, b], -found.least_lead[b, a])))
         duel = Duel(
             names[a],

@@ -45,6 +45,15 @@ def by_sentence(entries: Sequence[Entry], sizes: Mapping[str, int]) -> list[Outc
     There is a row for each sentence of the reference, whose files have `sizes` sentences, and then
     for each sentence that only some system has.
     """
+    rows, size = sentence_rows(entries, sizes)
+    return [
+        Outcomes.concat([own.outcomes for own in entry.files.values()]).regroup(row, size)
+        for entry, row in zip(entries, rows, strict=True)
+    ]
+
+
+def sentence_rows(entries: Sequence[Entry], sizes: Mapping[str, int]) -> tuple[list[Ints], int]:
+    """For each system, the rows of its files' sentences in `by_sentence`. And the rows in all."""
     extra = _extra_sentences(entries)
     first = dict(zip(sizes, np.cumsum([0, *sizes.values()]).tolist(), strict=False))
     extra_row = {key: sum(sizes.values()) + n for n, key in enumerate(extra)}
@@ -54,9 +63,8 @@ def by_sentence(entries: Sequence[Entry], sizes: Mapping[str, int]) -> list[Outc
         for file, own in entry.files.items():
             rows.append(first[file] + np.arange(sizes[file]))
             rows.append(ints([extra_row[file, name] for name in own.extra_ids]))
-        together = Outcomes.concat([own.outcomes for own in entry.files.values()])
-        found.append(together.regroup(joined(rows), sum(sizes.values()) + len(extra)))
-    return found
+        found.append(joined(rows))
+    return found, sum(sizes.values()) + len(extra)
 
 
 def files_of_rows(entries: Sequence[Entry], sizes: Mapping[str, int]) -> Ints:

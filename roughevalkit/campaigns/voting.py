@@ -15,8 +15,9 @@ from roughevalkit.campaigns.settings import CampaignSettings
 from roughevalkit.measures import Measure
 from roughevalkit.scoring.engine.outcomes import Outcomes
 
-Proof = Callable[[Ints], Mask]
-"""Given rows of sentence weights: True at [a, b, row] where a is known to be ahead of b."""
+Proof = Callable[[Ints, Floats, Ints], Mask]
+"""Given rows of sentence weights, and the merits and numbers of some systems: True at [a, b, row]
+where the a-th of them is known to be ahead of the b-th."""
 
 # Means that are equal may differ in their last digits. So may bounds that are means of files.
 ROUNDING = 1e-12
@@ -113,7 +114,7 @@ class Poll:
         if self._proof is None:
             return ahead
         block = np.ix_(among, among)
-        proven = self._proof(weights)[block]
+        proven = self._proof(weights, merit, among)
         self.needed_proof[block] |= (proven & ~ahead).any(axis=2)
         return ahead | proven
 

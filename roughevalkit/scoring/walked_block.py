@@ -96,7 +96,7 @@ class WalkedBlock(MatchedBlock):
         return self.extent.touch(self.plan.areas) | self._items_of(Fate.BOUNDED)
 
     @cached_property
-    def _has_bounded(self) -> bool:
+    def has_bounded(self) -> bool:
         return any(plan.is_bounded.any() for plan in self.plan.files.values())
 
     def unsettled(self, side: str) -> Mask:
@@ -113,6 +113,16 @@ class WalkedBlock(MatchedBlock):
         outside = replace(own.without(dropped), decided=own.decided[~is_bounded[own.decided]])
         inside = joined([own.decided[is_bounded[own.decided]], item[dropped[choice]]])
         return outside, np.flatnonzero(~dropped[own.choice]), inside
+
+    def outside_areas(self, ref: ItemChoices) -> tuple[ItemChoices, ItemChoices, Ints, Components]:
+        """Both sides outside the bounded areas, and the alternatives that `ref` keeps there.
+
+        Last come the outer bounds of the areas, by sentence.
+        """
+        units = [_runs_of(plan) for plan in self.plan.files.values()]
+        row = self.plan.sentences(self.extent, self.sentence)
+        areas = self._outer_bounds(row, len(self.sentences), units)
+        return self._split(self.hyp)[0], *self._split(ref)[:2], areas
 
     def _outer_bounds(self, row: Ints, rows: int, units: list[_Units]) -> Components:
         """For each row with something in a bounded area, two made-up outcomes, as in outer.py.
@@ -169,12 +179,12 @@ class WalkedBlock(MatchedBlock):
             return run(self.graph, hyp, ref, self.sentence, rows, self.accepts)
 
         units = [_runs_of(plan) for plan in self.plan.files.values()]
-        if self._has_bounded:
-            (hyp, own, _), (ref, other, _) = self._split(self.hyp), self._split(self.ref)
-            found, number = engine(hyp, ref), joined([own, len(self.hyp.choice) + other])
-            row = self.plan.sentences(self.extent, self.sentence)
+        if self.has_bounded:
+            hyp, ref, other, areas = self.outside_areas(self.ref)
+            found = engine(hyp, ref)
+            number = joined([self._split(self.hyp)[1], len(self.hyp.choice) + other])
             exact = replace(found.components, pick=number[found.components.pick])
-            parts = Components.concat([exact, self._outer_bounds(row, rows, units)])
+            parts = Components.concat([exact, areas])
             found = Run(Outcomes.of(found.outcomes.fixed, parts, found.outcomes.tallies), parts)
         else:
             found = engine(self.hyp, self.ref)
@@ -195,7 +205,7 @@ class WalkedBlock(MatchedBlock):
         units, rows = [_parts_of(plan, coder) for plan in self.plan.files.values()], len(coder)
         rest = outside = score(self._rest, self.ref)
         parts = list(map(_corner_components, units))
-        if self._has_bounded:
+        if self.has_bounded:
             outside = score(self._split(self._rest)[0], self._split(self.ref)[0])
             parts.append(self._outer_bounds(self.label.codes, rows, units))
         added = Outcomes.of(0 * rest.fixed, Components.concat(parts), 0 * rest.tallies)

@@ -7,7 +7,7 @@ Here a component with such picks is a *knot*, and keeps its outcomes case by cas
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 
 import numpy as np
 
@@ -20,6 +20,7 @@ from roughevalkit.scoring.engine.components import Components
 from roughevalkit.scoring.engine.outcomes import Outcomes
 from roughevalkit.scoring.engine.run import choice_table
 from roughevalkit.scoring.matched_block import MatchedBlock
+from roughevalkit.scoring.walked_block import WalkedBlock
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,8 +63,6 @@ class Reach:
 class Dependence:
     """Of one system, on the sentences of one block."""
 
-    before: int
-    """The sentences of its file that come before the block."""
     keys: Keys
     covering: Reach
     """Leaves out no resolution that could matter, but may make some up. It is for proofs."""
@@ -73,17 +72,36 @@ class Dependence:
 
 def dependence_of(block: MatchedBlock) -> Dependence:
     """An accepted reference is resolved for each system apart, so it has no knot."""
-    ref, keys, before = block.ref, Keys.concat([]), block.sentences.before
-    if ref.choices and not block.accepts:
-        ref, keys = keyed_reference(block)
-        covering, is_reached = _reach(block, block.hyp, ref, for_proofs=True)
-    else:
+    is_shared = block.ref.choices and not block.accepts
+    ref, keys = keyed_reference(block) if is_shared else (block.ref, Keys.concat([]))
+    bounded = block if isinstance(block, WalkedBlock) and block.has_bounded else None
+    if not is_shared:
         covering = Reach(block.solved.outcomes, Knots.concat([]))
         is_reached = not covering.rest.inexact.any()
-    reached = covering
-    if not is_reached:
-        reached, is_reached = _reach(block, block.hyp, ref, for_proofs=False)
-    return Dependence(before, keys, covering, reached if is_reached else None)
+    elif bounded:
+        covering, is_reached = _around_areas(bounded, ref), False
+    else:
+        covering, is_reached = _reach(block, block.hyp, ref, for_proofs=True)
+    if is_reached:
+        return Dependence(keys, covering, covering)
+    # The top sequence that stands in for a long run of tags is a real one. But among several
+    # files it has other regions than the whole run, whose alternatives may not mix in that way.
+    if bounded and len(block.hyp_layers) > 1:
+        return Dependence(keys, covering, None)
+    reached, is_reached = _reach(block, block.hyp, ref, for_proofs=False)
+    return Dependence(keys, covering, reached if is_reached else None)
+
+
+def _around_areas(block: WalkedBlock, ref: ItemChoices) -> Reach:
+    """An area with a long run of tags keeps its outer bounds, which cover the choices in it."""
+    hyp, outside, kept, areas = block.outside_areas(ref)
+    found, _ = _reach(block, hyp, outside, for_proofs=True)
+    rest, knots, rows = found.rest, found.knots, found.rest.rows
+    both = Outcomes.concat([rest, Outcomes.of(0 * rest.fixed, areas, 0 * rest.tallies)])
+    return Reach(
+        both.regroup(np.tile(np.arange(rows), 2), rows),
+        replace(knots, choice=np.unique(ref.choice[kept])[knots.choice]),
+    )
 
 
 def as_components(group: Ints, sizes: Ints, counts: Ints) -> Components:

@@ -9,7 +9,7 @@ a column that tells two alternatives apart, the keys differ, and the choices are
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -46,7 +46,9 @@ def keyed_reference(block: MatchedBlock) -> tuple[ItemChoices, Keys]:
     file, row = block.sources("reference", ref.item)
     source = row * len(block.ref_layers) + file
     content, _ = number_sequences(source[sort_rows(ref.alternative, source)], ref.sizes)
-    ref = ref.reordered(sort_rows(ref.choice, content))
+    order = sort_rows(ref.choice, content)
+    alternative = np.argsort(order)[ref.alternative]
+    ref = replace(ref, alternative=alternative, weight=ref.weight[order], origin=ref.origin[order])
 
     alternatives = np.arange(len(ref.choice))
     sentence = smallest(ref.choice[ref.alternative], block.sentence[ref.item], ref.choices)

@@ -34,7 +34,7 @@ from roughevalkit.arrays import (
     offsets,
     ranges,
 )
-from roughevalkit.campaigns.orders import ROUNDING
+from roughevalkit.campaigns.voting import ROUNDING
 from roughevalkit.measures import Measure
 from roughevalkit.scoring.bounds import Extreme, Space
 
@@ -172,6 +172,12 @@ class Search:
             is_proven |= is_tried & ~marked(self._draws, self._draw[failed])
             before = spare
         return is_proven
+
+    def seek(self) -> Floats:
+        """`least`, after every effort to bring it down to 0 or less."""
+        self._find_bounds(np.arange(len(self._draw)))
+        self.proves()
+        return self.least
 
     def _see(self, rows: Ints, points: Floats) -> Mask:
         """Note some resolutions, and say which of them beat what their row had."""

@@ -41,6 +41,14 @@ def run(
     return Run(Outcomes.of(fixed, components, tallies), components)
 
 
+def choice_table(
+    graph: Graph, hyp: ItemChoices, ref: ItemChoices, item_group: Ints, groups: int, accept: bool
+) -> ChoiceTable:
+    """The table that `run` solves."""
+    cluster_group = _cluster_groups(graph, hyp, ref, item_group, groups)
+    return _choice_table(graph, hyp, ref, cluster_group, groups, accept)
+
+
 def choice_groups(
     graph: Graph, hyp: ItemChoices, ref: ItemChoices, item_group: Ints, groups: int
 ) -> Ints:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import io
 import os
+import textwrap
 import unicodedata
 import warnings
 from collections.abc import Iterable, Iterator
@@ -120,6 +121,34 @@ def write(figure: Figure, left: float, top: float, text: str, **style: Any) -> N
     """Text centred on a height, in inches from the top left."""
     across, down = figure.get_size_inches()
     figure.text(left / across, 1 - top / down, text, va="center", **style)
+
+
+def with_title(figure: Figure, title: str | None) -> Figure:
+    """Add room above a finished figure, whose parts keep their sizes, and write a title there."""
+    if not title:
+        return figure
+    across, down = figure.get_size_inches()
+    lines = textwrap.wrap(printable(title), max(int(across * 9), 40))
+    # Bold letters of this size are wider than those that `text_width` measures.
+    width = max([across, *(1.45 * text_width(line) + 0.2 for line in lines)])
+    height = down + 0.24 * len(lines) + 0.1
+    shrink = across / width, down / height
+    for axes in figure.axes:
+        left, bottom, wide, high = axes.get_position().bounds
+        axes.set_position(
+            (left * shrink[0], bottom * shrink[1], wide * shrink[0], high * shrink[1])
+        )
+    for text in figure.texts:
+        x, y = text.get_position()
+        text.set_position((x * shrink[0], y * shrink[1]))
+    for legend in figure.legends:
+        x, y = figure.transFigure.inverted().transform(legend.get_bbox_to_anchor().p0)
+        legend.set_bbox_to_anchor((x * shrink[0], y * shrink[1]))
+    figure.set_size_inches(width, height)
+    with styled():
+        for number, line in enumerate(lines):
+            write(figure, 0.1, 0.2 + 0.24 * number, line, weight="bold", size=11)
+    return figure
 
 
 def figure_format(path: str | os.PathLike[str]) -> str:

@@ -16,6 +16,7 @@ Severity = Literal["error", "warning"]
 
 PLACES_SHOWN = 3
 _QUOTE_LENGTH = 60
+_OCCURRENCES = re.compile(r""" \((?:(\d+ times(?: in \d+ files)?|\d+ files|line \d+)|['"])""")
 
 
 @dataclass(frozen=True)
@@ -200,6 +201,18 @@ def _summary(source: str, kind: str, record: _Kind) -> str:
     if record.total > 1:
         where = f"{record.total} times: {where}" if where else f"{record.total} times"
     return f"{source}: {kind} ({where})" if where else f"{source}: {kind}"
+
+
+def split_warning(warning: str) -> tuple[str, str]:
+    """What a line of `Log.warnings` says, and how often or else where, without what was found."""
+    if found := _OCCURRENCES.search(warning):
+        return warning[: found.start()], found[1] or ""
+    depth = 0
+    for position in reversed(range(len(warning) if warning.endswith(")") else 0)):
+        depth += {")": 1, "(": -1}.get(warning[position], 0)
+        if not depth:
+            return warning[:position].rstrip(), ""
+    return (warning.partition(" (")[0] if depth else warning), ""
 
 
 def _with_folders(kind: str, folders: Mapping[str, str]) -> str:

@@ -9,10 +9,12 @@ from functools import partial
 from typing import Unpack
 
 from roughevalkit.api.keywords import ScoringKeywords
+from roughevalkit.campaigns import EXAMPLES
 from roughevalkit.campaigns.baseline import human_baseline
 from roughevalkit.campaigns.campaign import Campaign
 from roughevalkit.campaigns.conclude import Progress, conclude
 from roughevalkit.campaigns.given import named_systems, read_given_order
+from roughevalkit.campaigns.presentation import check_presentation, presented, withheld
 from roughevalkit.campaigns.settings import CampaignSettings, choose_layer
 from roughevalkit.campaigns.submissions import Reference, Submission, score_submission
 from roughevalkit.campaigns.twins import Content, members_of, warnings_of_twins
@@ -42,6 +44,8 @@ def campaign(
     resamples: int = 1000,
     seed: int = 0,
     given_order: PartialOrder | StrPath | None = None,
+    title: str | None = None,
+    examples: int = EXAMPLES,
     executor: Executor | None = None,
     jobs: int | None = None,
     progress: Progress | None = None,
@@ -52,8 +56,10 @@ def campaign(
     `systems` maps names to inputs, or lists paths, which are named by their stems. A list in
     place of an input is an ensemble, which is scored as with `alt_hyp`. A system that cannot be
     scored is listed in `failures`. The other options are those of `score`; `executor` and `jobs`
-    share out the systems.
+    share out the systems. Each system gets a few `examples`: sentences where it is wrong and the
+    leader right. With 0, for a secret test set, the result quotes nothing from any input.
     """
+    check_presentation(title, examples)
     named, workers = named_systems(systems), Workers(executor, jobs)
     log = Log()
     given = [ref, *several(alt_ref)]
@@ -97,6 +103,8 @@ def campaign(
                 entries[name] = result
             tell("scoring", done, len(named))
     if not entries:
+        if not examples and not all(isinstance(x, OptionError) for x in faults.values()):
+            raise InputError("; ".join(f"{n}: {withheld(str(x))}" for n, x in faults.items()))
         if len(faults) == 1 or all(isinstance(x, OptionError) for x in faults.values()):
             raise next(iter(faults.values()))
         raise InputError("no system can be scored: " + "; ".join(map(str, faults.values())))
@@ -119,4 +127,5 @@ def campaign(
         compared = agreement(found.confident, truth.over(found.confident.items))
         found = replace(found, given_order=compared)
     twins = warnings_of_twins(scored, reference.contents)
-    return replace(found, warnings=(*found.warnings, *twins, *log.warnings()))
+    found = replace(found, warnings=(*found.warnings, *twins, *log.warnings()))
+    return presented(found, title, examples)

@@ -2,3 +2,5 @@
 
 # Here, so that the command line can list them without importing numpy.
 ORDER_BY = ("bounds", "expected", "top", "pooled")
+EXAMPLES = 3
+"""How many sentences are shown for each system, unless another number is asked for."""

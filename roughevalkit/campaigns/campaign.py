@@ -136,6 +136,9 @@ class Campaign(Displayed):
     agreement: ReferenceAgreement | None = None
     human_baseline: HumanBaseline | None = None
     """Both are for a reference with several annotators."""
+    title: str | None = None
+    secret: bool = False
+    """Whether all that quotes the test set is left out, as `examples=0` asks."""
 
     def __repr__(self) -> str:
         return f"<Campaign of {len(self.systems)} systems on {self.settings.layer}>"
@@ -149,13 +152,17 @@ class Campaign(Displayed):
         return self.scores(system).measures[self.settings.measure]
 
     @cached_property
-    def _support(self) -> dict[tuple[str, str], float]:
-        forward = {(duel.first, duel.second): duel.support for duel in self.duels}
-        return forward | {(duel.second, duel.first): duel.against for duel in self.duels}
+    def _duels(self) -> dict[frozenset[str], Duel]:
+        return {frozenset((duel.first, duel.second)): duel for duel in self.duels}
+
+    def duel(self, one: str, other: str) -> Duel:
+        """The verdict on two systems, given in either order."""
+        return self._duels[frozenset((one, other))]
 
     def support(self, better: str, worse: str) -> float:
         """The share of the resamples that put one system ahead of another."""
-        return self._support[better, worse]
+        duel = self.duel(better, worse)
+        return duel.support if duel.first == better else duel.against
 
     def to_frame(self) -> pd.DataFrame:
         """The leaderboard, with one row per system."""
@@ -168,6 +175,8 @@ class Campaign(Displayed):
         orders = {"certain": self.certain, "confident": self.confident}
         return {
             "schema": SCHEMA,
+            "title": self.title,
+            "secret": self.secret,
             "signature": self.signature,
             **asdict(self.settings),
             "references": list(map(asdict, self.references)),
@@ -211,6 +220,8 @@ class Campaign(Displayed):
             "other_layer_warnings": {},
             "agreement": None,
             "human_baseline": None,
+            "title": None,
+            "secret": False,
             **data,
             **{key: {name: data[key][name] for name in names} for key in ("systems", "details")},
             **{key: PartialOrder.from_pairs(order[key], names) for key in ("certain", "confident")},

@@ -166,7 +166,8 @@ def _warnings(
         fine, coarse = min(grains, key=grains.__getitem__), max(grains, key=grains.__getitem__)
         yield (
             f"choices differ in grain: an alternative holds {grains[fine]:.1f} items in {fine!r} "
-            f"and {grains[coarse]:.1f} in {coarse!r}, so compare the decided share rather than D"
+            f"and {grains[coarse]:.1f} in {coarse!r}, so compare the decided share rather than "
+            "D, which counts each open choice once"
         )
     if options.missing == "skip" and (short := [n for n, x in details.items() if x.coverage != 1]):
         yield f"--missing skip scores {listing(short)} on fewer sentences than the reference has"

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 from click.core import ParameterSource
 
-from roughevalkit.campaigns import ORDER_BY
+from roughevalkit.campaigns import EXAMPLES, ORDER_BY
 from roughevalkit.cli.cluster import workers
 from roughevalkit.cli.failures import FAILED
 from roughevalkit.cli.options import (
@@ -54,9 +54,16 @@ if TYPE_CHECKING:
 )
 @click.option(
     "--by",
-    type=click.Choice(["layer", "label", "subcorpus", "choices"]),
+    type=click.Choice(["layer", "label", "subcorpus", "choices", "examples"]),
     multiple=True,
     help="Add a table to text output. HTML and JSON have them all. Repeatable.",
+)
+@click.option("--title", metavar="TEXT", help="The title of the report and of the figures.")
+@click.option(
+    "--examples",
+    default=EXAMPLES,
+    metavar="N",
+    help="Sentences to show for each system. With 0, nothing is quoted from the test set.",
 )
 @click.option("--figures", metavar="FOLDER", help="Save the figures in this folder.")
 @click.option(
@@ -117,11 +124,15 @@ def _run(
 
 def _reopen(saved: str, options: dict[str, Any]) -> Campaign:
     from roughevalkit.campaigns.given import load_campaign
+    from roughevalkit.campaigns.presentation import check_presentation, presented
 
     source = click.get_current_context().get_parameter_source
-    if any(source(name) is ParameterSource.COMMANDLINE and options[name] != () for name in options):
+    typed = {n: x for n, x in options.items() if source(n) is ParameterSource.COMMANDLINE}
+    title, examples = typed.pop("title", None), typed.pop("examples", None)
+    check_presentation(title, examples)
+    if any(value != () for value in typed.values()):
         raise OptionError("--from shows a campaign as it was scored; drop the files and settings")
-    return load_campaign(saved)
+    return presented(load_campaign(saved), title, examples)
 
 
 def _save_figures(found: Campaign, folder: Path, extension: str) -> None:

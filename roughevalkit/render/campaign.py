@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from roughevalkit.campaigns.campaign import Campaign, leaderboard_row
+from roughevalkit.render import campaign_cautions as cautions
 from roughevalkit.render import campaign_humans as humans
 from roughevalkit.render import campaign_tables as tables
 from roughevalkit.render import campaign_words as words
@@ -33,7 +34,9 @@ def _html(campaign: Campaign) -> str:
 
 def _blocks(campaign: Campaign, by: Sequence[str]) -> list[Block]:
     return [
+        *([Heading(campaign.title)] if campaign.title else []),
         *_findings(campaign),
+        *_cautions(campaign),
         *_figures(campaign),
         *_annotators(campaign),
         *(block for part in dict.fromkeys(by) for block in _breakdown(campaign, part)),
@@ -45,24 +48,30 @@ def _blocks(campaign: Campaign, by: Sequence[str]) -> list[Block]:
 
 def _findings(campaign: Campaign) -> Iterator[Block]:
     yield Heading("Who is ahead")
-    yield Paragraph(" ".join([words.headline(campaign), *words.tally(campaign)]))
+    yield Paragraph(" ".join([words.headline(campaign), *words.open_choice_note(campaign)]))
     if campaign.duels:
-        for name in campaign.systems:
-            yield Paragraph(f"{name} {words.standing(campaign, name)}")
+        yield Paragraph(" ".join(words.tally(campaign)))
+        yield from (Paragraph(words.standing(campaign, name)) for name in campaign.systems)
         yield Paragraph(words.method(campaign))
     yield from map(Paragraph, words.ensembles(campaign))
     for name, error in campaign.failures.items():
         yield Paragraph(f"{name} could not be scored: {error}")
 
 
+def _cautions(campaign: Campaign) -> list[Block]:
+    found = [Paragraph(f"{text}.") for text in cautions.cautions(campaign)]
+    return [Heading(cautions.HEADING), *found] if found else []
+
+
 def _figures(campaign: Campaign) -> Iterator[Block]:
     yield Heading("Leaderboard")
+    if notes := words.column_notes(campaign):
+        yield Paragraph(" ".join(f"{term} {meaning}" for term, meaning in notes.items()))
     yield tables.leaderboard(campaign)
-    if words.is_ambiguous(campaign):
-        yield Paragraph(words.AMBIGUITY_NOTE)
     yield Paragraph(words.sampling_note(campaign))
+    yield from tables.precision_and_recall(campaign)
     yield from humans.pointer(campaign)
-    if campaign.duels:
+    if tables.has_votes(campaign):
         yield tables.support(campaign)
     if campaign.nested:
         yield from (tables.nested(campaign), Paragraph(words.NESTING_NOTE))
@@ -80,6 +89,8 @@ def _annotators(campaign: Campaign) -> Iterator[Block]:
 
 def _breakdown(campaign: Campaign, by: str) -> list[Block]:
     found: list[Block]
+    if by == "choices" and campaign.secret:
+        return [Paragraph("The widest choices are withheld, as the test set is secret.")]
     if by == "choices":
         found = [tables.widest(campaign, name) for name, x in campaign.details.items() if x.widest]
         return found or [Paragraph("No choice widens a system's bounds.")]

@@ -4,42 +4,89 @@ from __future__ import annotations
 
 import math
 from collections import Counter
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from roughevalkit.campaigns.campaign import Campaign
 from roughevalkit.inputs.pairing import frame_name
 from roughevalkit.render import campaign_words as words
 from roughevalkit.render.blocks import Table
-from roughevalkit.render.figures import bounds, decimal, percent, points
-from roughevalkit.scoring.result import AVERAGED, Average, Scores
+from roughevalkit.render.figures import UNDEFINED, bounds, decimal, percent, points
+from roughevalkit.scoring.result import AVERAGED, Average, Counts, Scores
 
 _ABSENT = "-"
 
 
 def leaderboard(campaign: Campaign) -> Table:
-    ambiguous, score = words.is_ambiguous(campaign), campaign.settings.score
-    figures = ["worst", "expected", "best"] + [score] * (score != "expected")
-    headers = [*figures, "D", "alpha_tp"] if ambiguous else [words.measure_name(campaign)]
-    rows = []
-    for name in campaign.systems:
-        scores = campaign.scores(name)
-        values = vars(campaign.range(name)) | {"pooled": campaign.details[name].pooled}
-        cells = [values[key] for key in figures] + [scores.decision.value, scores.alpha_tp.value]
-        shown = list(map(percent, cells if ambiguous else [values["expected"]]))
-        rows.append([name + " *" * (not scores.exact), *shown, words.interval(campaign, name)])
+    rows = [_leaderboard_cells(campaign, name) for name in campaign.systems]
     title = words.leaderboard_title(campaign)
     if words.has_outer_bounds(campaign):
         title += " (*: outer bounds, and an estimate)"
-    return Table.numbers(["system", *headers, "sampling interval"], rows, title)
+    return Table.numbers(list(rows[0]), [list(row.values()) for row in rows], title)
+
+
+def _leaderboard_cells(campaign: Campaign, name: str) -> dict[str, str]:
+    scores, own = campaign.scores(name), campaign.range(name)
+    cells = {"system": name + " *" * (not scores.exact)}
+    if campaign.duels:
+        cells["place"] = words.places(campaign, name)
+    interval = {"sampling interval": words.interval(campaign, name)}
+    if not words.is_ambiguous(campaign):
+        others = {key: percent(scores.measures[key].expected) for key in _beside(campaign)}
+        return cells | {words.measure_name(campaign): percent(own.expected)} | interval | others
+    values = vars(own) | {"pooled": campaign.details[name].pooled}
+    shown = dict.fromkeys(["worst", "expected", "best", campaign.settings.score])
+    cells |= {key: percent(values[key]) for key in shown}
+    if words.has_open_systems(campaign):
+        cells["D"] = percent(scores.decision.value)
+    return cells | {"alpha_tp": percent(scores.alpha_tp.value)} | interval
+
+
+def _beside(campaign: Campaign) -> list[str]:
+    return [key for key in ("precision", "recall") if key != campaign.settings.measure]
+
+
+def precision_and_recall(campaign: Campaign) -> list[Table]:
+    """With nothing ambiguous, the leaderboard has room for them."""
+    if not words.is_ambiguous(campaign):
+        return []
+    rows = []
+    for name in campaign.systems:
+        scores = campaign.scores(name)
+        row = [name + " *" * (not scores.exact)]
+        for own in (scores.precision, scores.recall):
+            row += [percent(own.expected), bounds(own.worst, own.best)]
+        rows.append(row)
+    headers = ["system", "expected precision", "precision, worst-best"]
+    headers += ["expected recall", "recall, worst-best"]
+    title = f"Precision and recall{words.per_file(campaign)}, in percent"
+    return [Table.numbers(headers, rows, title)]
 
 
 def support_cell(campaign: Campaign, better: str, worse: str) -> str:
     """Rounded down, so that a support just short of the threshold does not seem to reach it."""
+    if campaign.duel(better, worse).verdict in words.NOT_COMPARED:
+        return UNDEFINED
     return f"{math.floor(1000 * campaign.support(better, worse) + 1e-9) / 10:g}"
 
 
 def implied_pairs(campaign: Campaign) -> set[tuple[str, str]]:
     return {(duel.first, duel.second) for duel in campaign.duels if duel.verdict == "implied"}
+
+
+def has_votes(campaign: Campaign) -> bool:
+    return any(duel.verdict not in words.NOT_COMPARED for duel in campaign.duels)
+
+
+def has_uncompared(campaign: Campaign) -> bool:
+    return any(duel.verdict in words.NOT_COMPARED for duel in campaign.duels)
+
+
+def named_support(campaign: Campaign) -> Table:
+    """To be saved: with names for columns, and no marks."""
+    names = list(campaign.systems)
+    rows = [[a, *("" if a == b else support_cell(campaign, a, b) for b in names)] for a in names]
+    return Table.numbers(["system", *names], rows, "Support of the row against the column")
 
 
 def support(campaign: Campaign) -> Table:
@@ -57,6 +104,7 @@ def support(campaign: Campaign) -> Table:
         [f"{n} {row}", *(cell(row, other) for other in names)] for n, row in enumerate(names, 1)
     ]
     marks = "*: it is ahead" + "; +: only through other systems" * bool(implied)
+    marks += f"; {UNDEFINED}: not compared" * has_uncompared(campaign)
     title = f"Percent of the resamples that put the row ahead of the column ({marks})"
     return Table.numbers(["system", *map(str, range(1, len(names) + 1))], rows, title)
 
@@ -93,7 +141,7 @@ def bounds_cell(campaign: Campaign, scores: Scores | Average | None) -> str:
 
 
 def breakdowns(campaign: Campaign, by: str) -> list[Table]:
-    """The table by `layer`, `label` or `subcorpus`, unless it would have a single column."""
+    """The scores by `layer`, `label` or `subcorpus`, if there are several. Labels have counts."""
     layer = campaign.settings.layer
     parts = {
         name: {
@@ -115,12 +163,41 @@ def breakdowns(campaign: Campaign, by: str) -> list[Table]:
         *cells,
         *(own for column in averages.values() for own in column if own),
     ]
+    ranges = [scores.measures[campaign.settings.measure] for scores in cells]
     title = words.measure_name(campaign) + f" of {layer}" * (by != "layer") + f" by {by}"
     if words.per_file(campaign):
         title += ", over all files together" if by == "label" else words.per_file(campaign)
-    title += ", worst-best" * any(scores.ambiguous for scores in cells)
+    title += ", worst-best" * any(own.worst != own.best for own in ranges)
     title += " (*: outer bounds)" * any(not scores.exact for scores in marked)
-    return [Table.numbers(["system", *columns, *averages], rows, title)] if len(columns) > 1 else []
+    if len(columns) < 2:
+        return []
+    if by != "label":
+        return [Table.numbers(["system", *columns], rows, title)]
+    sizes = ["(reference items)", *(_reference_items(parts.values(), c) for c in columns)]
+    return [
+        Table.numbers(
+            ["system", *columns, *averages], [sizes + [""] * len(averages), *rows], title
+        ),
+        _label_counts(campaign, sizes, columns),
+    ]
+
+
+def _reference_items(systems: Iterable[Mapping[str, Scores]], label: str) -> str:
+    """A range where systems are scored on different sentences."""
+    sizes = [own[label].counts.reference if label in own else 0 for own in systems]
+    return " to ".join(map(str, dict.fromkeys((min(sizes), max(sizes)))))
+
+
+def _label_counts(campaign: Campaign, sizes: list[str], labels: list[str]) -> Table:
+    rows = [sizes]
+    for name in campaign.systems:
+        own = campaign.scores(name).labels
+        counts = [own[label].counts if label in own else Counts(0, 0, 0) for label in labels]
+        rows.append([name, *(f"{x.matched} of {x.hypothesis}" for x in counts)])
+    title = "Right items of those that a system gives, by label"
+    if any(campaign.scores(name).ambiguous for name in campaign.systems):
+        title += " (every alternative is counted)"
+    return Table.numbers(["system", *labels], rows, title)
 
 
 def _label_averages(campaign: Campaign) -> dict[str, list[Average | None]]:

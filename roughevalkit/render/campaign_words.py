@@ -24,7 +24,9 @@ _EXPLAINED = {
     "equal": "neither leads on this corpus",
     "coverage": "--missing skip scores them on different sentences",
 }
-_MOST_NAMES = 4
+NOT_COMPARED = ("coverage",)
+"""The verdicts on pairs that no resample voted on."""
+_MOST_NAMES = 6
 
 
 def measure_name(campaign: Campaign) -> str:
@@ -36,8 +38,15 @@ def per_file(campaign: Campaign) -> str:
     return ", averaged over files" * (campaign.settings.average == "files")
 
 
+def has_open_systems(campaign: Campaign) -> bool:
+    decisions = (campaign.scores(name).decision for name in campaign.systems)
+    return any(own.decided < own.classes for own in decisions)
+
+
 def is_ambiguous(campaign: Campaign) -> bool:
-    return any(campaign.scores(name).ambiguous for name in campaign.systems)
+    """An accepted reference has choices, and yet gives a system with none a single score."""
+    ranges = (own for name in campaign.systems for own in campaign.scores(name).measures.values())
+    return has_open_systems(campaign) or any(own.worst != own.best for own in ranges)
 
 
 def has_open_reference(campaign: Campaign) -> bool:
@@ -81,12 +90,39 @@ def tally(campaign: Campaign) -> list[str]:
 
 
 def standing(campaign: Campaign, name: str) -> str:
-    """What follows a system's name: whom it is ahead of, and from whom it is not separated."""
-    beaten = ahead_of(campaign, name)
-    parts = [f"is ahead of {beaten or 'no system'}"]
+    """Its place, who is ahead of it, whom it is ahead of, and from whom it is not separated."""
+    parts = separated(campaign, name)
     for reason, others in not_separated(campaign, name).items():
-        parts.append(f"cannot be separated from {others} ({reason})")
-    return "; ".join(parts) + "."
+        parts.append(f"{relation(reason)} {others} ({reason})")
+    return f"Place {places(campaign, name)}: {name} {'; '.join(parts)}."
+
+
+def places(campaign: Campaign, name: str) -> str:
+    order, names = campaign.confident, campaign.systems
+    first = 1 + sum(order.precedes(other, name) for other in names)
+    last = len(names) - sum(order.precedes(name, other) for other in names)
+    return "-".join(map(str, dict.fromkeys((first, last))))
+
+
+def separated(campaign: Campaign, name: str) -> list[str]:
+    found = {"is behind": behind(campaign, name), "is ahead of": ahead_of(campaign, name)}
+    return [f"{verb} {others}" for verb, others in found.items() if others]
+
+
+def relation(reason: str) -> str:
+    """How a system stands to those that it is not separated from for this reason."""
+    is_compared = reason not in map(REASONS.get, NOT_COMPARED)
+    return "cannot be separated from" if is_compared else "is not compared with"
+
+
+def behind(campaign: Campaign, name: str) -> str:
+    """The systems that beat it. Many that head the leaderboard read "all 9 systems down to X"."""
+    names = list(campaign.systems)
+    ahead = [other for other in names if campaign.confident.precedes(other, name)]
+    run = sum(one == other for one, other in zip(ahead, names, strict=False))
+    if run <= _MOST_NAMES:
+        return and_list(ahead)
+    return and_list([f"all {run} systems down to {ahead[run - 1]}", *ahead[run:]])
 
 
 def ahead_of(campaign: Campaign, name: str) -> str:
@@ -135,7 +171,7 @@ def _ensemble(campaign: Campaign, name: str) -> str:
 
 
 def _against_member(campaign: Campaign, name: str, best: str, is_best_of_all: bool) -> str:
-    duel = next(own for own in campaign.duels if {own.first, own.second} == {name, best})
+    duel = campaign.duel(name, best)
     verdict, why = "is ahead of" if duel.first == name else "is behind", ""
     if duel.verdict in REASONS:
         verdict, why = "cannot be separated from", f", because of {REASONS[duel.verdict]}"
@@ -175,12 +211,49 @@ def sampling_note(campaign: Campaign) -> str:
     )
 
 
-AMBIGUITY_NOTE = (
-    "Worst and best are ambiguity bounds: the exact extremes on this corpus over every way of "
-    "resolving the open choices. Expected picks among alternatives at random, by weight. D is "
-    "decided items / (decided items + open choices). alpha_tp is items sure to be right / items "
-    "that are right or rival a right one."
-)
+def open_choice_note(campaign: Campaign) -> list[str]:
+    """For the top of a report, before anything speaks of choices or bounds."""
+    if not is_ambiguous(campaign):
+        return []
+    sides = ["a system"] * has_open_systems(campaign)
+    sides += ["the reference"] * has_open_reference(campaign)
+    return [
+        f"An open choice is a spot where {' or '.join(sides)} gives several alternatives, such as "
+        "two tags for one word. A resolution picks one alternative in every choice. A system's "
+        "bounds are its worst and its best score over all resolutions."
+    ]
+
+
+def column_notes(campaign: Campaign) -> dict[str, str]:
+    """What the leaderboard's columns mean, to be read before it."""
+    notes = {}
+    if campaign.duels:
+        notes["Place"] = (
+            "is a range where a system is not separated from all others: it comes after those "
+            "that are ahead of it, and before those that it is ahead of."
+        )
+    if is_ambiguous(campaign):
+        notes["Worst and best"] = (
+            "are ambiguity bounds: the exact extremes on this corpus over every way of resolving "
+            "the open choices."
+        )
+        notes["Expected"] = "picks among alternatives at random, by weight."
+    score = campaign.settings.score
+    if is_ambiguous(campaign) and score in _SCORE_NOTES:
+        notes[score.capitalize()] = _SCORE_NOTES[score]
+    if has_open_systems(campaign):
+        notes["D"] = (
+            "(decision) is how much a system decides: decided items / (decided items + open "
+            "choices). At 100 it leaves nothing open."
+        )
+    if is_ambiguous(campaign):
+        notes["alpha_tp"] = (
+            "is how firm its right answers are: items sure to be right / items that are right or "
+            "rival a right one. At 100 none hangs on an open choice."
+        )
+    return notes
+
+
 NESTING_NOTE = (
     "When one system's bounds lie within another's, bounds cannot separate the two, even if the "
     "narrower is the wider with some readings removed. What tells them apart is how much more the "
@@ -198,10 +271,14 @@ OUTER_NOTE = (
     "* Some choices are too entangled to try every resolution. These are outer bounds, between "
     "which the true worst and best lie, and the expected score is an estimate."
 )
-SCORE_NOTES = {
-    "top": "Top takes the heaviest alternative of each choice.",
-    "pooled": "Pooled counts the items of all alternatives at once.",
+_SCORE_NOTES = {
+    "top": "takes the heaviest alternative of each choice.",
+    "pooled": "counts the items of all alternatives at once.",
 }
+SECRET_NOTE = (
+    "The test set is secret: this report shows no sentence and no choice, and its warnings quote "
+    "nothing."
+)
 
 
 def certain_note(campaign: Campaign) -> str:

@@ -26,6 +26,11 @@ def to_csv(records: Sequence[Mapping[str, Any]], columns: Iterable[str] = ()) ->
     return _line(names) + "".join(rows) if names else ""
 
 
+def rows_to_csv(rows: Iterable[Sequence[object]]) -> str:
+    """The header is the first row, and may repeat a name."""
+    return "".join(map(_line, rows))
+
+
 def columns_to_csv(columns: Mapping[str, Sequence[object]]) -> str:
     """For millions of cells. Each column holds one type, and each of its values is escaped once."""
     cells = (map({x: _cell(x) for x in set(own)}.__getitem__, own) for own in columns.values())

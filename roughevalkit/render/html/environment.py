@@ -8,6 +8,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from roughevalkit.render.figures import counted, percent
+from roughevalkit.render.html import downloads
 from roughevalkit.render.text import visible
 
 
@@ -23,6 +24,7 @@ def environment() -> Environment:
         keep_trailing_newline=True,
     )
     made.globals["counted"] = counted
+    made.globals["downloads"] = downloads
     made.filters["percent"] = percent
     return made
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from roughevalkit import drawing
 from roughevalkit.campaigns.campaign import Campaign
 from roughevalkit.ranking.hasse_plot import plot_hasse
 from roughevalkit.render.campaign_words import ORDER_KEY
@@ -27,12 +28,20 @@ def plot_triangle(result: Result) -> Figure:
 
 def campaign_figures(campaign: Campaign) -> dict[str, Figure]:
     """The `leaderboard`, the Hasse diagram of the confident `order`, and the `pps` triangles."""
-    triangles = system_triangles(campaign)
-    title = f"Potential performance space of {campaign.settings.layer}"
     return {
         "leaderboard": plot_leaderboard(campaign),
-        "order": plot_hasse(campaign.confident, ORDER_KEY),
-        "pps": plot_plane(triangles, title)
-        if fits_one_plane(triangles)
-        else plot_panels(triangles, title, with_others=True),
+        "order": plot_order(campaign),
+        "pps": plot_pps(campaign),
     }
+
+
+def plot_order(campaign: Campaign) -> Figure:
+    return drawing.with_title(plot_hasse(campaign.confident, ORDER_KEY), campaign.title)
+
+
+def plot_pps(campaign: Campaign) -> Figure:
+    triangles = system_triangles(campaign)
+    title = f"Potential performance space of {campaign.settings.layer}"
+    if fits_one_plane(triangles):
+        return drawing.with_title(plot_plane(triangles, title), campaign.title)
+    return drawing.with_title(plot_panels(triangles, title, with_others=True), campaign.title)

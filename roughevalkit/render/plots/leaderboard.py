@@ -43,12 +43,13 @@ def plot_leaderboard(campaign: Campaign) -> Figure:
     plain = drawing.labels(bar.name for bar in shown)
     names = [name + " *" * (not bar.exact) for name, bar in zip(plain, shown, strict=True)]
     headers = ["worst", "expected", "best"] if ambiguous else [words.measure_name(campaign)]
-    headers += [score] * other_score
+    headers += [score] * other_score + ["place"] * bool(campaign.duels)
     rows = []
     for name, bar in zip(names, shown, strict=True):
         own = campaign.range(bar.name)
         values = [own.worst, own.expected, own.best] if ambiguous else [own.expected]
-        rows.append([name, *map(percent, values + [bar.score] * other_score)])
+        place = [words.places(campaign, bar.name)] * bool(campaign.duels)
+        rows.append([name, *map(percent, values + [bar.score] * other_score), *place])
     title = drawing.label(words.leaderboard_title(campaign), 60)
     title += ", against the whole reference" * bool(baseline)
     panels = [_Panel(title, headers, rows, scale_of(shown), words.bar_legend(campaign))]
@@ -82,7 +83,7 @@ def plot_leaderboard(campaign: Campaign) -> Figure:
             for row, test in enumerate(tests, 1):
                 if test:
                     axes.plot(test.score, row + 0.5, gid=f"same-test-{row}", **_MARKS["same-test"])
-    return figure
+    return drawing.with_title(figure, campaign.title)
 
 
 @dataclass(frozen=True)

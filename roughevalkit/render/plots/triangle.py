@@ -74,6 +74,7 @@ def key(triangles: Collection[Triangle]) -> list[str]:
     lines = ["Nothing is left open: each triangle is a point at D = 100."]
     if any(own.is_open for own in triangles):
         lines = [
+            "D: decided items / (decided items + choices left open).",
             "Marked corner: D, and the precision of the decisions made.",
             "Right edge: worst to best precision, with every choice resolved.",
         ]

@@ -7,7 +7,7 @@ a resample only changes how many times each sentence counts.
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -19,9 +19,11 @@ from roughevalkit.arrays import (
     filled,
     ints,
     joined,
+    marked,
     number_rows,
     offsets,
     owners,
+    ranges,
 )
 from roughevalkit.campaigns.entries import Entry
 from roughevalkit.measures import Measure
@@ -67,8 +69,17 @@ def _extra_sentences(entries: Sequence[Entry]) -> list[tuple[str, str]]:
     )
 
 
+def batch_size(cells: int) -> int:
+    """How many resamples to take at once, if each needs arrays of that many cells."""
+    return max(_CELLS_PER_BATCH // max(cells, 1), 1)
+
+
 def draws(
-    sentences: int, resamples: int, seed: int, batch: int, file: Ints | None = None
+    sentences: int,
+    resamples: int,
+    seed: int | np.random.Generator,
+    batch: int,
+    file: Ints | None = None,
 ) -> Iterator[Ints]:
     """Batches of rows that say how often each sentence is drawn.
 
@@ -79,13 +90,30 @@ def draws(
         order, sizes = np.argsort(file, kind="stable"), count(file, 0)
         first, size = offsets(sizes)[file], sizes[file]
 
-    def draw() -> Ints:
-        if file is None:
-            return rng.integers(sentences, size=sentences)
-        return order.take(first + rng.integers(size))
-
     for start in range(0, resamples, batch):
-        yield np.stack([count(draw(), sentences) for _ in range(min(batch, resamples - start))])
+        shape = min(batch, resamples - start), sentences
+        if file is None:
+            drawn = rng.integers(sentences, size=shape)
+        else:
+            drawn = order.take(first + rng.integers(size, size=shape))
+        drawn += sentences * np.arange(len(drawn))[:, None]
+        yield count(drawn.ravel(), drawn.size).reshape(shape)
+
+
+@dataclass(frozen=True, eq=False)
+class Reweighed:
+    """One system in a batch of resamples."""
+
+    figures: Floats
+    """A row of FIGURES for each resample."""
+    values: Floats
+    totals: tuple[Ints | Floats, ...]
+    file_weight: Floats
+    """By file in each resample: its FIGURES, the counts behind each, and its weight in the mean."""
+    drawn: Outcomes
+    entry: Ints
+    taken: Mapping[str, Ints]
+    """For each entry of `drawn`: its number in the `Reweigher`, and its outcome at each bound."""
 
 
 class Reweigher:
@@ -100,34 +128,52 @@ class Reweigher:
         self._outcomes, self._measure, self._is_mean = outcomes, measure, file is not None
         file = filled(outcomes.rows, 0) if file is None else file
         self._files = int(file.max(initial=0)) + 1
+        self._file_sizes = np.maximum(count(file, self._files), 1)
+        # The measure's whole coefficients can be huge, and only their proportions matter here.
+        ratio = np.array([measure.numerator, measure.denominator], dtype=np.float64)
+        self._ratio = ratio / abs(ratio[:, :3]).max()
 
-        def by_file(*tables: np.ndarray) -> csr_array:
+        def by_file(*tables: np.ndarray, is_whole: bool = True) -> csr_array | Floats:
             """Times the sentences' weights, it gives each file's sums of the tables' columns."""
-            table = np.hstack(tables)
+            table = np.hstack(tables, dtype=np.float64)
+            # Dense products are quicker. But only sparse ones add fractions in a fixed order, so
+            # that one seed gives the same digits anywhere.
+            if is_whole and self._files == 1:
+                return table.T
             row, column = np.nonzero(table)
             place = file[row] * table.shape[1] + column, row
             size = self._files * table.shape[1], outcomes.rows
             return csr_array((table[row, column], place), shape=size)
 
-        # Sparse products add in a fixed order, so that one seed gives the same digits anywhere.
-        self._counts = by_file(outcomes.fixed, outcomes.tallies[:, : Tally.DECIDED])
-        self._means = by_file(outcomes.expected, outcomes.top)
+        pooled, ones = outcomes.tallies[:, : Tally.DECIDED], np.ones((outcomes.rows, 1))
+        self._counts = by_file(outcomes.fixed, pooled, ones)
+        self.is_open = bool(len(outcomes.row))
+        """If not, the system's worst, expected, top and best are one figure."""
+        if self.is_open:
+            self._means = by_file(outcomes.expected, outcomes.top, is_whole=False)
         entry, first = number_rows(file[outcomes.row], outcomes.shape)
         self._entry_file, self._entry_shape = file[outcomes.row[first]], outcomes.shape[first]
         self._times = csr_array(
             (outcomes.times, (entry, outcomes.row)), shape=(len(first), outcomes.rows)
         )
         listed = int(outcomes.shape_sizes[self._entry_shape].sum())
-        self.cells = max(outcomes.rows, 4 * listed, 6 * self._files)
+        self.cells = max(outcomes.rows, 4 * listed, 7 * self._files)
         """The size of the largest array that one row of weights needs."""
 
-    def figures(self, weights: Ints) -> Floats:
+    def figures(self, weights: Ints | Floats) -> Floats:
         """A row of FIGURES for each row of `weights`, which says how often each sentence counts."""
-        columns, files = np.ascontiguousarray(weights.T), self._files
+        return self.reweigh(weights).figures
+
+    def reweigh(self, weights: Ints | Floats) -> Reweighed:
+        columns, files, measure = weights.T, self._files, self._measure
         # From here on, a row is one file in one resample.
-        fixed, pooled = np.hsplit((self._counts @ columns).T.reshape(-1, 6), 2)
-        expected, top = np.hsplit((self._means @ columns).T.reshape(-1, 6), 2)
-        times = (self._times @ columns).T
+        fixed, pooled, _ = np.hsplit(ints((self._counts @ columns).T).reshape(-1, 7), [3, 6])
+        expected = top = np.zeros(fixed.shape)
+        times = np.zeros((len(weights), 0), dtype=np.int64)
+        if self.is_open:
+            columns = np.ascontiguousarray(columns)
+            expected, top = np.hsplit((self._means @ columns).T.reshape(-1, 6), 2)
+            times = ints((self._times @ columns).T)
         draw, entry = np.nonzero(times)
         # The same shapes in new rows. Only the fields that the bounds depend on are renewed.
         drawn = replace(
@@ -137,32 +183,67 @@ class Reweigher:
             shape=self._entry_shape[entry],
             times=times[draw, entry],
         )
-        space, measure = Space.of(drawn), self._measure
-        means = (value_at(measure, fixed + mean) for mean in (expected, top))
-        worst, best = space.worst(measure).value, space.best(measure).value
-        found: Floats = np.stack([worst, *means, best, value_at(measure, pooled)], axis=1).clip(
-            0, 1
-        )
-        if not self._is_mean:
-            return found
-        # As in `FileMeans`, a file counts if the reference has an item in it.
-        counted = np.flatnonzero(pooled[:, Tally.REFERENCE])
-        sums = add_up_steadily(counted // files, found[counted], len(weights))
-        return sums / np.maximum(count(counted // files, len(weights)), 1)[:, None]
+        space = Space.of(drawn)
+        worst = space.worst(measure)
+        best = space.best(measure) if self.is_open else worst
+        totals = worst.counts, fixed + expected, fixed + top, best.counts, pooled
+        means = (value_at(measure, own) for own in totals[1:3])
+        values = np.stack([worst.value, *means, best.value, value_at(measure, pooled)], axis=1)
+        values = found = values.clip(0, 1)
+        file_weight = np.ones(len(values))
+        if self._is_mean:
+            # As in `FileMeans`, a file counts if the reference has an item in it.
+            counted = np.flatnonzero(pooled[:, Tally.REFERENCE])
+            number = np.maximum(count(counted // files, len(weights)), 1)
+            found = add_up_steadily(counted // files, values[counted], len(weights))
+            found = found / number[:, None]
+            file_weight = marked(len(values), counted) / np.repeat(number, files)
+        taken = {"worst": worst.taken, "best": best.taken}
+        return Reweighed(found, values, totals, file_weight, drawn, entry, taken)
 
+    def influence(self, reweighed: Reweighed, figure: int) -> Floats:
+        """By resample, how far a figure moves if a sentence replaces an average one of its file.
 
-def resample(
-    systems: Sequence[Outcomes],
-    measure: Measure,
-    resamples: int,
-    seed: int,
-    file: Ints | None = None,
-) -> Iterator[Floats]:
-    """Batches of figures, by system, resample and figure. All systems get the same draws.
+        The measure N/D is linearised: its gradient in the counts is (N' - value * D') / D. A bound
+        moves as the score of the resolution that reaches it does.
+        """
+        name, resamples = FIGURES[figure], len(reweighed.figures)
+        totals, (above, below) = reweighed.totals[figure], self._ratio
+        denominator = totals @ below[:3] + below[3]
+        scale = reweighed.file_weight / np.where(denominator == 0, np.inf, denominator)
+        slope = (above[:3] - reweighed.values[:, figure, None] * below[:3]) * scale[:, None]
+        average = (slope * totals).sum(axis=1) / np.tile(self._file_sizes, resamples)
 
-    Given each sentence's `file`, sentences are drawn within each file, and the files are averaged.
-    """
-    reweighers = [Reweigher(outcomes, measure, file) for outcomes in systems]
-    batch = max(_CELLS_PER_BATCH // max(own.cells for own in reweighers), 1)
-    for weights in draws(systems[0].rows, resamples, seed, batch, file):
-        yield np.stack([reweigher.figures(weights) for reweigher in reweighers])
+        # The factors of each table's columns, in the order in which `by_file` got them.
+        none = np.zeros(slope.shape)
+        factors = [*((none, slope) if name == "pooled" else (slope, none)), -average[:, None]]
+        moved: Floats = np.hstack(factors).reshape(resamples, -1) @ self._counts
+        if self.is_open and name in ("expected", "top"):
+            factors = [none, slope] if name == "top" else [slope, none]
+            moved += np.hstack(factors).reshape(resamples, -1) @ self._means
+        elif self.is_open and name in reweighed.taken:
+            drawn, sizes = reweighed.drawn, reweighed.drawn.shape_sizes
+            members = ranges(offsets(sizes)[drawn.shape], sizes[drawn.shape])
+            counts = drawn.shape_counts[members[reweighed.taken[name]]]
+            by_entry = np.zeros((resamples, len(self._entry_shape)))
+            by_entry[drawn.row // self._files, reweighed.entry] = (counts * slope[drawn.row]).sum(1)
+            moved += by_entry @ self._times
+        return moved
+
+    def shares(self, order_by: str) -> Floats:
+        """By sentence, what it adds above and below the measure's fraction bar.
+
+        By "bounds", a row has the least and the most of both.
+        """
+        own, ratio = self._outcomes, self._ratio[:, :3].T
+        if order_by == "pooled":
+            return np.asarray(own.tallies[:, : Tally.DECIDED] @ ratio)
+        if order_by != "bounds":
+            return np.asarray(
+                (own.fixed + (own.top if order_by == "top" else own.expected)) @ ratio
+            )
+        ends = [own.fixed @ ratio, own.fixed @ ratio]
+        for end, extreme in zip(ends, (np.minimum, np.maximum), strict=True):
+            by_shape = extreme.reduceat(own.shape_counts @ ratio, offsets(own.shape_sizes)[:-1])
+            np.add.at(end, own.row, by_shape[own.shape] * own.times[:, None])
+        return np.hstack(ends)

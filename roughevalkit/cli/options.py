@@ -55,7 +55,9 @@ def _input_format(names: Sequence[str]) -> Decorator:
     return click.option("--input-format", type=click.Choice(names), help=text)
 
 
-def _numbers(_ctx: click.Context, _param: click.Parameter, text: str | None) -> tuple[float, ...]:
+def number_list(
+    _ctx: click.Context, _param: click.Parameter, text: str | None
+) -> tuple[float, ...]:
     try:
         return () if text is None else tuple(map(float, text.split(",")))
     except ValueError:
@@ -113,9 +115,14 @@ def reading_options_for(formats: Sequence[str]) -> Decorator:
             metavar="SCHEME",
             help=f"Drop ill-formed spans: {', '.join(SCHEME_NAMES)}.",
         ),
+        _choice("sequences", "Which sequences of a run's unweighted span tags are resolutions."),
         _choice("notation", "How the tags of a columns file mark spans, if it is not recognised."),
         click.option(
             "--separator", metavar="SIGN", help="What stands between a cell's tags or labels."
+        ),
+        click.option("--weighted", is_flag=True, help="Read cells such as B-PER:0.9|O:0.1."),
+        click.option(
+            "--ranked", is_flag=True, help="Alternatives are written in order, with the best first."
         ),
         click.option(
             "--wide", is_flag=True, help="A table has a row per item and a column per annotator."
@@ -136,6 +143,21 @@ _unlabelled = click.option(
 _punctuation = _choice("punctuation", "Count the arcs of CoNLL-U words tagged PUNCT, or skip them.")
 _ignore = _repeatable("--ignore", metavar="COLUMN", text="Drop a table's column.")
 _absent = _choice("absent", "What a sentence with no row means in an annotator's table.")
+
+pruning_options = _together(
+    click.option(
+        "--threshold",
+        type=float,
+        metavar="T",
+        help="Keep the alternatives of HYP with at least this share of their choice's weight.",
+    ),
+    click.option(
+        "--top-k", type=int, metavar="K", help="Keep each choice's K heaviest alternatives."
+    ),
+    click.option(
+        "--mass", type=float, metavar="M", help="Keep the fewest heaviest whose shares reach M."
+    ),
+)
 
 comparing_options = _together(
     _choice("match", "How closely two spans must agree."),
@@ -172,15 +194,17 @@ comparing_options = _together(
     _choice("alt_unit", "What one choice between files covers."),
     click.option(
         "--alt-weights",
-        callback=_numbers,
+        callback=number_list,
         metavar="W,W,...",
         help="A weight per file, the main file first.",
     ),
     reading_options,
 )
-"""The fields of `Options`, the reading options among them, with `alt_ref`."""
+"""The fields of `Options` that do not prune, the reading options among them, with `alt_ref`."""
 
-scoring_options = _together(_more_files("--alt-hyp", "hypothesis"), comparing_options)
+scoring_options = _together(
+    _more_files("--alt-hyp", "hypothesis"), comparing_options, pruning_options
+)
 
 agreeing_options = _together(
     click.option(

@@ -8,7 +8,11 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from roughevalkit.render.figures import counted, percent
+<<<<<<< HEAD
 from roughevalkit.render.html import downloads
+=======
+from roughevalkit.render.html import passages
+>>>>>>> explain
 from roughevalkit.render.text import visible
 
 
@@ -24,7 +28,11 @@ def environment() -> Environment:
         keep_trailing_newline=True,
     )
     made.globals["counted"] = counted
+<<<<<<< HEAD
     made.globals["downloads"] = downloads
+=======
+    made.globals["passages"] = passages
+>>>>>>> explain
     made.filters["percent"] = percent
     return made
 

@@ -277,15 +277,9 @@ OUTER_NOTE = (
     "* Some choices are too entangled to try every resolution. These are outer bounds, between "
     "which the true worst and best lie, and the expected score is an estimate."
 )
-<<<<<<< HEAD
 _SCORE_NOTES = {
-    "top": "takes the heaviest alternative of each choice.",
+    "top": "takes the heaviest alternative of each choice, or with --ranked the first.",
     "pooled": "counts the items of all alternatives at once.",
-=======
-SCORE_NOTES = {
-    "top": "Top takes the heaviest alternative of each choice, or with --ranked the first.",
-    "pooled": "Pooled counts the items of all alternatives at once.",
->>>>>>> explain
 }
 SECRET_NOTE = (
     "The test set is secret: this report shows no sentence and no choice, and its warnings quote "

@@ -230,6 +230,10 @@ class Options(ReadOptions):
     def prunes(self) -> bool:
         return any(getattr(self, name) is not None for name in PRUNING)
 
+    def changed(self) -> dict[str, Any]:
+        """The options that differ from their defaults."""
+        return self._changed_from(Options())
+
     def file_weights(self, hyps: int, refs: int) -> tuple[tuple[float, ...], tuple[float, ...]]:
         """The weights of the hypothesis files and of the reference files."""
         given = self.alt_weights
@@ -251,7 +255,7 @@ class Options(ReadOptions):
         self, hyps: int = 1, refs: int = 1, always: Iterable[str] = _ALWAYS_SIGNED
     ) -> str:
         """The version and the settings, to publish beside the numbers."""
-        settings = {name: getattr(self, name) for name in always} | self._changed_from(Options())
+        settings = {name: getattr(self, name) for name in always} | self.changed()
         if self.label_map:
             listed = json.dumps(sorted(self.label_map.items())).encode()
             settings["label_map"] = hashlib.sha256(listed).hexdigest()[:12]

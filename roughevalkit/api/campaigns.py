@@ -13,11 +13,23 @@ from roughevalkit.campaigns import EXAMPLES
 from roughevalkit.campaigns.baseline import human_baseline
 from roughevalkit.campaigns.campaign import Campaign
 from roughevalkit.campaigns.conclude import conclude
+from roughevalkit.campaigns.examples import (
+    SAMPLED_PER_EXAMPLE,
+    choose_examples,
+    compare_command,
+    is_stream,
+)
 from roughevalkit.campaigns.given import named_systems, read_given_order
+from roughevalkit.campaigns.mistakes import Mistakes
 from roughevalkit.campaigns.presentation import check_presentation, presented, withheld
 from roughevalkit.campaigns.settings import CampaignSettings, choose_layer
 from roughevalkit.campaigns.significance import Progress
-from roughevalkit.campaigns.submissions import Reference, Submission, score_submission
+from roughevalkit.campaigns.submissions import (
+    Reference,
+    Submission,
+    collect_mistakes,
+    score_submission,
+)
 from roughevalkit.campaigns.twins import Content, members_of, warnings_of_twins
 from roughevalkit.errors import InputError, OptionError, RoughEvalError
 from roughevalkit.files.source import StrPath
@@ -105,7 +117,9 @@ def campaign(
     faults: dict[str, RoughEvalError] = {sources[x]: own for x, own in taken.faults.items()}
     tell("scoring", 0, len(named))
     submissions = map(submission, named)
-    with workers.results(partial(score_submission, settings=settings), submissions) as results:
+    sampled = SAMPLED_PER_EXAMPLE * int(examples) * (len(named) > 1)
+    score = partial(score_submission, settings=settings, sampled=sampled)
+    with workers.results(score, submissions) as results:
         for done, (name, result) in enumerate(zip(named, results, strict=True), 1):
             if isinstance(result, RoughEvalError):
                 faults[name] = result
@@ -136,6 +150,19 @@ def campaign(
             log.warn("the given order", message)
         compared = agreement(found.confident, truth.over(found.confident.items))
         found = replace(found, given_order=compared)
+
+    def collect_again(name: str, into: Mistakes) -> Mistakes | None:
+        again = None if any(map(is_stream, named[name])) else reference.submission(named[name])[0]
+        if not isinstance(again, Submission) or again.file != entries[name][0]:
+            return None
+        return collect_mistakes(again, settings.layer, into)
+
+    def command(old: str, new: str) -> str | None:
+        label_map = options.get("label_map")
+        return compare_command(named[old], named[new], given, scoring, label_map, settings)
+
+    mistakes = {name: kept for name in found.systems if (kept := entries[name][1].mistakes)}
+    found = replace(found, examples=choose_examples(mistakes, examples, collect_again, command))
     twins = warnings_of_twins(scored, reference.contents)
     found = replace(found, warnings=(*found.warnings, *twins, *log.warnings()))
     return presented(found, title, examples)

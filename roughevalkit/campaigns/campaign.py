@@ -15,6 +15,7 @@ from roughevalkit.campaigns.humans import HumanBaseline, ReferenceAgreement, bas
 from roughevalkit.campaigns.settings import CampaignSettings
 from roughevalkit.display import Displayed
 from roughevalkit.errors import InputError
+from roughevalkit.explanations.excerpts import Excerpt
 from roughevalkit.problems import quote
 from roughevalkit.ranking import Agreement, PartialOrder
 from roughevalkit.ranking.results import agreement_data
@@ -131,6 +132,17 @@ class Nesting:
     """The right items that the outer system offers, less those of the inner."""
 
 
+@dataclass(frozen=True)
+class Examples:
+    """Some places where a system is wrong and its `rival` right."""
+
+    rival: str
+    """The system listed first or, for that one, the second."""
+    excerpts: tuple[Excerpt, ...]
+    command: str | None
+    """Lists all their differences. None for an ensemble, and for inputs that are no files."""
+
+
 @dataclass(frozen=True, kw_only=True)
 class Campaign(Displayed):
     """What `campaign` finds."""
@@ -165,6 +177,7 @@ class Campaign(Displayed):
     units_needed: int | None = None
     """The fewest units that two systems must differ on to get a verdict. None if `one-sided`."""
     title: str | None = None
+    examples: Mapping[str, Examples] = field(default_factory=dict)
     secret: bool = False
     """Whether all that quotes the test set is left out, as `examples=0` asks."""
 
@@ -246,6 +259,7 @@ class Campaign(Displayed):
             "leaderboard": list(self.systems),
             "systems": {name: result.to_dict() for name, result in self.systems.items()},
             "details": {name: _details(details) for name, details in self.details.items()},
+            "examples": {name: _as_data(own) for name, own in self.examples.items()},
         }
 
     @classmethod
@@ -267,6 +281,7 @@ class Campaign(Displayed):
             "agreement": None,
             "human_baseline": None,
             "title": None,
+            "examples": {},
             "secret": False,
             **data,
             **{key: {name: data[key][name] for name in names} for key in ("systems", "details")},
@@ -297,6 +312,11 @@ def _contradictions(campaign: Campaign) -> Iterator[str]:
             member.system not in (None, *names) or member.system == name for member in own.members
         ):
             yield f"a member of {quote(name)} is no other system on the leaderboard"
+    for name, shown in campaign.examples.items():
+        if len({name, shown.rival} & set(names)) != 2:
+            yield f"the examples of {quote(name)} are not about two systems on the leaderboard"
+        if any(len(own.given) != 1 for own in shown.excerpts):
+            yield f"an example of {quote(name)} has not exactly one given analysis"
     if campaign.human_baseline:
         yield from baseline_faults(campaign.human_baseline, names)
     if campaign.threshold < campaign.settings.support_needed:
@@ -370,6 +390,8 @@ def _details(details: SystemDetails) -> dict[str, Any]:
     return {key: own for key, own in _as_data(details).items() if own or key != "members"}
 
 
-def _as_data(record: Duel | SystemDetails | ReferenceAgreement | HumanBaseline | None) -> Any:
+def _as_data(
+    record: Examples | Duel | SystemDetails | ReferenceAgreement | HumanBaseline | None,
+) -> Any:
     """With lists in place of tuples, as JSON has them."""
     return record and json.loads(json.dumps(asdict(record)))

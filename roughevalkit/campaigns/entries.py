@@ -12,6 +12,7 @@ import numpy as np
 from roughevalkit.campaigns.annotators import Annotators
 from roughevalkit.campaigns.baseline import LeaveOneOut
 from roughevalkit.campaigns.campaign import WideChoice
+from roughevalkit.campaigns.mistakes import Mistakes
 from roughevalkit.campaigns.settings import CampaignSettings
 from roughevalkit.errors import InputError
 from roughevalkit.explanations.picks import LayerPicks
@@ -51,6 +52,7 @@ class Entry:
     unused_entries: frozenset[str]
     """The labels in the label map that neither this system nor the reference has."""
     against_others: LeaveOneOut | None
+    mistakes: Mistakes | None = None
 
 
 def enter(
@@ -61,6 +63,7 @@ def enter(
     signature: str,
     log: Log,
     annotators: Annotators | None,
+    mistakes: Mistakes | None = None,
 ) -> Entry:
     """`subcorpus` names the one that each file belongs to, if there are several."""
     layer = settings.layer
@@ -81,6 +84,8 @@ def enter(
             is_abridged.append(bool(block.unsettled("hypothesis").any()))
             if against_others:
                 against_others.add(pipeline, block)
+            if mistakes:
+                mistakes.add(pipeline, block)
 
     totals: dict[str, list[Totals]] = {}
     rows, covered = {}, set()
@@ -124,6 +129,7 @@ def enter(
         elsewhere,
         whole.unused_entries or frozenset(),
         against_others,
+        mistakes=mistakes,
     )
 
 

@@ -24,18 +24,21 @@ _QUOTATIONS = re.compile(rf"(?<![\w`]){_QUOTED}(?:, {_QUOTED})*")
 _PLACE = re.compile(r".*?:\d+: ")
 
 
-def check_presentation(title: str | None, examples: int | None) -> None:
+def check_presentation(title: str | None, examples: int) -> None:
     if title is not None and not isinstance(title, str):
         raise OptionError(f"title is {title!r}; give a text")
-    if examples is not None and not (isinstance(examples, Integral) and examples >= 0):
+    if not (isinstance(examples, Integral) and examples >= 0):
         raise OptionError(f"examples is {examples!r}; give a whole number, or 0 for none")
 
 
 def presented(campaign: Campaign, title: str | None, examples: int | None) -> Campaign:
-    """None leaves either as it is."""
+    """With at most `examples` for each system. None leaves either as it is."""
     if title is not None:
         campaign = replace(campaign, title=title.strip() or None)
-    return _without_text(campaign) if examples == 0 else campaign
+    if examples == 0:
+        return _without_text(campaign)
+    fewer = {n: replace(x, excerpts=x.excerpts[:examples]) for n, x in campaign.examples.items()}
+    return replace(campaign, examples=fewer)
 
 
 def _without_text(campaign: Campaign) -> Campaign:
@@ -45,6 +48,7 @@ def _without_text(campaign: Campaign) -> Campaign:
     return replace(
         campaign,
         secret=True,
+        examples={},
         warnings=_unquoted(campaign.warnings),
         other_layer_warnings={
             name: _unquoted(own) for name, own in campaign.other_layer_warnings.items()

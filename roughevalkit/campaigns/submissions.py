@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import os
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -13,6 +13,7 @@ from roughevalkit.campaigns.annotators import Annotators, meet_annotators
 from roughevalkit.campaigns.campaign import InputFile
 from roughevalkit.campaigns.entries import Entry, enter
 from roughevalkit.campaigns.humans import ReferenceAgreement
+from roughevalkit.campaigns.mistakes import Mistakes
 from roughevalkit.campaigns.settings import CampaignSettings
 from roughevalkit.campaigns.twins import Content, sha256
 from roughevalkit.campaigns.weights import Weights
@@ -145,10 +146,36 @@ class Reference:
 
 
 def score_submission(
-    given: Submission | RoughEvalError, settings: CampaignSettings
+    given: Submission | RoughEvalError, settings: CampaignSettings, sampled: int = 0
 ) -> tuple[InputFile, Entry] | RoughEvalError:
+    """`sampled` is the number of its mistakes to keep in words."""
     if isinstance(given, RoughEvalError):
         return given
+    try:
+        entry = enter(
+            _pipelines(given),
+            given.subcorpus,
+            given.options,
+            settings,
+            given.signature,
+            given.log,
+            given.annotators,
+            Mistakes(sampled) if sampled else None,
+        )
+    except RoughEvalError as fault:
+        return fault
+    return given.file, entry
+
+
+def collect_mistakes(given: Submission, layer: str, mistakes: Mistakes) -> Mistakes:
+    """From one layer alone, of a system that has been scored before."""
+    for pipeline in _pipelines(given):
+        for block in pipeline.blocks(layer, Log()) if layer in pipeline.aligned.names else ():
+            mistakes.add(pipeline, block)
+    return mistakes
+
+
+def _pipelines(given: Submission) -> Iterator[Pipeline]:
     options = given.options
 
     def pipeline(pair: Pair) -> Pipeline:
@@ -157,14 +184,7 @@ def score_submission(
         weighted = given.weights.for_system(options, is_ensemble, len(hyp.files))
         return Pipeline(pair.name, hyp, ref, weighted)
 
-    try:
-        files = map(pipeline, survey(given.pairs, options))
-        entry = enter(
-            files, given.subcorpus, options, settings, given.signature, given.log, given.annotators
-        )
-    except RoughEvalError as fault:
-        return fault
-    return given.file, entry
+    return map(pipeline, survey(given.pairs, options))
 
 
 def _with_layers_named(read: Mapping[str, list[Side]]) -> dict[str, list[Side]]:

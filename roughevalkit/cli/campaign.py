@@ -137,7 +137,7 @@ def _reopen(saved: str, options: dict[str, Any]) -> Campaign:
     source = click.get_current_context().get_parameter_source
     typed = {n: x for n, x in options.items() if source(n) is ParameterSource.COMMANDLINE}
     title, examples = typed.pop("title", None), typed.pop("examples", None)
-    check_presentation(title, examples)
+    check_presentation(title, examples or 0)
     if any(value != () for value in typed.values()):
         raise OptionError("--from shows a campaign as it was scored; drop the files and settings")
     return presented(load_campaign(saved), title, examples)

@@ -90,15 +90,18 @@ def _pairs(spans: Spans) -> list[tuple[int, int]]:
     return list(zip(spans.start.tolist(), spans.end.tolist(), strict=True))
 
 
-def items_beside(block: MatchedBlock, side: str, anchors: Ints) -> list[Ints]:
+def items_beside(
+    block: MatchedBlock, side: str, anchors: Ints, among: Ints | None = None
+) -> list[Ints]:
     """For each anchor, an item of any side, what `side` has at its place.
 
-    That is the items with the same extent or, where there are none, those that overlap it.
+    That is the items with the same extent or, where there are none, those that overlap it. `among`
+    narrows the side to some of its items.
     """
     from roughevalkit.annotations.spans import overlapping_pairs
 
     extent, sentence = block.extent, block.sentence
-    offered = np.unique(block.choices(side).everything)
+    offered = np.unique(block.choices(side).everything if among is None else among)
     offered = offered[marked(len(block.sentences), sentence[anchors])[sentence[offered]]]
     batches = list(overlapping_pairs(extent.take(anchors), extent.take(offered)))
     anchor = joined([left for left, _ in batches])

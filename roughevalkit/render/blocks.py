@@ -16,6 +16,10 @@ class Paragraph:
     text: str
 
 
+class Command(Paragraph):
+    """A line for the shell, which must still run when it is copied."""
+
+
 @dataclass(frozen=True)
 class Table:
     headers: list[str]

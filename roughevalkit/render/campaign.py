@@ -7,6 +7,7 @@ from typing import Any
 
 from roughevalkit.campaigns.campaign import Campaign, leaderboard_row
 from roughevalkit.render import campaign_cautions as cautions
+from roughevalkit.render import campaign_examples as examples
 from roughevalkit.render import campaign_humans as humans
 from roughevalkit.render import campaign_tables as tables
 from roughevalkit.render import campaign_words as words
@@ -16,7 +17,8 @@ from roughevalkit.render.score_notes import LABELS_DO_NOT_ADD_UP
 
 
 def campaign_report(campaign: Campaign, by: Sequence[str] = ()) -> Report:
-    """`by` adds the breakdowns by `layer`, `label` or `subcorpus`, and the widest `choices`."""
+    """`by` adds the breakdowns by `layer`, `label` or `subcorpus`, the widest `choices`, and
+    the `examples`."""
     return Report(
         blocks=lambda: _blocks(campaign, by),
         data=campaign.to_dict,
@@ -40,6 +42,7 @@ def _blocks(campaign: Campaign, by: Sequence[str]) -> list[Block]:
         *_figures(campaign),
         *_annotators(campaign),
         *(block for part in dict.fromkeys(by) for block in _breakdown(campaign, part)),
+        *[Paragraph(examples.POINTER)] * bool(campaign.examples and "examples" not in by),
         tables.inputs(campaign, digits=12),
         *words.how_read(campaign),
         Paragraph(f"Signature: {campaign.signature}"),
@@ -89,6 +92,8 @@ def _annotators(campaign: Campaign) -> Iterator[Block]:
 
 def _breakdown(campaign: Campaign, by: str) -> list[Block]:
     found: list[Block]
+    if by == "examples":
+        return list(examples.blocks(campaign))
     if by == "choices" and campaign.secret:
         return [Paragraph("The widest choices are withheld, as the test set is secret.")]
     if by == "choices":

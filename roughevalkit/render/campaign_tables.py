@@ -65,8 +65,10 @@ def precision_and_recall(campaign: Campaign) -> list[Table]:
 
 def support_cell(campaign: Campaign, better: str, worse: str) -> str:
     """Rounded down, so that a support just short of the threshold does not seem to reach it."""
+    if campaign.duel(better, worse).verdict == "few":
+        return "few"
     found = campaign.support(better, worse)
-    return "n/a" if math.isnan(found) else f"{math.floor(1000 * found + 1e-9) / 10:g}"
+    return UNDEFINED if math.isnan(found) else f"{math.floor(1000 * found + 1e-9) / 10:g}"
 
 
 def implied_pairs(campaign: Campaign) -> set[tuple[str, str]]:
@@ -74,11 +76,23 @@ def implied_pairs(campaign: Campaign) -> set[tuple[str, str]]:
 
 
 def has_votes(campaign: Campaign) -> bool:
-    return any(duel.verdict not in words.NOT_COMPARED for duel in campaign.duels)
+    return any(duel.verdict not in (*words.NOT_COMPARED, "few") for duel in campaign.duels)
 
 
-def has_uncompared(campaign: Campaign) -> bool:
-    return any(duel.verdict in words.NOT_COMPARED for duel in campaign.duels)
+def borderline_mark(campaign: Campaign, row: str, column: str) -> str:
+    leads = campaign.support(row, column) >= campaign.support(column, row)
+    return "?" * (leads and campaign.duel(row, column).borderline)
+
+
+def support_key(campaign: Campaign) -> list[str]:
+    """What the table of supports has beside numbers."""
+    verdicts = {duel.verdict for duel in campaign.duels}
+    key = {
+        "?: the verdict is borderline": any(duel.borderline for duel in campaign.duels),
+        "few: the two differ on too few sentences for a verdict": "few" in verdicts,
+        f"{UNDEFINED}: the two are not compared": not verdicts.isdisjoint(words.NOT_COMPARED),
+    }
+    return [meaning for meaning, is_used in key.items() if is_used]
 
 
 def named_support(campaign: Campaign) -> Table:
@@ -97,13 +111,13 @@ def support(campaign: Campaign) -> Table:
         if row == column:
             return _ABSENT
         mark = "+" if (row, column) in implied else "*" * campaign.confident.precedes(row, column)
-        return support_cell(campaign, row, column) + mark
+        return support_cell(campaign, row, column) + mark + borderline_mark(campaign, row, column)
 
     rows = [
         [f"{n} {row}", *(cell(row, other) for other in names)] for n, row in enumerate(names, 1)
     ]
     marks = "*: it is ahead" + "; +: only through other systems" * bool(implied)
-    marks += f"; {UNDEFINED}: not compared" * has_uncompared(campaign)
+    marks = "; ".join([marks, *support_key(campaign)])
     title = f"Percent of the resamples that put the row ahead of the column ({marks})"
     return Table.numbers(["system", *map(str, range(1, len(names) + 1))], rows, title)
 

@@ -6,7 +6,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-from roughevalkit.render.blocks import Block, Heading, Paragraph, Table
+from roughevalkit.render.blocks import Block, Command, Heading, Paragraph, Table
 from roughevalkit.render.text import visible
 
 _COMMANDS = {
@@ -50,6 +50,9 @@ def _block(block: Block) -> str:
     match block:
         case Heading(text):
             return f"\\subsection*{{\\raggedright {_escape(text)}}}"
+        case Command(text):
+            line = _escape(text).replace("/", r"/\allowbreak{}").replace("'", r"\textquotesingle{}")
+            return f"\\begin{{flushleft}}\\ttfamily\\small\n{line}\n\\end{{flushleft}}"
         case Paragraph(text):
             return f"\\begin{{flushleft}}\n{_escape(text)}\n\\end{{flushleft}}"
         case Table():

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 
-from roughevalkit.render.blocks import Block, Heading, Paragraph, Table
+from roughevalkit.render.blocks import Block, Command, Heading, Paragraph, Table
 from roughevalkit.render.text import pad, visible, width
 
 _MARKUP = re.compile(
@@ -28,6 +28,8 @@ def _block(block: Block) -> str:
     match block:
         case Heading(text):
             return f"## {_escape(text)}"
+        case Command(text):
+            return f"    {visible(text)}"
         case Paragraph(text):
             return _LIST_MARK.sub(r"\1\\", _escape(text))
         case Table():

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import zip_longest
 
-from roughevalkit.render.blocks import Block, Heading, Paragraph, Table
+from roughevalkit.render.blocks import Block, Command, Heading, Paragraph, Table
 from roughevalkit.render.text import pad, visible, width, wrap
 
 WIDTH = 80
@@ -23,6 +23,8 @@ def _lines(block: Block) -> list[str]:
         case Heading(text):
             lines = wrap(visible(text), WIDTH)
             return [*lines, "=" * max(map(width, lines))]
+        case Command(text):
+            return [visible(text)]
         case Paragraph(text):
             return wrap(visible(text), WIDTH)
         case Table():

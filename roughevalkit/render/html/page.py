@@ -3,7 +3,13 @@
 from __future__ import annotations
 
 from roughevalkit.campaigns.campaign import Campaign
-from roughevalkit.render import campaign_cautions, campaign_humans, campaign_tables, campaign_words
+from roughevalkit.render import (
+    campaign_cautions,
+    campaign_examples,
+    campaign_humans,
+    campaign_tables,
+    campaign_words,
+)
 from roughevalkit.render.campaign import campaign_report
 from roughevalkit.render.html import downloads, pictures, wide_tables
 from roughevalkit.render.html.environment import environment
@@ -47,6 +53,7 @@ def campaign_html(campaign: Campaign) -> str:
         labels_note=LABELS_DO_NOT_ADD_UP * campaign_words.has_open_reference(campaign),
         annotator_scores=annotator_scores,
         baseline_scale=baseline_scale,
+        examples=campaign_examples,
         humans=campaign_humans,
         words=campaign_words,
         tables=campaign_tables,

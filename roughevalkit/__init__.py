@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from roughevalkit.agreement.result import AgreementResult
     from roughevalkit.api.agreement import agree
     from roughevalkit.api.campaigns import campaign
+    from roughevalkit.api.comparing import compare
     from roughevalkit.api.memory import score_sets, score_spans, score_tags
     from roughevalkit.api.ranking import rank_consensus, rank_score
     from roughevalkit.api.reading import read, validate
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
     )
     from roughevalkit.campaigns.humans import HumanBaseline, ReferenceAgreement, SameTest
     from roughevalkit.campaigns.settings import CampaignSettings
+    from roughevalkit.comparisons.result import Comparison
     from roughevalkit.explanations.explanation import Explanation
     from roughevalkit.inputs.annotations import Annotations
     from roughevalkit.problems import Problem
@@ -45,6 +47,7 @@ __all__ = [
     "Annotations",
     "Campaign",
     "CampaignSettings",
+    "Comparison",
     "Counts",
     "Decision",
     "Duel",
@@ -73,6 +76,7 @@ __all__ = [
     "agree",
     "campaign",
     "campaign_figures",
+    "compare",
     "explain",
     "plot_sweep",
     "plot_triangle",
@@ -97,6 +101,8 @@ _HOMES = {
     "agreement.result": "AgreementResult",
     "api.agreement": "agree",
     "api.campaigns": "campaign",
+    "api.comparing": "compare",
+    "comparisons.result": "Comparison",
     "api.memory": "score_sets score_spans score_tags",
     "api.ranking": "rank_consensus rank_score",
     "ranking.results": "RankConsensus RankScore",

@@ -27,7 +27,7 @@ from roughevalkit.scoring.matched_block import MatchedBlock
 from roughevalkit.scoring.pipeline import Pipeline
 from roughevalkit.scoring.result import Result
 from roughevalkit.scoring.summary import layer_warnings, summarise
-from roughevalkit.scoring.totals import Totals, collect
+from roughevalkit.scoring.totals import Collector, Totals, collect
 
 WIDEST_SHOWN = 5
 
@@ -67,6 +67,7 @@ def enter(
     log: Log,
     annotators: Annotators | None,
     mistakes: Mistakes | None = None,
+    others: Sequence[Collector] = (),
 ) -> Entry:
     """`subcorpus` names the one that each file belongs to, if there are several."""
     layer = settings.layer
@@ -101,7 +102,7 @@ def enter(
         if layer in aligned.left_out:
             message = f"has no layer {layer!r}; rank by another with --layer"
             raise InputError(message, pipeline.hyps[0].source)
-        own_totals = collect(pipeline, add_block)
+        own_totals = collect(pipeline, add_block, *others)
         totals.setdefault(subcorpus.get(name, ""), []).append(own_totals)
         if means:
             means.add(name, own_totals)

@@ -153,7 +153,7 @@ def score_submission(
         return given
     try:
         entry = enter(
-            _pipelines(given),
+            pipelines_of(given),
             given.subcorpus,
             given.options,
             settings,
@@ -169,13 +169,13 @@ def score_submission(
 
 def collect_mistakes(given: Submission, layer: str, mistakes: Mistakes) -> Mistakes:
     """From one layer alone, of a system that has been scored before."""
-    for pipeline in _pipelines(given):
+    for pipeline in pipelines_of(given):
         for block in pipeline.blocks(layer, Log()) if layer in pipeline.aligned.names else ():
             mistakes.add(pipeline, block)
     return mistakes
 
 
-def _pipelines(given: Submission) -> Iterator[Pipeline]:
+def pipelines_of(given: Submission) -> Iterator[Pipeline]:
     options = given.options
 
     def pipeline(pair: Pair) -> Pipeline:

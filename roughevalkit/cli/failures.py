@@ -16,6 +16,7 @@ from roughevalkit.errors import OptionError, RoughEvalError
 
 FAILED = 1
 WRONG_USAGE = 2
+GATE_FAILED = 3
 # As a shell reports a program that SIGPIPE has ended.
 CLOSED_PIPE = 141
 

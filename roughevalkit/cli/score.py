@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 from roughevalkit.cli.cluster import workers
+from roughevalkit.cli.gates import Floor, end_if_failed, floors_option
 from roughevalkit.cli.options import (
     INPUT,
     average_option,
@@ -33,6 +34,7 @@ from roughevalkit.render.formats import FORMATS
 )
 @layers_option
 @average_option
+@floors_option
 @plot_option("Draw each layer's triangle of decision and precision.")
 @output_options
 @scoring_options
@@ -41,6 +43,7 @@ def score(
     hyp: str,
     ref: str | None,
     by: tuple[str, ...],
+    floors: tuple[Floor, ...],
     plot: str | None,
     output_format: str,
     output: str | None,
@@ -65,6 +68,7 @@ def score(
     with workers(scheduler, jobs) as sharing, progress_bars(os.path.isdir(hyp)) as progress:
         result = roughevalkit.score(hyp, ref, by=by, progress=progress, **sharing, **options)
     show_warnings(result.warnings)
+    failures = [failure for floor in floors for failure in floor.failures(result)]
     if FORMATS[output_format].part != "blocks":
         # Blocks say this in a note, for which JSON and CSV have no place.
         show_warnings(absent_breakdowns(result, by))
@@ -73,3 +77,4 @@ def score(
     text = score_report(result, by).text(output_format)
     draw(lambda: roughevalkit.plot_triangle(result), plot)
     emit(text, output)
+    end_if_failed(failures)

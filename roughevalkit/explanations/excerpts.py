@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from roughevalkit.annotations import Spans, Text
+from roughevalkit.annotations.spans import overlapping_pairs
 from roughevalkit.arrays import Index, Ints, joined, marked
 from roughevalkit.explanations.passages import Mark, Passage
 
@@ -98,19 +99,22 @@ def items_beside(
     That is the items with the same extent or, where there are none, those that overlap it. `among`
     narrows the side to some of its items.
     """
-    from roughevalkit.annotations.spans import overlapping_pairs
-
     extent, sentence = block.extent, block.sentence
     offered = np.unique(block.choices(side).everything if among is None else among)
     offered = offered[marked(len(block.sentences), sentence[anchors])[sentence[offered]]]
-    batches = list(overlapping_pairs(extent.take(anchors), extent.take(offered)))
-    anchor = joined([left for left, _ in batches])
-    item = offered[joined([right for _, right in batches])]
-    own, other = extent.take(anchors[anchor]), extent.take(item)
+    anchor, row = spans_beside(extent.take(anchors), extent.take(offered))
+    found, item = Index(anchor, len(anchors)), offered[row]
+    return [np.sort(item[found.rows_of(n)]) for n in range(len(anchors))]
+
+
+def spans_beside(anchors: Spans, offered: Spans) -> tuple[Ints, Ints]:
+    """Pairs of an anchor and an equal span or, where it has none, an overlapping one."""
+    batches = list(overlapping_pairs(anchors, offered))
+    anchor, row = joined([left for left, _ in batches]), joined([right for _, right in batches])
+    own, other = anchors.take(anchor), offered.take(row)
     is_equal = (own.start == other.start) & (own.end == other.end)
     kept = is_equal | ~marked(len(anchors), anchor[is_equal])[anchor]
-    found, item = Index(anchor[kept], len(anchors)), item[kept]
-    return [np.sort(item[found.rows_of(n)]) for n in range(len(anchors))]
+    return anchor[kept], row[kept]
 
 
 def excerpt(

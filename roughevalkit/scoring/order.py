@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import astuple, dataclass
+from operator import or_
 
 import numpy as np
 
-from roughevalkit.annotations import Alternatives, Contents
+from roughevalkit.annotations import Alternatives, Contents, Layer
 from roughevalkit.annotations.item_choices import TIE
 from roughevalkit.arrays import Floats, Ints, largest
 from roughevalkit.options import Options
@@ -35,9 +36,14 @@ class Order:
     has_weighted_lists: bool = False
     has_weights: bool = False
     has_several_files: bool = False
+    weighted_layers: frozenset[str] = frozenset()
+    """Those in which the user has put some alternative above another. A mere vote does not."""
 
     @classmethod
-    def of(cls, hyps: Sequence[Contents], layers: Sequence[str], options: Options) -> Order:
+    def of(
+        cls, hyps: Sequence[Contents], refs: int, layers: Sequence[str], options: Options
+    ) -> Order:
+        in_all = options.ranked or len(set(options.file_weights(len(hyps), refs)[0])) > 1
         known = [x.layers[name].alternatives for x in hyps for name in layers if name in x.layers]
         lattices = [x.layers[name].lattice for x in hyps for name in layers if name in x.layers]
         weights = [(x.choice, x.weight) for x in known] + [
@@ -51,10 +57,15 @@ class Order:
             any(weighted),
             options.prunes and any(_differ(*own) for own in weights),
             len(hyps) > 1,
+            frozenset(
+                name
+                for name in layers
+                if in_all or any(_is_weighted(x.layers[name]) for x in hyps if name in x.layers)
+            ),
         )
 
     def __add__(self, other: Order) -> Order:
-        return Order(*map(any, zip(astuple(self), astuple(other), strict=True)))
+        return Order(*map(or_, astuple(self), astuple(other)))
 
     def notes(self, options: Options) -> Iterator[str]:
         if self.is_ranked:
@@ -63,6 +74,19 @@ class Order:
             yield ORDER_NOT_USED
         elif options.prunes and not self.has_weights and not self.has_several_files:
             yield NOTHING_TO_PRUNE_BY
+
+
+def _is_weighted(layer: Layer) -> bool:
+    known, lattice = layer.alternatives, layer.lattice
+    if lattice and _differ(lattice.token, lattice.weight):
+        return True
+    if not len(known) or known.weight.min() == known.weight.max():
+        return False
+    # An n-best entry with choices of its own shares its weight out among them.
+    listed, entry, first, weight = known.entries(np.arange(len(known)))
+    rivals = known.choice.copy()
+    rivals[listed] = known.choices + entry
+    return _differ(rivals, known.weight) or _differ(known.choice[first], weight)
 
 
 def _entries(known: Alternatives) -> tuple[Ints, Floats]:

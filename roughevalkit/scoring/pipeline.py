@@ -117,12 +117,23 @@ class Pipeline:
             self.aligned, names=names, left_out=[*self.aligned.left_out, *left_out]
         )
 
+    def keep_only(self, layers: Sequence[str]) -> None:
+        self.aligned = replace(self.aligned, names=[x for x in self.aligned.names if x in layers])
+
     @property
     def offering(self) -> Sequence[Contents]:
         """The hypothesis with the weights that pruning goes by: a lattice's, where it has one."""
         return self._given if self._plans else self.hyps
 
-    def pruning(self, option: str, setting: float) -> Pipeline:
+    def listing_items(self, layer: str, only_top: bool) -> Pipeline:
+        """The same files, with as many of a lattice's spans listed as can be, or its top ones."""
+        if layer not in self._plans:
+            return self
+        other = copy(self)
+        other._shows_all = True
+        return other.pruning("top_k", 1 if only_top else self.options.top_k)
+
+    def pruning(self, option: str, setting: float | None) -> Pipeline:
         """The same files, not read again, under another setting of a pruning option."""
         other, changed = copy(self), dict[str, Any]({option: setting})
         other.options, other.log = replace(self.options, **changed), Log()

@@ -280,6 +280,8 @@ class Result(Displayed):
     """How each input was read. Empty in a result that the first release saved."""
     notes: tuple[str, ...] = field(default=(), compare=False)
     """What a reader should know of the scores, though nothing is wrong with the input."""
+    weighted_layers: tuple[str, ...] = field(default=(), compare=False)
+    """Those in which the hypothesis has weights or is ranked, so that `top` is its own pick."""
 
     def __post_init__(self) -> None:
         # The first release had no `settings`: its files and its callers give only the signature,
@@ -299,6 +301,7 @@ class Result(Displayed):
             "inputs": list(map(asdict, self.inputs)),
             "warnings": list(self.warnings),
             "notes": list(self.notes),
+            "weighted_layers": list(self.weighted_layers),
             "layers": layers_data(self.layers),
         } | ({"files": files} if files else {})
 
@@ -311,7 +314,8 @@ class Result(Displayed):
     def _saved_fields(data: Mapping[str, Any]) -> dict[str, Any]:
         if data["schema"] != SCHEMA:
             raise InputError(f"result has schema {data['schema']!r}; upgrade roughevalkit")
-        return {"files": {}, "inputs": (), "notes": (), "settings": _NOT_GIVEN, **data}
+        added = dict.fromkeys(("inputs", "notes", "weighted_layers"), ())
+        return {"files": {}, "settings": _NOT_GIVEN, **added, **data}
 
     def to_metrics(self, layer: str | None = None) -> dict[str, float]:
         """A flat dict for a logger, or for a Trainer's `compute_metrics` to return.

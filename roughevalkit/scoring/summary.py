@@ -57,6 +57,7 @@ def summarise(
             options.alpha, options.unlabelled, options.ref_alternatives, whole.order.is_ranked
         ),
         notes=tuple(whole.order.notes(options)),
+        weighted_layers=tuple(name for name in layers if name in whole.order.weighted_layers),
     )
 
 

@@ -129,7 +129,7 @@ def collect(
         frozenset.intersection(*(x.unused_entries for x in (*pipeline.hyps, *pipeline.refs))),
         scored,
         aligned.unpaired,
-        Order.of(pipeline.offering, list(layers), pipeline.options),
+        Order.of(pipeline.offering, len(pipeline.refs), list(layers), pipeline.options),
     )
 
 

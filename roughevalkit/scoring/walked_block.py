@@ -102,9 +102,13 @@ class WalkedBlock(MatchedBlock):
     def unsettled(self, side: str) -> Mask:
         if side == "hypothesis":
             return self._items_of(Fate.WALKED, Fate.BOUNDED)
-        rows = zip(self.listed(side), self.plan.rows_in_reach, strict=True)
-        in_reach = marked(len(self.sentence), joined([item[own] for item, own in rows]))
-        return in_reach | self._is_bounded
+        return self.in_reach | self._is_bounded
+
+    @property
+    def in_reach(self) -> Mask:
+        """By item of the reference: whether some sequence of a walked run matches it."""
+        rows = zip(self.listed("reference"), self.plan.rows_in_reach, strict=True)
+        return marked(len(self.sentence), joined([item[own] for item, own in rows]))
 
     def _split(self, own: ItemChoices) -> tuple[ItemChoices, Ints, Ints]:
         """A side outside the bounded areas, the alternatives that it keeps, and what is inside."""

@@ -34,6 +34,8 @@ class Aligned:
     layouts: Mapping[int, Mapping[str, str]] = field(default_factory=dict)
     """By file, what alignment had to decide about its meaning."""
     unpaired: UnpairedIds = field(default_factory=UnpairedIds)
+    stride: int = 0
+    """With no text, how far apart the sentences start on the line of positions."""
 
     def hyp_layers(self, name: str) -> list[FileLayer]:
         return [self.file_layer(self.refs + number, name) for number in range(self.hyps)]

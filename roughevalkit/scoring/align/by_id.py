@@ -100,6 +100,7 @@ def align_by_id(
         has_say=has_say,
         layouts=layouts,
         unpaired=_check_ids(hyps, refs, present, scored, sentences, log),
+        stride=stride,
     )
 
 

@@ -112,7 +112,8 @@ def _main_layers(
         name: {layer for pipeline in own.values() for layer in pipeline.aligned.left_out}
         for name, own in files.items()
     }
-    main = [choose_layer(name, reference.layers, usual, source) for name in wanted or [None]]
+    main = [choose_layer(name, reference.layers, usual, source) for name in wanted]
+    main = main or [choose_layer(None, reference.layers, usual, source)]
     offered = [name for name in reference.layers if name not in lacked["old"] & lacked["new"]]
     if not wanted and offered and main[0] not in offered:
         instead = choose_layer(None, offered, usual, source)

@@ -85,7 +85,7 @@ class LabelTests:
         row, first = number_rows(label, file, sentence)
         both = Outcomes.concat(self._outcomes).regroup(system * len(first) + row, 2 * len(first))
         # An item that no side keeps, such as an outvoted one, must not add a sentence.
-        is_used = both.tallies.any(axis=1).reshape(2, -1).any(axis=0)
+        is_used = both.tallies.reshape(2, len(first), -1).sum(axis=(0, 2)) > 0
         starts = offsets(count(label[first], len(self._labels)))
         for name, wanted in scores.items():
             start, end = starts[self._labels[name] :][:2]

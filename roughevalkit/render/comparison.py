@@ -14,6 +14,7 @@ from roughevalkit.render.campaign_words import and_list
 from roughevalkit.render.comparison_tables import Wishes
 from roughevalkit.render.excerpts import excerpts_table
 from roughevalkit.render.formats import Report
+from roughevalkit.render.records import to_compact_json
 
 _LABELS, _CHANGES = 5, 3
 _USUAL = Wishes()
@@ -27,9 +28,8 @@ def comparison_report(found: Comparison, wishes: Wishes = _USUAL) -> Report:
 
     return Report(
         blocks=lambda: _blocks(found, wishes),
-        data=lambda: found.to_dict(wishes.kinds),
         records=lambda: _records(found, wishes),
-        own={"html": page},
+        own={"json": lambda: to_compact_json(found.to_dict(wishes.kinds)), "html": page},
     )
 
 

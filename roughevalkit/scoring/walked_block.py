@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -20,7 +20,7 @@ from roughevalkit.arrays import Floats, Ints, Mask, add_up, changes, count, fill
 from roughevalkit.lattices.corners import Corners
 from roughevalkit.lattices.walk import Figure
 from roughevalkit.problems import Log
-from roughevalkit.scoring.engine.components import HYP, TP, Components, outcome_columns
+from roughevalkit.scoring.engine.components import HYP, REF, TP, Components, outcome_columns
 from roughevalkit.scoring.engine.outcomes import Outcomes
 from roughevalkit.scoring.engine.run import Run, run
 from roughevalkit.scoring.engine.tally import Tally
@@ -38,6 +38,11 @@ class _Units(NamedTuple):
     figures: Floats
     corners: Corners
     is_bounded: Mask
+
+    @property
+    def standing(self) -> Floats:
+        """The right spans and all spans of the top set, where that stands in for the run."""
+        return self.figures[:, [Figure.PICKED_RIGHT, Figure.PICKED]] * self.is_bounded[:, None]
 
 
 class WalkedBlock(MatchedBlock):
@@ -135,30 +140,43 @@ class WalkedBlock(MatchedBlock):
         counts = np.stack([worst[group], best[group]], axis=1).reshape(-1, 3)
         return _components(group, filled(len(group), 2), counts, is_exact=False)
 
-    def _with_figures(
-        self, outcomes: Outcomes, rest: Outcomes, score: Score, units: list[_Units]
-    ) -> Outcomes:
-        """`outcomes` with the mean counts and the tallies of the `rest` and the walks together."""
-        expected, top, tallies = rest.fixed + rest.expected, rest.fixed + rest.top, rest.tallies
-        if self._top_rest:
-            picked = score(self._top_rest, self.ref)
-            top = picked.fixed + picked.expected
-        fixed, rows, share = outcomes.fixed, outcomes.rows, 1 / len(self.hyp_layers)
+    def _mean(
+        self, hyp: ItemChoices, score: Score, units: list[_Units], first: Figure, by_top: bool
+    ) -> Floats:
+        """By row, the mean counts of `hyp`, plus those of the walks in two columns from `first`."""
+
+        def engine(hyp: ItemChoices, ref: ItemChoices) -> Floats:
+            found = score(hyp, ref)
+            return found.fixed + (found.top if by_top else found.expected)
+
+        mean = engine(hyp, self.ref)
+        walked, guessed = np.zeros((2, *mean.shape))
         for own in units:
-            # The top set of a bounded run is in the rest. The walk tells how far off that is.
-            standing = (
-                own.figures[:, [Figure.PICKED_RIGHT, Figure.PICKED]] * own.is_bounded[:, None]
-            )
-            for mean, first in ((expected, Figure.EXPECTED_RIGHT), (top, Figure.TOP_RIGHT)):
-                added = (own.figures[:, first : first + 2] - standing) * share
-                for column in (TP, HYP):
-                    mean[:, column] += np.bincount(own.row, added[:, column], rows)
-                guessed = own.row[own.is_bounded & added.any(axis=1)]
-                mean[guessed] = np.maximum(mean[guessed], 0)
-                mean[guessed, TP] = mean[guessed].min(axis=1)
-            tallies = tallies + add_up(own.row, _tallies(own, standing), rows)
+            # The top set of a bounded run is in `hyp`. The walk tells how far off that is.
+            added = (own.figures[:, first : first + 2] - own.standing) / len(self.hyp_layers)
+            for sums, rows in ((walked, ~own.is_bounded), (guessed, own.is_bounded)):
+                np.add.at(sums[:, :REF], own.row[rows], added[rows])
+        if (rows := guessed.any(axis=1)).any():
+            # An estimate must be possible in the bounded areas, or it could lie past the bounds.
+            outside = engine(self._split(hyp)[0], self._split(self.ref)[0])[rows]
+            inside = mean[rows] - outside + guessed[rows]
+            inside[:, HYP] = np.maximum(inside[:, HYP], 0)
+            inside[:, TP] = np.maximum(inside.min(axis=1), 0)
+            mean[rows] = outside + inside
+        total: Floats = mean + walked
+        return total
+
+    def _with_figures(self, outcomes: Outcomes, score: Score, units: list[_Units]) -> Outcomes:
+        """`outcomes` with the mean counts and the tallies of the rest and the walks together."""
+        rest, top_rest = self._rest, self._top_rest
+        expected = self._mean(rest, score, units, Figure.EXPECTED_RIGHT, by_top=False)
+        top = self._mean(top_rest or rest, score, units, Figure.TOP_RIGHT, by_top=not top_rest)
+        tallies = score(rest, self.ref).tallies
+        for own in units:
+            tallies = tallies + add_up(own.row, _tallies(own), outcomes.rows)
             guessed = own.row[own.is_bounded]
             tallies[guessed] = _made_possible(tallies[guessed])
+        fixed = outcomes.fixed
         return replace(outcomes, expected=expected - fixed, top=top - fixed, tallies=tallies)
 
     @cached_property
@@ -178,11 +196,8 @@ class WalkedBlock(MatchedBlock):
             found = Run(Outcomes.of(found.outcomes.fixed, parts, found.outcomes.tallies), parts)
         else:
             found = engine(self.hyp, self.ref)
-        rest = engine(self._rest, self.ref).outcomes
-        outcomes = self._with_figures(
-            found.outcomes, rest, lambda hyp, ref: engine(hyp, ref).outcomes, units
-        )
-        return Run(outcomes, found.components)
+        score = cache(lambda hyp, ref: engine(hyp, ref).outcomes)
+        return Run(self._with_figures(found.outcomes, score, units), found.components)
 
     def label_names(self) -> list[str]:
         """Those of the items first. A label may be offered, and be in no alternative."""
@@ -193,6 +208,7 @@ class WalkedBlock(MatchedBlock):
         """A row for each of `label_names`, and its mean counts in the layer's top pick."""
         coder = Coder((name, code) for code, name in enumerate(self.label_names()))
         units, rows = [_parts_of(plan, coder) for plan in self.plan.files.values()], len(coder)
+        score = cache(score)
         rest = outside = score(self._rest, self.ref)
         parts = list(map(_corner_components, units))
         if self._has_bounded:
@@ -200,11 +216,12 @@ class WalkedBlock(MatchedBlock):
             parts.append(self._outer_bounds(self.label.codes, rows, units))
         added = Outcomes.of(0 * rest.fixed, Components.concat(parts), 0 * rest.tallies)
         together = Outcomes.concat([outside, added]).regroup(np.tile(np.arange(rows), 2), rows)
-        outcomes = picked = self._with_figures(together, rest, score, units)
-        if not self._top_rest and self._rest.choices:
-            voted = score(self._rest.voted(), self.ref)
-            picked = self._with_figures(together, replace(voted, top=voted.expected), score, units)
-        return outcomes, picked.fixed + picked.top
+        outcomes = self._with_figures(together, score, units)
+        if self._top_rest or not self._rest.choices:
+            return outcomes, outcomes.fixed + outcomes.top
+        return outcomes, self._mean(
+            self._rest.voted(), score, units, Figure.TOP_RIGHT, by_top=False
+        )
 
     def tags_and_tokens(self) -> tuple[int, int]:
         lattices = [plan.lattice for plan in self.plan.files.values() if plan.takes_all_sequences]
@@ -260,11 +277,11 @@ def _corner_components(units: _Units) -> Components:
     return _components(units.row[unit[first]], np.diff(first, append=len(unit)), counts, True)
 
 
-def _tallies(units: _Units, standing: Floats) -> Ints:
+def _tallies(units: _Units) -> Ints:
     """What each unit adds as one class of undecided items, less the certain ones that stand in."""
     pooled, right, matched = units.figures[:, : Figure.EXPECTED_RIGHT].T
     can_be_empty = marked(len(pooled), units.corners.run[units.corners.right == 0])
-    table = np.zeros((len(pooled), len(Tally)))
+    table, standing = np.zeros((len(pooled), len(Tally))), units.standing
     table[:, Tally.MATCHED], table[:, Tally.HYPOTHESIS] = matched, pooled
     table[:, Tally.CLASSES] = pooled > 0
     table[:, Tally.LOWER] = pooled * ((right == pooled) & ~can_be_empty)

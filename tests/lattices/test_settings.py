@@ -66,7 +66,7 @@ def settings(write):
 
 def test_short_runs_are_exact_and_long_ones_get_bounds_around_that(write, settings, monkeypatch):
     for seed in SEEDS:
-        hyp, ref = untied(seed, sentences=4)
+        hyp, ref = untied(10 + seed, sentences=4)
         paths = write("hyp", weighted_file(hyp)), write("ref", plain_file(ref))
         for options in settings(hyp, ref, seed):
             exact = span(*paths, **options)

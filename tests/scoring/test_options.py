@@ -116,6 +116,7 @@ def test_a_repeat_counts_once_only_in_one_place(choice, alternative, items, warn
 def test_every_setting_shows_in_the_signature():
     changes = {
         "threshold": 0, "top_k": 2, "mass": 0.9, "ranked": True,
+        "weighted": True, "sequences": "all", "subtypes": True, "punctuation": "skip",
         "column": 2,
         "strict": "IOB2",
         "separator": "/",

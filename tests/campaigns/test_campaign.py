@@ -96,13 +96,15 @@ def test_each_reason_for_a_verdict(measure):
     assert verdicts(found) == {
         ("good", "same"): "equal",
         ("good", "close"): "data",
-        ("same", "close"): "data",
+        ("same", "close"): "few",
         **{(name, "poor"): "ahead" for name in ("good", "same", "close")},
     }
     assert found.certain.precedes("good", "close")
     # The two differ in two sentences, so one leads exactly when either is drawn.
     assert found.support("same", "close") == pytest.approx(1 - 0.99**200, abs=0.04)
-    assert campaign(systems, GOLD, confidence=0.8).confident.precedes("same", "close")
+    assert campaign(systems, GOLD, confidence=0.8, test="one-sided").confident.precedes(
+        "same", "close"
+    )
 
 
 def test_the_sampling_interval_is_that_of_a_proportion():

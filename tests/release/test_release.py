@@ -44,7 +44,9 @@ ANSWERS = saved("answers")
 @pytest.mark.parametrize("command", ANSWERS)
 def test_a_command_answers_as_released(command, corpora, monkeypatch):
     monkeypatch.chdir(corpora)
-    assert list(differences(ANSWERS[command], record.answer(command))) == []
+    # The release's rule separated equal systems twice as often as its confidence said.
+    as_released = " --test one-sided" if command.startswith("campaign") else ""
+    assert list(differences(ANSWERS[command], record.answer(command + as_released))) == []
 
 
 def test_every_listed_command_has_a_saved_answer():

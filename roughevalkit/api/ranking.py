@@ -18,12 +18,17 @@ def rank_consensus(
     file: Input,
     *,
     threshold: Threshold = None,
+    confidence: float | None = None,
     unranked: str = "incomparable",
     encoding: str | None = None,
     input_format: str | None = None,
 ) -> RankConsensus:
-    """The partial order that the votes of a file or DataFrame support, at α* or above."""
-    return RankJob(threshold, unranked, encoding, input_format).consensus(file)
+    """The partial order that the votes of a file or DataFrame support, at α* or above.
+
+    With `confidence`, a sign test among the votes that compared a pair orders it instead. That
+    suits pairwise votes, where some pairs meet far more often than others.
+    """
+    return RankJob(threshold, unranked, encoding, input_format).consensus(file, confidence)
 
 
 def rank_score(

@@ -26,6 +26,7 @@ def rank() -> None:
     A file holds one of these:
       chains, one a line:  a > b = c > d
       a CSV of pairs:      better,worse
+      a CSV of matches:    left,right,winner or model_a,model_b,winner
       a CSV of scores:     item,score (higher is better) or item,rank
       PrefLib votes:       soc, soi, toc or toi
     A CSV may add the columns query and ranker.
@@ -65,6 +66,12 @@ def score(
 
 @rank.command(short_help="Find the partial order that some votes support.")
 @click.argument("file", type=INPUT)
+@click.option(
+    "--confidence",
+    type=float,
+    metavar="SHARE",
+    help="Order a pair by a sign test on the votes that compared it, as in 0.95.",
+)
 @ranking_options
 @plot_option("Draw the order's Hasse diagram.")
 @output_options_for([*COMMON_FORMATS, "dot"])
@@ -73,11 +80,13 @@ def consensus(
 ) -> None:
     """Order the pairs on which enough of the votes in FILE agree.
 
-    Each line, or each value of a ranker column, is one vote.
+    Each line, or each value of a ranker column, is one vote. For an arena's
+    pairwise votes, give --confidence.
 
     \b
-    Example:
+    Examples:
       roughevalkit rank consensus ballots.txt --threshold 2/3
+      roughevalkit rank consensus arena.csv --confidence 0.95
     """
     import roughevalkit
     from roughevalkit.render.ranking import consensus_figure, consensus_report

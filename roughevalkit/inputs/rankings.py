@@ -7,13 +7,15 @@ import re
 from collections.abc import Hashable, Sequence
 from dataclasses import asdict
 from fractions import Fraction
+from numbers import Real
 from typing import Any
 
 import numpy as np
 
 from roughevalkit.arrays import is_pandas
 from roughevalkit.errors import InputError, OptionError
-from roughevalkit.formats.rankings import RankingFile, read_frame, read_rankings
+from roughevalkit.formats.rankings import RankingFile, Rankings, read_frame, read_rankings
+from roughevalkit.formats.rankings.exposure import warn_of_left_out
 from roughevalkit.formats.rankings.votes import naming_file
 from roughevalkit.options import ReadOptions
 from roughevalkit.problems import Log, listing, quote
@@ -42,10 +44,39 @@ class RankJob:
         self.signature = f"roughevalkit:{__version__}|unranked:{unranked}"
         self.signature += f"|threshold:{self.typed}" * (threshold is not None)
 
-    def consensus(self, source: object) -> RankConsensus:
+    def consensus(self, source: object, confidence: float | None = None) -> RankConsensus:
+        if confidence is not None:
+            return self._tested_consensus(source, confidence)
         votes = self._read(source, "DataFrame")
         queries = self._consensuses(votes, list(votes.queries))
         return RankConsensus(queries, self.signature, self.log.warnings(), _as_read(votes))
+
+    def _tested_consensus(self, source: object, confidence: float) -> RankConsensus:
+        if not (isinstance(confidence, Real) and 0.5 < confidence < 1):
+            raise OptionError(
+                f"confidence is {confidence!r}; give a share above 0.5 and below 1, as in 0.95"
+            )
+        if self.share:
+            raise OptionError("--threshold and --confidence are two rules for a pair; give one")
+        file = self._read(source, "DataFrame")
+        queries = {x: self._tested(own, float(confidence)) for x, own in file.queries.items()}
+        signature = f"{self.signature}|confidence:{confidence}"
+        return RankConsensus(queries, signature, self.log.warnings(), _as_read(file))
+
+    def _tested(self, votes: Rankings, confidence: float) -> Consensus:
+        preferences = votes.preferences(self.unranked)
+        if self.unranked != "last":
+            meetings = votes.meetings()
+            if not votes.are_pairwise:
+                votes.warn_of_short_votes(self.log)
+        elif votes.are_pairwise:
+            raise OptionError(
+                f"--unranked last would count each pair in {votes.source} as a win over all other "
+                "items; drop it, since --confidence tests the votes that compared a pair"
+            )
+        else:
+            meetings = votes.voters * (1 - np.eye(len(votes.items), dtype=np.int64))
+        return results.SignTestConsensus.of(preferences, votes.voters, meetings, confidence)
 
     def score(self, predicted: object, true: object) -> RankScore:
         if all(isinstance(x, str | os.PathLike) and os.fspath(x) == "-" for x in (predicted, true)):
@@ -85,7 +116,8 @@ class RankJob:
         found = {}
         for query in queries:
             votes = file.queries[query]
-            preferences = votes.preferences(self.unranked, self.log)
+            preferences = votes.preferences(self.unranked)
+            warn_of_left_out(votes, self.unranked, _in_query(query), self.log)
             share = self.share or Fraction(preferences.threshold)
             needed = results.votes_needed(share, votes.voters)
             found[query] = Consensus(preferences, votes.voters, float(share), needed)

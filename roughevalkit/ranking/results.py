@@ -17,6 +17,7 @@ from roughevalkit.errors import OptionError
 from roughevalkit.ranking.measures import Agreement, MeanAgreement, agreement
 from roughevalkit.ranking.order import PartialOrder
 from roughevalkit.ranking.preferences import Preferences, evenly_chosen
+from roughevalkit.ranking.sign_test import SignTest
 
 Query = str | None
 """None stands for the one order of a file with no `query` column."""
@@ -86,6 +87,10 @@ class Consensus:
         """The ordered pairs with more votes against than for."""
         return self._supports(self.order.matrix() & (self._votes < self._votes.T))
 
+    def evidence(self, pair: Support) -> dict[str, Any]:
+        """`direct`: whether the pair's own votes order it. If not, it follows from other pairs."""
+        return {"direct": pair.votes >= self.votes_needed}
+
     @cached_property
     def _votes(self) -> Ints:
         return ints(np.rint(self.preferences.matrix() * self.voters))
@@ -105,6 +110,46 @@ class Consensus:
                 counts = int(votes[a, b]), int(votes[b, a])
                 edge = bool(self._is_edge[a, b])
                 yield Support(items[a], items[b], counts[0] / self.voters, *counts, edge)
+
+
+@dataclass(frozen=True, eq=False)
+class SignTestConsensus(Consensus):
+    """A pair is kept if a sign test on its own votes reaches `threshold`.
+
+    That is the confidence, or the next level at which the kept pairs have no cycle. No number of
+    votes is enough in itself, so `votes_needed` is 0.
+    """
+
+    test: SignTest
+    meetings: Ints
+    """For each pair, the votes that ordered it or tied it."""
+
+    @classmethod
+    def of(
+        cls, preferences: Preferences, voters: int, meetings: Ints, confidence: float
+    ) -> SignTestConsensus:
+        test = SignTest.of(ints(preferences._votes), preferences.items, confidence)
+        level = 1 - test.largest_p if test.cut.any() else confidence
+        return cls(preferences, voters, level, 0, test, meetings)
+
+    @cached_property
+    def order(self) -> PartialOrder:
+        return PartialOrder.from_matrix(self.test.direct, self.preferences.items)
+
+    def unordered(self) -> Iterator[Support]:
+        """The pairs that met and are not ordered, each with the item that has more votes first."""
+        votes, ordered = self._votes, self.order.matrix()
+        leads = (votes > votes.T) | np.triu(votes == votes.T)
+        return self._supports(leads & (self.meetings > 0) & ~ordered & ~ordered.T)
+
+    def evidence(self, pair: Support) -> dict[str, Any]:
+        """Adds the pair's `ties`, which the test leaves out, and its two-sided `p_value`."""
+        at = self.preferences._position[pair.better], self.preferences._position[pair.worse]
+        return {
+            "direct": bool(self.test.direct[at]),
+            "ties": int(self.meetings[at]) - pair.votes - pair.against,
+            "p_value": float(self.test.p_values[at]),
+        }
 
 
 @dataclass(frozen=True, eq=False)
@@ -243,9 +288,17 @@ def _vote_data(own: Consensus | None) -> dict[str, Any]:
 
 def _consensus_data(own: Consensus) -> dict[str, Any]:
     pairs = list(own.pairs())
-    return {
+    found = {
         **_vote_data(own),
         "items": list(own.order.items),
         "pairs": [[pair.better, pair.worse] for pair in pairs],
-        "support": [pair._asdict() for pair in pairs],
+        "support": [pair._asdict() | own.evidence(pair) for pair in pairs],
     }
+    if isinstance(own, SignTestConsensus):
+        found |= {
+            "votes_needed": None,
+            "confidence": own.test.confidence,
+            "largest_p_value": own.test.largest_p,
+            "unordered": [pair._asdict() | own.evidence(pair) for pair in own.unordered()],
+        }
+    return found

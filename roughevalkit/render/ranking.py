@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import islice
 from typing import TYPE_CHECKING, Any
@@ -12,7 +12,8 @@ from roughevalkit import ranking
 from roughevalkit.errors import InputError, OptionError
 from roughevalkit.ranking import Agreement, PartialOrder
 from roughevalkit.ranking.curve_plots import two_classes
-from roughevalkit.ranking.results import Consensus, RankConsensus, RankScore, Support
+from roughevalkit.ranking.results import Consensus, RankConsensus, RankScore, SignTestConsensus, Support
+from roughevalkit.render import sign_test
 from roughevalkit.render.blocks import Block, Heading, Paragraph, Table
 from roughevalkit.render.figures import UNDEFINED, counted, decimal, percent
 from roughevalkit.render.formats import Report
@@ -28,6 +29,7 @@ _MEASURES = (
     "Correctness CR is (right - wrong) / (right + wrong), from -1 to 1. Completeness CP is the "
     "share of the truth's pairs that the prediction orders, rightly or not."
 )
+_SUPPORT = "Support is the share of all votes that put the better item first."
 _ALPHA_STAR = "α* is the lowest share of the votes at which the pairs that reach it form no cycle."
 
 
@@ -124,26 +126,33 @@ def _consensus_blocks(result: RankConsensus) -> Iterator[Block]:
         if query:
             yield Heading(f"Query {query}")
         yield from _consensus(voted)
-    yield Paragraph(
-        f"Support is the share of all votes that put the better item first. {_ALPHA_STAR}"
-    )
+    yield Paragraph(sign_test.NOTE if _is_tested(result) else f"{_SUPPORT} {_ALPHA_STAR}")
     yield from _closing(result)
+
+
+def _is_tested(result: RankConsensus) -> bool:
+    return any(isinstance(own, SignTestConsensus) for own in result.queries.values())
 
 
 def _consensus(voted: Consensus) -> Iterator[Block]:
     items, edges = voted.order.items, list(voted.edges())
+    table: Callable[[Iterable[Support], str], Table]
+    if isinstance(voted, SignTestConsensus):
+        rule, table = sign_test.rule(voted), partial(sign_test.pair_table, voted)
+    else:
+        rule, table = _rule(voted), _pair_table
     yield Paragraph(
         f"The consensus of {counted(voted.voters, 'vote')} on {counted(len(items), 'item')} orders "
-        f"{voted.order.pair_count} of {counted(math.comb(len(items), 2), 'pair')}. {_rule(voted)}"
+        f"{voted.order.pair_count} of {counted(math.comb(len(items), 2), 'pair')}. {rule}"
     )
     if edges:
-        yield _pair_table(edges, "Pairs with no item between them; the others follow from these")
+        yield table(edges, "Pairs with no item between them; the others follow from these")
     placed = {item for edge in edges for item in (edge.better, edge.worse)}
     if apart := [str(item) for item in items if item not in placed]:
         yield Paragraph(f"Comparable with no other item: {', '.join(apart)}.")
     opposed = voted.opposed()
     if shown := list(islice(opposed, _OPPOSED_SHOWN)):
-        yield _pair_table(shown, "Caution: these pairs follow, though more votes are against them")
+        yield table(shown, "Caution: these pairs follow, though more votes are against them")
     if more := sum(1 for _ in opposed):
         yield Paragraph(f"So do {more} more; --format csv lists every pair with its votes.")
 
@@ -159,8 +168,10 @@ def _pair_table(pairs: Iterable[Support], title: str) -> Table:
 def _consensus_csv(result: RankConsensus) -> str:
     """A row for each ordered pair."""
     names = ["query"] * (None not in result.queries) + list(Support._fields)
+    names += ["direct", "ties", "p_value"] * (tested := _is_tested(result))
     records: list[dict[str, Any]] = [
         {**({"query": query} if query else {}), **pair._asdict()}
+        | (voted.evidence(pair) if tested else {})
         for query, voted in result.queries.items()
         for pair in voted.pairs()
     ]

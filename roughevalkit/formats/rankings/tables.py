@@ -10,16 +10,18 @@ from decimal import Decimal
 import numpy as np
 
 from roughevalkit.annotations import Codes
-from roughevalkit.arrays import Floats, Ints, changes, dense, number_rows, sort_rows
+from roughevalkit.arrays import Floats, Ints, Mask, changes, dense, number_rows, sort_rows
 from roughevalkit.errors import InputError
 from roughevalkit.files.delimited import Table
 from roughevalkit.files.formulas import FORMULA_START
+from roughevalkit.formats.rankings.matches import as_pairs, sides_of
 from roughevalkit.formats.rankings.votes import PairVotes, RankingFile, Rankings, Vote, Votes
 from roughevalkit.problems import listing, quote
 from roughevalkit.ranking import PartialOrder
 
 _GROUPS = ("query", "ranker")
 _OF_A_CONSENSUS = {"support", "votes", "against", "edge"}
+_OF_A_SIGN_TEST = {"direct", "ties", "p_value"}
 _FORMULA_GUARD = re.compile(f"^'(?={FORMULA_START})")
 # A float holds this many digits of any number.
 _SAFE_DIGITS = 15
@@ -28,7 +30,7 @@ _SAFE_DIGITS = 15
 def table_kinds(names: set[str], wanted: str | None = None) -> list[str]:
     """What a table with these columns can be read as."""
     fits = {
-        "pairs": {"better", "worse"} <= names,
+        "pairs": {"better", "worse"} <= names or bool(sides_of(names)),
         "scores": "item" in names and bool({"score", "rank"} & names),
     }
     return [kind for kind, fit in fits.items() if fit and wanted in (None, kind)]
@@ -46,6 +48,11 @@ def table_rankings(table: Table, wanted: str | None, header_line: int | None) ->
     if not len(table):
         raise InputError("has no row; check that the file is whole", table.source, header_line)
     own = ("better", "worse") if kinds == ["pairs"] else ("item", "score", "rank")
+    tied = np.zeros(len(table), dtype=bool)
+    layout = {}
+    if kinds == ["pairs"] and (sides := sides_of(table.columns.keys())):
+        table, tied = as_pairs(table, sides)
+        layout["sides"] = " and ".join(sides)
     if table.columns.keys() >= _OF_A_CONSENSUS:
         table = _as_before_saving(table)
     for name, column in table.columns.items():
@@ -54,10 +61,9 @@ def table_rankings(table: Table, wanted: str | None, header_line: int | None) ->
         else:
             table.log.warn(table.source, "column is ignored", None, quote(name))
     table.log.stop_on_error()
-    build = _pair_rankings(table) if kinds == ["pairs"] else _score_rankings(table)
+    build = _pair_rankings(table, tied) if kinds == ["pairs"] else _score_rankings(table)
     queries = _split(table, "query", np.arange(len(table)))
     found = {query: build(rows) for query, rows in queries}
-    layout = {}
     if kinds == ["scores"]:
         layout["best"] = "highest score" if "score" in table.columns else "lowest rank"
     if groups := [name for name in _GROUPS if name in table.columns]:
@@ -70,7 +76,7 @@ def _as_before_saving(table: Table) -> Table:
     columns = {
         name: column.map(lambda cell: _FORMULA_GUARD.sub("", cell))
         for name, column in table.columns.items()
-        if name not in _OF_A_CONSENSUS
+        if name not in _OF_A_CONSENSUS | _OF_A_SIGN_TEST
     }
     return replace(table, columns=columns)
 
@@ -87,7 +93,7 @@ def _split(table: Table, name: str, rows: Ints) -> Iterator[tuple[str | None, In
         yield column[group[0]], group
 
 
-def _pair_rankings(table: Table) -> Callable[[Ints], Rankings]:
+def _pair_rankings(table: Table, tied: Mask) -> Callable[[Ints], Rankings]:
     both = Codes.concat([table.columns["better"], table.columns["worse"]])
     ends = both.codes.reshape(2, -1).T
     table.refuse(ends[:, 0] == ends[:, 1], "is also the worse item; drop the row", "better")
@@ -97,12 +103,13 @@ def _pair_rankings(table: Table) -> Callable[[Ints], Rankings]:
         codes = ends[rows].ravel()
         positions, first = dense(codes)
         items = tuple(Codes(codes[first], both.values).texts())
-        return PairVotes(table.source, items, positions[::2], positions[1::2], table.lines[rows])
+        better, worse = positions[::2], positions[1::2]
+        return PairVotes(table.source, items, better, worse, table.lines[rows], tied[rows])
 
     def votes(rows: Ints) -> Votes:
         rankers = (own for _, own in _split(table, "ranker", rows))
         found = [Vote(int(table.lines[own[0]]), pairs(own).closure()) for own in rankers]
-        return Votes(table.source, found)
+        return Votes(table.source, found, from_pairs=True)
 
     return votes if "ranker" in table.columns else pairs
 

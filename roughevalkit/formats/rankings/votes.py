@@ -39,6 +39,8 @@ class Votes:
     votes: Sequence[Vote]
     declared: Sequence[Hashable] = ()
     """Items that a header names, whether or not a vote lists them."""
+    from_pairs: bool = False
+    """Whether each vote was made from a ranker's rows of pairs."""
 
     @property
     def voters(self) -> int:
@@ -53,6 +55,23 @@ class Votes:
     @property
     def items(self) -> Sequence[Hashable]:
         return self.declared or self._listed
+
+    @property
+    def are_pairwise(self) -> bool:
+        return self.from_pairs or all(len(vote.order.items) == 2 for vote in self.votes)
+
+    def meetings(self) -> Ints:
+        """For each pair, the votes that ordered it or tied it."""
+        position = positions(self.items)
+        found = np.zeros((len(position), len(position)), dtype=np.int64)
+        for vote in self.votes:
+            order = vote.order
+            own = ints([position[item] for item in order.items])
+            # Two items in different rows of a ranker's pairs may never have met.
+            met = order.matrix() | order.matrix().T if self.from_pairs else True
+            found[np.ix_(own, own)] += vote.voters * met
+        np.fill_diagonal(found, 0)
+        return found
 
     def closure(self) -> PartialOrder:
         """The order that all lines make together, on the items that they list."""
@@ -73,19 +92,19 @@ class Votes:
             if {better, worse} <= set(vote.order.items) and vote.order.precedes(better, worse)
         )
 
-    def preferences(self, unranked: str, log: Log) -> Preferences:
+    def preferences(self, unranked: str) -> Preferences:
         with naming_file(self.source):
-            found = Preferences.from_rankings(
+            return Preferences.from_rankings(
                 [vote.order for vote in self.votes],
                 self.items,
                 counts=[vote.voters for vote in self.votes],
                 unranked=unranked,
             )
-        if unranked != "last":
-            short = [vote for vote in self.votes if len(vote.order.items) < len(self.items)]
-            lines = ints([vote.line for vote in short])
-            log.each("warning", self.source, _SHORT_VOTE, lines, lambda n: self._lacks(short[n]))
-        return found
+
+    def warn_of_short_votes(self, log: Log) -> None:
+        short = [vote for vote in self.votes if len(vote.order.items) < len(self.items)]
+        lines = ints([vote.line for vote in short])
+        log.each("warning", self.source, _SHORT_VOTE, lines, lambda n: self._lacks(short[n]))
 
     def _lacks(self, vote: Vote) -> str:
         own = set(vote.order.items)
@@ -101,6 +120,9 @@ class PairVotes:
     better: Ints
     worse: Ints
     lines: Ints
+    tied: Mask
+    """The rows whose two items are equally good."""
+    are_pairwise = True
 
     @property
     def voters(self) -> int:
@@ -109,25 +131,36 @@ class PairVotes:
     def closure(self) -> PartialOrder:
         with naming_file(self.source):
             edges = no_edges(len(self.items))
-        edges[self.better, self.worse] = True
+        edges[self.better[~self.tied], self.worse[~self.tied]] = True
         return _close(self.source, edges, self.items, self._line_of)
 
     def _line_of(self, better: Hashable, worse: Hashable) -> int:
         rows = (self.better == self.items.index(better)) & (self.worse == self.items.index(worse))
-        return int(self.lines[rows.argmax()])
+        return int(self.lines[(rows & ~self.tied).argmax()])
 
-    def preferences(self, unranked: str, log: Log) -> Preferences:
+    def _counts(self, rows: Mask | slice) -> Ints:
         size = len(self.items)
         with naming_file(self.source):
             check_size(size)
-        votes = count(self.better * size + self.worse, size * size).reshape(size, size)
+        return count((self.better * size + self.worse)[rows], size * size).reshape(size, size)
+
+    def meetings(self) -> Ints:
+        """For each pair, the rows that name both its items."""
+        rows = self._counts(slice(None))
+        return rows + rows.T
+
+    def preferences(self, unranked: str) -> Preferences:
+        votes = self._counts(~self.tied)
         if unranked == "last":
             # The row `a > b` now ranks all other items below a and b. So x beats y in every row
-            # that names x, except the rows `y > x`.
-            votes = (count(self.better, size) + count(self.worse, size))[:, None] - votes.T
-        elif size > 2:
-            log.each("warning", self.source, _SHORT_VOTE, self.lines)
+            # that names x and not y.
+            meetings = self.meetings()
+            votes += meetings.sum(axis=1)[:, None] - meetings
         return Preferences.from_matrix(votes, self.items, voters=self.voters)
+
+    def warn_of_short_votes(self, log: Log) -> None:
+        if len(self.items) > 2:
+            log.each("warning", self.source, _SHORT_VOTE, self.lines)
 
 
 Rankings = Votes | PairVotes

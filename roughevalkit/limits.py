@@ -25,3 +25,9 @@ LARGEST_EXPANSION = 300
 
 MOST_RELATED_ITEMS = 20_000
 """Items of an order that needs a table of all pairs. Scores and single chains need none."""
+
+MOST_SCORED_SYSTEMS, MOST_SCORE_CELLS = 1000, 10_000_000
+"""In a table of scores: the systems, of which every pair is tested, and systems times tasks."""
+
+LARGEST_SCORE = 1e18
+"""In a table of scores. A saved campaign holds no larger number."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import unicodedata
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from roughevalkit.errors import InputError, check_choice
@@ -27,7 +28,7 @@ from roughevalkit.ranking import PartialOrder
 if TYPE_CHECKING:
     import pandas as pd
 
-__all__ = ["FORMATS", "RankingFile", "Rankings", "read_frame", "read_order", "read_rankings"]
+__all__ = ["FORMATS", "RankingFile", "Rankings", "read_frame", "read_order", "read_rankings", "warn_of_lookalikes"]
 
 FORMATS = ("chains", "pairs", "scores", "preflib")
 _HEAD = 1 << 16
@@ -83,14 +84,18 @@ def read_order(path: StrPath, encoding: str | None, log: Log) -> PartialOrder:
 
 
 def _warn_of_lookalikes(file: RankingFile, log: Log) -> None:
-    """A slip in typing a name makes a second item, which takes pairs from the first."""
     for rankings in file.queries.values():
-        first: dict[str, str] = {}
-        for name in map(str, rankings.items):
-            plain = " ".join(unicodedata.normalize("NFKC", name).casefold().rstrip(".").split())
-            if first.setdefault(plain, name) != name:
-                message = "names that look alike are different items"
-                log.warn(file.source, message, None, listing([first[plain], name]))
+        warn_of_lookalikes(file.source, map(str, rankings.items), "items", log)
+
+
+def warn_of_lookalikes(source: str, names: Iterable[str], plural: str, log: Log) -> None:
+    """A slip in typing a name makes a second item, which takes pairs or scores from the first."""
+    first: dict[str, str] = {}
+    for name in names:
+        plain = " ".join(unicodedata.normalize("NFKC", name).casefold().rstrip(".").split())
+        if first.setdefault(plain, name) != name:
+            message = f"names that look alike are different {plural}"
+            log.warn(source, message, None, listing([first[plain], name]))
 
 
 def _read(source: str, data: bytes, wanted: str | None, log: Log) -> RankingFile:

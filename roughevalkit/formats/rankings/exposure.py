@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import math
+
 from roughevalkit.formats.rankings.votes import Rankings
 from roughevalkit.problems import Log
 
-# Pairs are seen very unequally if one met this many times as often as another, and this much more.
-_TIMES, _MORE = 2, 3
+# Pairs are seen very unequally if one met twice as often as another, and by more standard errors
+# than chance usually gives.
+_TIMES, _STANDARD_ERRORS = 2, 2.5
 
 
 def warn_of_left_out(votes: Rankings, unranked: str, in_query: str, log: Log) -> None:
@@ -15,7 +18,7 @@ def warn_of_left_out(votes: Rankings, unranked: str, in_query: str, log: Log) ->
         meetings = votes.meetings()
         most = int(meetings.max())
         fewest = int(meetings.min(where=meetings > 0, initial=most))
-        if most >= max(_TIMES * fewest, fewest + _MORE):
+        if most >= _TIMES * fewest and most - fewest > _STANDARD_ERRORS * math.sqrt(most + fewest):
             fault = "a share of all votes favours the pairs that met most"
             if unranked == "last":
                 fault = "putting the unranked last favours the items that were shown most"

@@ -31,3 +31,6 @@ MOST_SCORED_SYSTEMS, MOST_SCORE_CELLS = 1000, 10_000_000
 
 LARGEST_SCORE = 1e18
 """In a table of scores. A saved campaign holds no larger number."""
+
+LEAST_WEIGHT = 1e-300
+"""What has a logit or a log-probability stays possible, however unlikely it is."""

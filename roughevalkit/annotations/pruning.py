@@ -31,7 +31,8 @@ def kept(choice: Ints, weight: Floats, options: Options, rank: Ints | None = Non
         stays &= leader - first < options.top_k
     if options.mass is not None and options.mass < 1:
         stays &= _shares_before(share, place - first)[leader] < options.mass * (1 - TIE)
-    return (stays | (leader == first))[np.argsort(order)]
+    stays |= leader == first
+    return stays[np.argsort(order)]
 
 
 def _shares_before(share: Floats, rank: Ints) -> Floats:

@@ -34,6 +34,8 @@ from roughevalkit.problems import Log
 from roughevalkit.resolving.overrides import Override, one_after_another
 from roughevalkit.resolving.shelf import Shelf
 
+_TRACE = 1e-6
+
 
 @dataclass(frozen=True, eq=False)
 class Voters:
@@ -67,6 +69,8 @@ class LayerVote:
         parts = []
         for block in blocks_of(self._meeting, self._name, voters.numbers, options.absent):
             panel = Panel("", self._name, block, len(voters.numbers), options, log)
+            if options.ranked:
+                panel.own = _weighed_by_rank(panel.own)
             item = self._item_of(cast("Ints", panel.items.serial))
             if len(voters.numbers) == 1:
                 parts.append(renumbered(panel.own, item[panel.entry_item]))
@@ -75,7 +79,10 @@ class LayerVote:
             votes = Votes.of(panel, filled(len(seats), 0), seats, options.alt_unit == "sentence")
             weight = votes.ballots.weight * voters.weights[votes.voter]
             own = replace(votes.ballots, weight=weight, origin=np.arange(len(weight)))
-            parts.append(renumbered(own, item[votes.said.item]))
+            if options.ranked:
+                own = replace(own, rank=np.argsort(np.lexsort((-weight, votes.voter))))
+            own = renumbered(own, item[votes.said.item])
+            parts.append(_weighed_by_rank(own) if options.ranked else own)
         return one_after_another(parts)
 
     def offers(
@@ -125,6 +132,16 @@ class LayerVote:
         own = _with_items(own, self._item_of(serials))
         is_elsewhere = ~marked(own.choices, own.choice[own.alternative])
         return own.without(is_elsewhere), override.kept[~is_elsewhere[own.choice]]
+
+
+def _weighed_by_rank(own: ItemChoices) -> ItemChoices:
+    """Formats pick and mend by weight, so the first alternative gets all but a trace of it.
+
+    The others stay on offer, in their order, for where the first picks do not fit each other.
+    """
+    place = own.places()
+    weight = np.where(place == 0, 1, _TRACE / np.maximum(place, 1))
+    return replace(own, weight=weight, rank=None)
 
 
 def _with_items(own: ItemChoices, number: Ints) -> ItemChoices:

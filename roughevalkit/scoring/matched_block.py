@@ -30,6 +30,7 @@ from roughevalkit.scoring.engine.graph import Graph
 from roughevalkit.scoring.engine.run import Run, run
 from roughevalkit.scoring.match import Matcher
 from roughevalkit.scoring.merge import merge
+from roughevalkit.scoring.offered import first_entries, pruned
 
 SIDES = ("hypothesis", "reference")
 
@@ -67,8 +68,10 @@ class MatchedBlock:
         )
         self.sentence = self._rows.sentence[self._example]
         self.label, self.rules = self._rows.label.take(self._example), self._rows.rules
-        self.hyp = self._item_choices("hypothesis", resolved[0], log)
-        self.ref = self._item_choices("reference", resolved[1], log)
+        self.sets = 0
+        """The hypothesis's decided items and open choices, before any is pruned."""
+        self.hyp = self._hypothesis(resolved[0], log)
+        self.ref = self._merged("reference", self._said("reference", log), resolved[1], log)
         if self.options.ref_alternatives == "vote":
             # Taken here, once: a vote within each label's row would have other winners.
             self.ref = self.ref.voted()
@@ -77,18 +80,45 @@ class MatchedBlock:
         else:
             self.graph = matcher.graph(self.items, *self.in_use)
 
-    def _item_choices(self, side: str, is_resolved: bool, log: Log) -> ItemChoices:
+    def _hypothesis(self, is_resolved: bool, log: Log) -> ItemChoices:
+        whole = self._merged("hypothesis", self._said("hypothesis", log), is_resolved, log)
+        self.sets = len(whole.decided) + whole.choices
+        # Like the reference's vote, this must come before a choice is split by label.
+        return pruned(whole, self.hyp_layers, self.name, self.options)
+
+    def _said(self, side: str, log: Log) -> list[ItemChoices]:
+        """By file, its own items and choices."""
         files, listed = self.layers(side), self._listed[side]
+        is_hyp, name = side == "hypothesis", self.name
+        kept = first_entries(files[0], name, self.options) if is_hyp and len(files) == 1 else None
         said = [
-            item_choices(file.layer, item, file.contents.source, self.name, log, self.sentences)
+            item_choices(file.layer, item, file.contents.source, name, log, self.sentences, kept)
             for file, item in zip(files, listed, strict=True)
         ]
+        return [own.ranked() for own in said] if is_hyp and self.options.ranked else said
+
+    def _merged(
+        self, side: str, said: Sequence[ItemChoices], is_resolved: bool, log: Log
+    ) -> ItemChoices:
         if len(said) == 1:
             return said[0]
         if is_resolved:
             return ItemChoices.certain(joined([own.decided for own in said]))
+        files, listed = self.layers(side), self._listed[side]
+        if said[0].is_ranked:
+            # The files are the entries of one n-best list.
+            first = slice(self.options.top_k)
+            files, listed, said = files[first], listed[first], said[first]
         sentence = self.sentence if self.options.alt_unit == "sentence" else None
         return merge(files, listed, said, self.extent, sentence, self.name, log)
+
+    def listed(self, side: str) -> Sequence[Ints]:
+        """By file, the item on each of its rows."""
+        return self._listed[side]
+
+    def unsettled(self, side: str) -> Mask:
+        """By item: whether a choice bears on it that has more alternatives than the block holds."""
+        return np.zeros(len(self._example), dtype=bool)
 
     def as_layer(self, own: ItemChoices) -> Layer:
         """The rows that one file would need in order to offer these items and choices."""
@@ -121,6 +151,17 @@ class MatchedBlock:
     def extent(self) -> Spans:
         """By item, where it stands."""
         return self._aligned.extent(self._rows).take(self._example)
+
+    def in_words(self, spans: Spans) -> Spans:
+        """Spans of items in the reference's own words, where the layer goes by aligned words."""
+        words = self._aligned.word_extents
+        if not self.rules.by_word or words is None:
+            return spans
+        return words.take(spans.start).where(spans.start >= 0, spans)
+
+    def characters(self, spans: Spans) -> Spans:
+        """Where spans of items lie in the reference's text."""
+        return self.ref_layers[0].contents.characters(self._rows, self.in_words(spans))
 
     @cached_property
     def in_use(self) -> tuple[Ints, Ints]:

@@ -4,19 +4,21 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from roughevalkit import drawing
 from roughevalkit.campaigns.campaign import Campaign
 from roughevalkit.ranking.hasse_plot import plot_hasse
 from roughevalkit.render.campaign_words import ORDER_KEY
 from roughevalkit.render.plots.leaderboard import plot_leaderboard
 from roughevalkit.render.plots.panels import plot_panels
 from roughevalkit.render.plots.plane import fits_one_plane, plot_plane
+from roughevalkit.render.plots.sweep import plot_sweep
 from roughevalkit.render.plots.triangle import Triangle, system_triangles
 from roughevalkit.scoring.result import Result
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-__all__ = ["campaign_figures", "plot_triangle"]
+__all__ = ["campaign_figures", "plot_sweep", "plot_triangle"]
 
 
 def plot_triangle(result: Result) -> Figure:
@@ -27,12 +29,20 @@ def plot_triangle(result: Result) -> Figure:
 
 def campaign_figures(campaign: Campaign) -> dict[str, Figure]:
     """The `leaderboard`, the Hasse diagram of the confident `order`, and the `pps` triangles."""
-    triangles = system_triangles(campaign)
-    title = f"Potential performance space of {campaign.settings.layer}"
     return {
         "leaderboard": plot_leaderboard(campaign),
-        "order": plot_hasse(campaign.confident, ORDER_KEY),
-        "pps": plot_plane(triangles, title)
-        if fits_one_plane(triangles)
-        else plot_panels(triangles, title, with_others=True),
+        "order": plot_order(campaign),
+        "pps": plot_pps(campaign),
     }
+
+
+def plot_order(campaign: Campaign) -> Figure:
+    return drawing.with_title(plot_hasse(campaign.confident, ORDER_KEY), campaign.title)
+
+
+def plot_pps(campaign: Campaign) -> Figure:
+    triangles = system_triangles(campaign)
+    title = f"Potential performance space of {campaign.settings.layer}"
+    if fits_one_plane(triangles):
+        return drawing.with_title(plot_plane(triangles, title), campaign.title)
+    return drawing.with_title(plot_panels(triangles, title, with_others=True), campaign.title)

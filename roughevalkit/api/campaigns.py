@@ -8,12 +8,8 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, Unpack
 
-<<<<<<< HEAD
-from roughevalkit.api.keywords import ScoringKeywords
-from roughevalkit.campaigns import EXAMPLES
-=======
 from roughevalkit.api.keywords import ValueKeywords
->>>>>>> explain
+from roughevalkit.campaigns import EXAMPLES
 from roughevalkit.campaigns.baseline import human_baseline
 from roughevalkit.campaigns.campaign import Campaign
 from roughevalkit.campaigns.conclude import conclude
@@ -62,14 +58,11 @@ def campaign(
     `systems` maps names to inputs, or lists paths, which are named by their stems. A list in
     place of an input is an ensemble, which is scored as with `alt_hyp`. A system that cannot be
     scored is listed in `failures`. The other options are those of `score`; `executor` and `jobs`
-<<<<<<< HEAD
     share out the systems. Each system gets a few `examples`: sentences where it is wrong and the
     leader right. With 0, for a secret test set, the result quotes nothing from any input.
-=======
     share out the systems.
 
     If `ref` is values in memory, so is each system, as for `explain`. None is then an ensemble.
->>>>>>> explain
     """
     check_presentation(title, examples)
     named, workers = named_systems(systems), Workers(executor, jobs)

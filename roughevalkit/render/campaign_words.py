@@ -6,14 +6,15 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from roughevalkit.campaigns.campaign import Campaign, inputs_read
+from roughevalkit.campaigns.campaign import Campaign, Duel, inputs_read
 from roughevalkit.measures import LOWER_IS_BETTER
 from roughevalkit.render.blocks import Paragraph
 from roughevalkit.render.figures import counted, percent
 from roughevalkit.render.inputs_read import inputs_note
 
 REASONS = {
-    "ambiguity": "ambiguity",
+    "ambiguity": "depends on the resolution",
+    "overlap": "bounds overlap",
     "unproven": "not proven",
     "data": "too little data",
     "few": "too few differences",
@@ -21,10 +22,11 @@ REASONS = {
     "coverage": "different coverage",
 }
 _EXPLAINED = {
-    "ambiguity": "their bounds overlap, so it depends on how the open choices are resolved",
+    "ambiguity": "some way of resolving the open choices ties or reverses them",
+    "overlap": "neither one's worst score beats the other's best",
     "unproven": "no resolution was found that ties or reverses them, but one may exist",
-    "data": "one leads on this corpus, but not in enough of the resamples",
-    "few": "they differ in so few sentences that no result could reach the confidence",
+    "data": "one leads on this corpus, but by no more than luck could give",
+    "few": "they differ on so few sentences that no result could reach the confidence",
     "equal": "neither leads on this corpus",
     "coverage": "--missing skip scores them on different sentences",
 }
@@ -74,6 +76,8 @@ def headline(campaign: Campaign) -> str:
     if len(tops) == 1:
         scored = " that could be scored" * bool(campaign.failures)
         return f"{tops[0]} is ahead of every other system{scored}, {by}."
+    if all(duel.verdict == "few" for duel in campaign.duels):
+        return f"There is no verdict {by}: the systems differ on too few sentences."
     if len(tops) == len(names):
         return f"No system is ahead of another, {by}."
     unbeaten = f"{', '.join(tops[:-1])} or {tops[-1]}"
@@ -82,15 +86,32 @@ def headline(campaign: Campaign) -> str:
 
 def tally(campaign: Campaign) -> list[str]:
     """How many pairs are ordered, and a sentence on each reason why others are not."""
-    verdicts = Counter(duel.verdict for duel in campaign.duels)
+    verdicts = Counter(_reason(campaign, duel) for duel in campaign.duels)
     if not verdicts:
         return []
     ordered = verdicts["ahead"] + verdicts["implied"]
     lines = [f"{ordered} of {counted(len(campaign.duels), 'pair')} can be separated."]
     for verdict, number in verdicts.most_common():
         if verdict in REASONS:
-            lines.append(f"{number} cannot, because of {REASONS[verdict]}: {_EXPLAINED[verdict]}.")
+            needed = f", which takes {campaign.units_needed}" * (verdict == "few")
+            lines.append(f"{number} cannot ({REASONS[verdict]}): {_EXPLAINED[verdict]}{needed}.")
+    if close := sum(duel.borderline for duel in campaign.duels):
+        lines.append(
+            f"{counted(close, 'verdict')} {'is' if close == 1 else 'are'} borderline: so close to "
+            "the threshold that another seed may give the other one."
+        )
     return lines
+
+
+def _reason(campaign: Campaign, duel: Duel) -> str:
+    """Campaigns saved with no count of resamples gave each system its own uncertain reference."""
+    is_unchecked = duel.resamples is None and "ref-alternatives:uncertain" in campaign.signature
+    return "overlap" if duel.verdict == "ambiguity" and is_unchecked else duel.verdict
+
+
+def borderline(campaign: Campaign, name: str) -> list[str]:
+    others = [x for x in campaign.systems if x != name and campaign.duel(name, x).borderline]
+    return [f"has a borderline verdict against {and_list(others)}"] if others else []
 
 
 def standing(campaign: Campaign, name: str) -> str:
@@ -98,14 +119,12 @@ def standing(campaign: Campaign, name: str) -> str:
     parts = separated(campaign, name)
     for reason, others in not_separated(campaign, name).items():
         parts.append(f"{relation(reason)} {others} ({reason})")
+    parts += borderline(campaign, name)
     return f"Place {places(campaign, name)}: {name} {'; '.join(parts)}."
 
 
 def places(campaign: Campaign, name: str) -> str:
-    order, names = campaign.confident, campaign.systems
-    first = 1 + sum(order.precedes(other, name) for other in names)
-    last = len(names) - sum(order.precedes(name, other) for other in names)
-    return "-".join(map(str, dict.fromkeys((first, last))))
+    return "-".join(map(str, dict.fromkeys(campaign.places[name])))
 
 
 def separated(campaign: Campaign, name: str) -> list[str]:
@@ -146,7 +165,8 @@ def not_separated(campaign: Campaign, name: str) -> dict[str, str]:
     found: dict[str, list[str]] = {reason: [] for reason in REASONS.values()}
     for duel in campaign.duels:
         if duel.verdict in REASONS and name in (duel.first, duel.second):
-            found[REASONS[duel.verdict]].append(duel.second if duel.first == name else duel.first)
+            other = duel.second if duel.first == name else duel.first
+            found[REASONS[_reason(campaign, duel)]].append(other)
     return {reason: and_list(others) for reason, others in found.items() if others}
 
 
@@ -180,7 +200,7 @@ def _against_member(campaign: Campaign, name: str, best: str, is_best_of_all: bo
     duel = campaign.duel(name, best)
     verdict, why = "is ahead of" if duel.first == name else "is behind", ""
     if duel.verdict in REASONS:
-        verdict, why = "cannot be separated from", f", because of {REASONS[duel.verdict]}"
+        verdict, why = "cannot be separated from", f": {REASONS[duel.verdict]}"
     vote, member = (percent(campaign.range(own).top) for own in (name, best))
     which = "its best member" + " on the leaderboard" * (not is_best_of_all)
     return f"Its vote ({vote}) {verdict} {which}, {best} ({member}){why}."
@@ -190,22 +210,37 @@ def method(campaign: Campaign) -> str:
     settings = campaign.settings
     test = f"its {settings.order_by} score beats the other's"
     if settings.order_by == "bounds":
-        ambiguous = is_ambiguous(campaign)
-        test = (
-            "its worst value beats the other's best" if ambiguous else "its score beats the other's"
-        )
+        test = "its score beats the other's"
+        test += ", however the open choices are resolved," * is_ambiguous(campaign)
     text = (
         f"A system is ahead of another when {test} in at least {share(campaign.threshold)} of "
         f"{settings.resamples:,} resamples of the reference's {sentences(campaign)}."
     )
     if settings.average == "files":
         text += " Sentences are drawn within each file, and the score is the mean of the files'."
-    if campaign.threshold > settings.confidence:
-        text += f" The {share(settings.confidence)} asked for would have given a cycle."
-    return text + (
-        " That level holds for each pair compared directly, with no correction for the many "
-        "comparisons. A pair that follows only through other systems can have less support."
-    )
+    if campaign.threshold > settings.support_needed:
+        text += f" The usual {share(settings.support_needed)} would have given a cycle."
+    if campaign.resamples_used > settings.resamples:
+        text += f" Close pairs got more resamples, up to {campaign.resamples_used:,}."
+    text += f" {promise(settings.test, settings.confidence, len(campaign.duels))}"
+    if any(duel.verdict == "implied" for duel in campaign.duels):
+        text += " A pair that follows only through other systems can have less support."
+    return text
+
+
+def promise(test: str, confidence: float, pairs: int) -> str:
+    """How often the test separates systems that are equally good."""
+    named, risk = f"The test is {test}, at a confidence of {share(confidence)}", 1 - confidence
+    if test == "simultaneous":
+        return (
+            f"{named}: a lead must also exceed the largest that luck gives to any pair. Among "
+            f"equally good systems, any pair at all is separated about {share(risk)} of the time."
+        )
+    risk *= 2 if test == "one-sided" else 1
+    text = f"{named}: two equally good systems are separated about {share(risk)} of the time."
+    if pairs > 1:
+        text += " That is for each pair; with --test simultaneous, the confidence holds for all."
+    return text
 
 
 def sampling_note(campaign: Campaign) -> str:
@@ -277,15 +312,9 @@ OUTER_NOTE = (
     "* Some choices are too entangled to try every resolution. These are outer bounds, between "
     "which the true worst and best lie, and the expected score is an estimate."
 )
-<<<<<<< HEAD
 _SCORE_NOTES = {
-    "top": "takes the heaviest alternative of each choice.",
+    "top": "takes the heaviest alternative of each choice, or with --ranked the first.",
     "pooled": "counts the items of all alternatives at once.",
-=======
-SCORE_NOTES = {
-    "top": "Top takes the heaviest alternative of each choice, or with --ranked the first.",
-    "pooled": "Pooled counts the items of all alternatives at once.",
->>>>>>> explain
 }
 SECRET_NOTE = (
     "The test set is secret: this report shows no sentence and no choice, and its warnings quote "
@@ -297,7 +326,9 @@ def certain_note(campaign: Campaign) -> str:
     pairs = f"{campaign.certain.pair_count} of {counted(len(campaign.duels), 'pair')}"
     test = "one system has the better score"
     if is_ambiguous(campaign):
-        test = "one system's worst value beats the other's best, however the choices are resolved"
+        test += ", however the choices are resolved"
+        if "ref-alternatives:uncertain" in campaign.signature and campaign.duels[0].resamples:
+            test += ", with the reference resolved alike for both"
     return (
         f"On this corpus alone, with no resampling, {pairs} can be ordered: {test}. "
         "That is the certain order. It may not hold on other sentences."

@@ -8,11 +8,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from roughevalkit.render.figures import counted, percent
-<<<<<<< HEAD
-from roughevalkit.render.html import downloads
-=======
-from roughevalkit.render.html import passages
->>>>>>> explain
+from roughevalkit.render.html import downloads, passages
 from roughevalkit.render.text import visible
 
 
@@ -28,11 +24,8 @@ def environment() -> Environment:
         keep_trailing_newline=True,
     )
     made.globals["counted"] = counted
-<<<<<<< HEAD
-    made.globals["downloads"] = downloads
-=======
     made.globals["passages"] = passages
->>>>>>> explain
+    made.globals["downloads"] = downloads
     made.filters["percent"] = percent
     return made
 

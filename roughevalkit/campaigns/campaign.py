@@ -131,8 +131,39 @@ class Nesting:
     """The right items that the outer system offers, less those of the inner."""
 
 
+class Standings(Displayed):
+    """What a campaign has, whether it scores annotations or reads a table of scores."""
+
+    systems: Mapping[str, Any]
+    confident: PartialOrder
+    threshold: float
+    duels: tuple[Duel, ...]
+    title: str | None
+
+    @cached_property
+    def _duels(self) -> dict[frozenset[str], Duel]:
+        return {frozenset((duel.first, duel.second)): duel for duel in self.duels}
+
+    def duel(self, one: str, other: str) -> Duel:
+        """The verdict on two systems, given in either order."""
+        return self._duels[frozenset((one, other))]
+
+    def support(self, better: str, worse: str) -> float:
+        """The share of the resamples that put one ahead of the other. NaN if never compared."""
+        duel = self.duel(better, worse)
+        found = duel.support if duel.first == better else duel.against
+        return math.nan if found is None else found
+
+    @cached_property
+    def places(self) -> dict[str, tuple[int, int]]:
+        """Each system's best and worst place in any ranking that keeps the confident order."""
+        ahead = self.confident.over(self.systems).matrix()
+        best, worst = 1 + ahead.sum(axis=0), len(ahead) - ahead.sum(axis=1)
+        return dict(zip(self.systems, zip(best.tolist(), worst.tolist(), strict=True), strict=True))
+
+
 @dataclass(frozen=True, kw_only=True)
-class Campaign(Displayed):
+class Campaign(Standings):
     """What `campaign` finds."""
 
     signature: str
@@ -178,27 +209,6 @@ class Campaign(Displayed):
     def range(self, system: str) -> Range:
         """A system's bounds on the chosen layer and measure."""
         return self.scores(system).measures[self.settings.measure]
-
-    @cached_property
-    def _duels(self) -> dict[frozenset[str], Duel]:
-        return {frozenset((duel.first, duel.second)): duel for duel in self.duels}
-
-    def duel(self, one: str, other: str) -> Duel:
-        """The verdict on two systems, given in either order."""
-        return self._duels[frozenset((one, other))]
-
-    def support(self, better: str, worse: str) -> float:
-        """The share of the resamples that put one ahead of the other. NaN if never compared."""
-        duel = self.duel(better, worse)
-        found = duel.support if duel.first == better else duel.against
-        return math.nan if found is None else found
-
-    @cached_property
-    def places(self) -> dict[str, tuple[int, int]]:
-        """Each system's best and worst place in any ranking that keeps the confident order."""
-        ahead = self.confident.over(self.systems).matrix()
-        best, worst = 1 + ahead.sum(axis=0), len(ahead) - ahead.sum(axis=1)
-        return dict(zip(self.systems, zip(best.tolist(), worst.tolist(), strict=True), strict=True))
 
     @property
     def resamples_used(self) -> int:
@@ -299,7 +309,18 @@ def _contradictions(campaign: Campaign) -> Iterator[str]:
             yield f"a member of {quote(name)} is no other system on the leaderboard"
     if campaign.human_baseline:
         yield from baseline_faults(campaign.human_baseline, names)
-    if campaign.threshold < campaign.settings.support_needed:
+    yield from order_faults(campaign, campaign.settings.support_needed)
+    if any({pair.inner, pair.outer} - set(names) for pair in campaign.nested):
+        yield "nested bounds name a system that is not on the leaderboard"
+    for found in (*campaign.subcorpora.values(), campaign.given_order or Agreement(0, 0, 0)):
+        if not (0 <= found.discordant <= found.concordant + found.discordant <= found.comparable):
+            yield "an agreement has impossible counts"
+
+
+def order_faults(campaign: Standings, support_needed: float) -> Iterator[str]:
+    """Where a saved campaign's duels and its order contradict each other."""
+    names = list(campaign.systems)
+    if campaign.threshold < support_needed:
         yield "the threshold is below the confidence"
     pairs = sorted(sorted((duel.first, duel.second)) for duel in campaign.duels)
     if pairs != sorted(map(sorted, combinations(names, 2))):
@@ -315,11 +336,6 @@ def _contradictions(campaign: Campaign) -> Iterator[str]:
             yield f"the support of {pair} is impossible"
         if not (in_order(0, duel.p or 0, 1) and in_order(*duel.interval or (0, 0))):
             yield f"the p or the interval of {pair} is impossible"
-    if any({pair.inner, pair.outer} - set(names) for pair in campaign.nested):
-        yield "nested bounds name a system that is not on the leaderboard"
-    for found in (*campaign.subcorpora.values(), campaign.given_order or Agreement(0, 0, 0)):
-        if not (0 <= found.discordant <= found.concordant + found.discordant <= found.comparable):
-            yield "an agreement has impossible counts"
 
 
 def inputs_read(campaign: Campaign) -> list[tuple[str | None, InputRead]]:

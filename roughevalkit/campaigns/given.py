@@ -8,6 +8,7 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import TypeAlias
 
 from roughevalkit.campaigns.campaign import Campaign
+from roughevalkit.campaigns.score_tables.campaign import KIND, TableCampaign
 from roughevalkit.errors import InputError, OptionError
 from roughevalkit.files.source import Source, StrPath
 from roughevalkit.inputs.loading import Input
@@ -15,15 +16,17 @@ from roughevalkit.inputs.names import stem
 from roughevalkit.inputs.pairing import several
 from roughevalkit.options import Options
 from roughevalkit.problems import Log, listing
-from roughevalkit.ranking import PartialOrder
+from roughevalkit.ranking import Agreement, PartialOrder, agreement
 
 Systems: TypeAlias = "Mapping[str, Input | Sequence[Input]] | Sequence[StrPath]"
 
 
-def load_campaign(path: StrPath) -> Campaign:
+def load_campaign(path: StrPath) -> Campaign | TableCampaign:
     source = Source.open(path)
     try:
-        return Campaign.from_dict(json.loads(source.utf8(None, Log())))
+        data = json.loads(source.utf8(None, Log()))
+        is_table = isinstance(data, dict) and data.get("kind") == KIND
+        return TableCampaign.from_dict(data) if is_table else Campaign.from_dict(data)
     except json.JSONDecodeError as fault:
         message = f"is not JSON ({fault.msg}); give what `campaign --format json` wrote"
         raise InputError(message, source.name, fault.lineno) from None
@@ -75,3 +78,13 @@ def read_given_order(
             f"the given order names {listing(unknown)}; the systems are {listing(names)}"
         )
     return given
+
+
+def against_given_order(
+    confident: PartialOrder, given: PartialOrder | None, log: Log
+) -> Agreement | None:
+    if given is None:
+        return None
+    if left_out := [str(name) for name in confident.items if name not in given.items]:
+        log.warn("the given order", f"leaves out {listing(left_out)}, whose pairs are not compared")
+    return agreement(confident, given.over(confident.items))

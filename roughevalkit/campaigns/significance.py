@@ -6,7 +6,7 @@ Matrices are about a system a against a system b, and higher is better.
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -60,6 +60,24 @@ def _at_once(settings: CampaignSettings, pairs: int) -> int:
     return max(pairs, 1) if settings.test == "simultaneous" else 1
 
 
+def most_resamples(asked: int) -> int:
+    return min(_MOST_GROWTH * max(asked, CampaignSettings.resamples), MOST_RESAMPLES)
+
+
+def is_close(
+    hurdles: Iterable[tuple[Ints, Floats | float]], drawn: Ints | int, tested: Mask
+) -> Mask:
+    """Each hurdle is a number of the `drawn` resamples, and the share that it must reach."""
+    from scipy.special import bdtr, bdtrc
+
+    may_pass, may_fail = tested, False
+    for votes, share in hurdles:
+        may_pass = may_pass & (bdtr(votes, drawn, share) > _CLOSE)
+        may_fail = may_fail | (bdtrc(votes - 1, drawn, share) > _CLOSE)
+    close: Mask = may_pass & may_fail
+    return close | close.T
+
+
 def judge(poll: Poll, paired: Mask, progress: Progress) -> Findings:
     """Run the poll, and test the `paired` systems: those scored on the same sentences."""
     settings, differing = poll.settings, poll.differing()
@@ -73,7 +91,7 @@ def judge(poll: Poll, paired: Mask, progress: Progress) -> Findings:
     for done in poll.draw(settings.resamples, compared, tested):
         progress("resampling", done, settings.resamples)
     drawn = settings.resamples
-    most = min(_MOST_GROWTH * max(drawn, CampaignSettings.resamples), MOST_RESAMPLES)
+    most = most_resamples(drawn)
     while not is_one_sided and 2 * drawn <= most and (close := test.close()).any():
         # A pair that is settled keeps its votes, so its verdict is the same in any company.
         # The simultaneous test takes the largest of all pairs, and so needs them all.
@@ -135,15 +153,8 @@ class _Test:
 
     def close(self) -> Mask:
         """True both ways for a pair whose verdict lies within the noise of the resamples."""
-        from scipy.special import bdtr, bdtrc
-
-        drawn = self._poll.resamples
-        may_pass, may_fail = self._tested & (self._settings.confidence < 1), False
-        for votes, share in self._hurdles():
-            may_pass = may_pass & (bdtr(votes, drawn, share) > _CLOSE)
-            may_fail = may_fail | (bdtrc(votes - 1, drawn, share) > _CLOSE)
-        close: Mask = may_pass & may_fail
-        return close | close.T
+        tested = self._tested & (self._settings.confidence < 1)
+        return is_close(self._hurdles(), self._poll.resamples, tested)
 
     def p(self) -> Floats:
         """Two-sided, and never 0: the resamples cannot show less than one in their number."""

@@ -12,7 +12,13 @@ from roughevalkit import ranking
 from roughevalkit.errors import InputError, OptionError
 from roughevalkit.ranking import Agreement, PartialOrder
 from roughevalkit.ranking.curve_plots import two_classes
-from roughevalkit.ranking.results import Consensus, RankConsensus, RankScore, SignTestConsensus, Support
+from roughevalkit.ranking.results import (
+    Consensus,
+    RankConsensus,
+    RankScore,
+    SignTestConsensus,
+    Support,
+)
 from roughevalkit.render import sign_test
 from roughevalkit.render.blocks import Block, Heading, Paragraph, Table
 from roughevalkit.render.figures import UNDEFINED, counted, decimal, percent

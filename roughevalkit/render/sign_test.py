@@ -24,7 +24,9 @@ def rule(voted: SignTestConsensus) -> str:
     asked = f"A confidence of {test.confidence:.10g} needs p ≤ {1 - test.confidence:.6g}"
     if not test.cut.any():
         return f"{text}{asked}."
-    raised = f"The level was raised to p ≤ {test.largest_p:.2g}" if direct else "So does every level"
+    raised = (
+        f"The level was raised to p ≤ {test.largest_p:.2g}" if direct else "So does every level"
+    )
     dropped = counted(int(test.cut.sum()), "pair")
     return f"{text}{asked}, which gives a cycle. {raised}, which drops {dropped}."
 

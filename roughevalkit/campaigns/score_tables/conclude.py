@@ -17,15 +17,17 @@ from roughevalkit.campaigns.score_tables.sign_flips import SignFlips, tasks_need
 from roughevalkit.campaigns.twins import sha256
 from roughevalkit.errors import InputError
 from roughevalkit.formats.score_tables import ScoreTable
+from roughevalkit.options import Options
 from roughevalkit.problems import Log, listing, quote
 from roughevalkit.ranking import PartialOrder
-from roughevalkit.version import __version__
 
 # Sums differ in their last digits with the order of their terms.
 _DIGITS = 14
 
 
-def conclude(table: ScoreTable, settings: TableSettings, log: Log) -> TableCampaign:
+def conclude(
+    table: ScoreTable, settings: TableSettings, reading: Options, log: Log
+) -> TableCampaign:
     kept = _kept_tasks(table, settings, log)
     tasks = [table.tasks[n] for n in np.flatnonzero(kept)]
     scores = table.scores[:, kept]
@@ -38,7 +40,9 @@ def conclude(table: ScoreTable, settings: TableSettings, log: Log) -> TableCampa
     columns = sorted(range(len(tasks)), key=tasks.__getitem__)
     rows = sorted(range(len(scores)), key=lambda n: (-sign * _mean(middle[n]), table.systems[n]))
     names = [table.systems[n] for n in rows]
-    worst_merit, merit, best_merit = (sign * x[np.ix_(rows, columns)] for x in (worst, middle, best))
+    worst_merit, merit, best_merit = (
+        sign * x[np.ix_(rows, columns)] for x in (worst, middle, best)
+    )
     voting = (worst_merit, best_merit) if settings.order_by == "bounds" else (merit, merit)
     test = SignFlips(*voting, settings)
     confident = PartialOrder.from_matrix(test.passes(), names)
@@ -57,7 +61,7 @@ def conclude(table: ScoreTable, settings: TableSettings, log: Log) -> TableCampa
     }
     has_width = (voting[0] < voting[1]).any(axis=1)
     return TableCampaign(
-        signature=_signature(settings),
+        signature=f"{reading.signature(always=())}|{_signature(settings)}",
         settings=settings,
         table=InputFile(table.source, sha256(table.file) if table.file else None),
         tasks=tuple(tasks),
@@ -147,4 +151,4 @@ def _signature(settings: TableSettings) -> str:
     shown = {name.replace("_", "-"): value for name, value in asdict(settings).items()}
     shown["lower-is-better"] = "yes" if settings.lower_is_better else "no"
     shown["score-range"] = ",".join(map(str, settings.score_range or ["task"]))
-    return "|".join([f"roughevalkit:{__version__}", *(f"{x}:{y}" for x, y in shown.items())])
+    return "|".join(f"{name}:{value}" for name, value in shown.items())

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from functools import cached_property
 from numbers import Real
-from typing import Any
+from typing import Any, ClassVar
 
 from roughevalkit.campaigns.settings import CampaignSettings
 from roughevalkit.errors import OptionError, check_choice
@@ -24,6 +24,8 @@ class TableSettings:
     confidence: float = 0.95
     resamples: int = 1000
     seed: int = 0
+    score: ClassVar[str] = "expected"
+    """The mean by which systems are listed."""
 
     def __post_init__(self) -> None:
         check_choice("missing", self.missing, CHOICES["missing"])

@@ -45,7 +45,9 @@ class SignFlips:
         self._noise = _ROUNDING * np.maximum(abs(low), abs(high)).max(axis=0)
         self.lead = low.sum(axis=1)[:, None] - high.sum(axis=1)
         self.apart = self.compare(low, high)
-        unequal = (np.maximum(a - low, high - b) > self._noise for a, b in zip(high, low, strict=True))
+        unequal = (
+            np.maximum(a - low, high - b) > self._noise for a, b in zip(high, low, strict=True)
+        )
         self.differing: Ints = np.array([own.sum(axis=1) for own in unequal])
         self._tested = self.apart & (self.differing >= tasks_needed(settings))
 

@@ -28,7 +28,15 @@ from roughevalkit.ranking import PartialOrder
 if TYPE_CHECKING:
     import pandas as pd
 
-__all__ = ["FORMATS", "RankingFile", "Rankings", "read_frame", "read_order", "read_rankings", "warn_of_lookalikes"]
+__all__ = [
+    "FORMATS",
+    "RankingFile",
+    "Rankings",
+    "read_frame",
+    "read_order",
+    "read_rankings",
+    "warn_of_lookalikes",
+]
 
 FORMATS = ("chains", "pairs", "scores", "preflib")
 _HEAD = 1 << 16

@@ -25,7 +25,9 @@ def sides_of(names: Set[str]) -> tuple[str, str] | None:
 def as_pairs(table: Table, sides: tuple[str, str]) -> tuple[Table, Mask]:
     """The table with `better` and `worse` in place of the sides, and the rows that are ties."""
     for side in sides:
-        table.refuse(table.columns[side].equals(""), f"{side} is blank; fill it in, or drop the row")
+        table.refuse(
+            table.columns[side].equals(""), f"{side} is blank; fill it in, or drop the row"
+        )
     winner = table.columns["winner"]
     texts = Codes.concat([*(table.columns[side] for side in sides), winner])
     first, second, named = texts.codes.reshape(3, -1)

@@ -13,11 +13,23 @@ from roughevalkit.campaigns import EXAMPLES
 from roughevalkit.campaigns.baseline import human_baseline
 from roughevalkit.campaigns.campaign import Campaign
 from roughevalkit.campaigns.conclude import conclude
-from roughevalkit.campaigns.given import against_given_order, named_systems, read_given_order
+from roughevalkit.campaigns.examples import (
+    SAMPLED_PER_EXAMPLE,
+    choose_examples,
+    compare_command,
+    is_stream,
+)
+from roughevalkit.campaigns.given import named_systems, read_given_order
+from roughevalkit.campaigns.mistakes import Mistakes
 from roughevalkit.campaigns.presentation import check_presentation, presented, withheld
 from roughevalkit.campaigns.settings import CampaignSettings, choose_layer
 from roughevalkit.campaigns.significance import Progress
-from roughevalkit.campaigns.submissions import Reference, Submission, score_submission
+from roughevalkit.campaigns.submissions import (
+    Reference,
+    Submission,
+    collect_mistakes,
+    score_submission,
+)
 from roughevalkit.campaigns.twins import Content, members_of, warnings_of_twins
 from roughevalkit.errors import InputError, OptionError, RoughEvalError
 from roughevalkit.files.source import StrPath
@@ -27,8 +39,8 @@ from roughevalkit.inputs.pairing import check_stdin_once, several
 from roughevalkit.inputs.projects import with_projects_opened
 from roughevalkit.measures import measure_named
 from roughevalkit.parallel.workers import Workers
-from roughevalkit.problems import Log
-from roughevalkit.ranking import PartialOrder
+from roughevalkit.problems import Log, listing
+from roughevalkit.ranking import PartialOrder, agreement
 from roughevalkit.scoring.file_means import averages_files
 
 
@@ -60,7 +72,6 @@ def campaign(
     scored is listed in `failures`. The other options are those of `score`; `executor` and `jobs`
     share out the systems. Each system gets a few `examples`: sentences where it is wrong and the
     leader right. With 0, for a secret test set, the result quotes nothing from any input.
-    share out the systems.
 
     If `ref` is values in memory, so is each system, as for `explain`. None is then an ensemble.
     """
@@ -106,7 +117,9 @@ def campaign(
     faults: dict[str, RoughEvalError] = {sources[x]: own for x, own in taken.faults.items()}
     tell("scoring", 0, len(named))
     submissions = map(submission, named)
-    with workers.results(partial(score_submission, settings=settings), submissions) as results:
+    sampled = SAMPLED_PER_EXAMPLE * int(examples) * (len(named) > 1)
+    score = partial(score_submission, settings=settings, sampled=sampled)
+    with workers.results(score, submissions) as results:
         for done, (name, result) in enumerate(zip(named, results, strict=True), 1):
             if isinstance(result, RoughEvalError):
                 faults[name] = result
@@ -131,7 +144,25 @@ def campaign(
         if is_mean:
             log.warn("the human baseline", "counts all files together, despite --average files")
         found = replace(found, agreement=among_annotators, human_baseline=baseline)
-    found = replace(found, given_order=against_given_order(found.confident, truth, log))
+    if truth is not None:
+        if left_out := [name for name in found.systems if name not in truth.items]:
+            message = f"leaves out {listing(left_out)}, whose pairs are not compared"
+            log.warn("the given order", message)
+        compared = agreement(found.confident, truth.over(found.confident.items))
+        found = replace(found, given_order=compared)
+
+    def collect_again(name: str, into: Mistakes) -> Mistakes | None:
+        again = None if any(map(is_stream, named[name])) else reference.submission(named[name])[0]
+        if not isinstance(again, Submission) or again.file != entries[name][0]:
+            return None
+        return collect_mistakes(again, settings.layer, into)
+
+    def command(old: str, new: str) -> str | None:
+        label_map = options.get("label_map")
+        return compare_command(named[old], named[new], given, scoring, label_map, settings)
+
+    mistakes = {name: kept for name in found.systems if (kept := entries[name][1].mistakes)}
+    found = replace(found, examples=choose_examples(mistakes, examples, collect_again, command))
     twins = warnings_of_twins(scored, reference.contents)
     found = replace(found, warnings=(*found.warnings, *twins, *log.warnings()))
     return presented(found, title, examples)

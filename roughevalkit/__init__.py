@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from roughevalkit.api.ranking import rank_consensus, rank_score
     from roughevalkit.api.reading import read, validate
     from roughevalkit.api.resolving import resolve
+    from roughevalkit.api.score_tables import campaign_from_scores
     from roughevalkit.api.scoring import explain, score
     from roughevalkit.api.sweeping import sweep
     from roughevalkit.campaigns.campaign import (
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
         WideChoice,
     )
     from roughevalkit.campaigns.humans import HumanBaseline, ReferenceAgreement, SameTest
+    from roughevalkit.campaigns.score_tables.campaign import TableCampaign
     from roughevalkit.campaigns.settings import CampaignSettings
     from roughevalkit.explanations.explanation import Explanation
     from roughevalkit.inputs.annotations import Annotations
@@ -68,11 +70,13 @@ __all__ = [
     "Scores",
     "Sweep",
     "SystemDetails",
+    "TableCampaign",
     "WideChoice",
     "__version__",
     "agree",
     "campaign",
     "campaign_figures",
+    "campaign_from_scores",
     "explain",
     "plot_sweep",
     "plot_triangle",
@@ -97,6 +101,8 @@ _HOMES = {
     "agreement.result": "AgreementResult",
     "api.agreement": "agree",
     "api.campaigns": "campaign",
+    "api.score_tables": "campaign_from_scores",
+    "campaigns.score_tables.campaign": "TableCampaign",
     "api.memory": "score_sets score_spans score_tags",
     "api.ranking": "rank_consensus rank_score",
     "ranking.results": "RankConsensus RankScore",

@@ -19,7 +19,7 @@ from roughevalkit.campaigns.examples import (
     compare_command,
     is_stream,
 )
-from roughevalkit.campaigns.given import named_systems, read_given_order
+from roughevalkit.campaigns.given import against_given_order, named_systems, read_given_order
 from roughevalkit.campaigns.mistakes import Mistakes
 from roughevalkit.campaigns.presentation import check_presentation, presented, withheld
 from roughevalkit.campaigns.settings import CampaignSettings, choose_layer
@@ -39,8 +39,8 @@ from roughevalkit.inputs.pairing import check_stdin_once, several
 from roughevalkit.inputs.projects import with_projects_opened
 from roughevalkit.measures import measure_named
 from roughevalkit.parallel.workers import Workers
-from roughevalkit.problems import Log, listing
-from roughevalkit.ranking import PartialOrder, agreement
+from roughevalkit.problems import Log
+from roughevalkit.ranking import PartialOrder
 from roughevalkit.scoring.file_means import averages_files
 
 
@@ -144,12 +144,7 @@ def campaign(
         if is_mean:
             log.warn("the human baseline", "counts all files together, despite --average files")
         found = replace(found, agreement=among_annotators, human_baseline=baseline)
-    if truth is not None:
-        if left_out := [name for name in found.systems if name not in truth.items]:
-            message = f"leaves out {listing(left_out)}, whose pairs are not compared"
-            log.warn("the given order", message)
-        compared = agreement(found.confident, truth.over(found.confident.items))
-        found = replace(found, given_order=compared)
+    found = replace(found, given_order=against_given_order(found.confident, truth, log))
 
     def collect_again(name: str, into: Mistakes) -> Mistakes | None:
         again = None if any(map(is_stream, named[name])) else reference.submission(named[name])[0]

@@ -162,6 +162,7 @@ class Standings(Displayed):
         best, worst = 1 + ahead.sum(axis=0), len(ahead) - ahead.sum(axis=1)
         return dict(zip(self.systems, zip(best.tolist(), worst.tolist(), strict=True), strict=True))
 
+
 @dataclass(frozen=True)
 class Examples:
     """Some places where a system is wrong and its `rival` right."""

@@ -7,8 +7,9 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from roughevalkit.campaigns.campaign import Campaign
+from roughevalkit.campaigns.campaign import Campaign, Standings
 from roughevalkit.inputs.pairing import frame_name
+from roughevalkit.ranking import Agreement
 from roughevalkit.render import campaign_words as words
 from roughevalkit.render.blocks import Table
 from roughevalkit.render.figures import UNDEFINED, bounds, decimal, percent, points
@@ -63,7 +64,7 @@ def precision_and_recall(campaign: Campaign) -> list[Table]:
     return [Table.numbers(headers, rows, title)]
 
 
-def support_cell(campaign: Campaign, better: str, worse: str) -> str:
+def support_cell(campaign: Standings, better: str, worse: str) -> str:
     """Rounded down, so that a support just short of the threshold does not seem to reach it."""
     if campaign.duel(better, worse).verdict == "few":
         return "few"
@@ -71,7 +72,7 @@ def support_cell(campaign: Campaign, better: str, worse: str) -> str:
     return UNDEFINED if math.isnan(found) else f"{math.floor(1000 * found + 1e-9) / 10:g}"
 
 
-def implied_pairs(campaign: Campaign) -> set[tuple[str, str]]:
+def implied_pairs(campaign: Standings) -> set[tuple[str, str]]:
     return {(duel.first, duel.second) for duel in campaign.duels if duel.verdict == "implied"}
 
 
@@ -79,30 +80,30 @@ def has_votes(campaign: Campaign) -> bool:
     return any(duel.verdict not in (*words.NOT_COMPARED, "few") for duel in campaign.duels)
 
 
-def borderline_mark(campaign: Campaign, row: str, column: str) -> str:
+def borderline_mark(campaign: Standings, row: str, column: str) -> str:
     leads = campaign.support(row, column) >= campaign.support(column, row)
     return "?" * (leads and campaign.duel(row, column).borderline)
 
 
-def support_key(campaign: Campaign) -> list[str]:
+def support_key(campaign: Standings) -> list[str]:
     """What the table of supports has beside numbers."""
     verdicts = {duel.verdict for duel in campaign.duels}
     key = {
         "?: the verdict is borderline": any(duel.borderline for duel in campaign.duels),
-        "few: the two differ on too few sentences for a verdict": "few" in verdicts,
+        f"few: the two differ on too few {campaign.unit}s for a verdict": "few" in verdicts,
         f"{UNDEFINED}: the two are not compared": not verdicts.isdisjoint(words.NOT_COMPARED),
     }
     return [meaning for meaning, is_used in key.items() if is_used]
 
 
-def named_support(campaign: Campaign) -> Table:
+def named_support(campaign: Standings) -> Table:
     """To be saved: with names for columns, and no marks."""
     names = list(campaign.systems)
     rows = [[a, *("" if a == b else support_cell(campaign, a, b) for b in names)] for a in names]
     return Table.numbers(["system", *names], rows, "Support of the row against the column")
 
 
-def support(campaign: Campaign) -> Table:
+def support(campaign: Standings, meaning: str = words.SUPPORT_TITLE) -> Table:
     names = list(campaign.systems)
 
     implied = implied_pairs(campaign)
@@ -118,7 +119,7 @@ def support(campaign: Campaign) -> Table:
     ]
     marks = "*: it is ahead" + "; +: only through other systems" * bool(implied)
     marks = "; ".join([marks, *support_key(campaign)])
-    title = f"Percent of the resamples that put the row ahead of the column ({marks})"
+    title = f"{meaning} ({marks})"
     return Table.numbers(["system", *map(str, range(1, len(names) + 1))], rows, title)
 
 
@@ -228,6 +229,10 @@ def agreements(campaign: Campaign) -> list[Table]:
     others = {f"expected scores on {name}": found for name, found in campaign.subcorpora.items()}
     if campaign.given_order:
         others["the given order"] = campaign.given_order
+    return agreement_tables(others)
+
+
+def agreement_tables(others: Mapping[str, Agreement]) -> list[Table]:
     rows = [
         [name, *(decimal(x, 2) for x in (found.cr, found.cp))]
         + [str(n) for n in (found.concordant, found.discordant, found.comparable)]

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from roughevalkit.campaigns.campaign import Campaign, Duel, inputs_read
+from roughevalkit.campaigns.campaign import Campaign, Duel, Standings, inputs_read
 from roughevalkit.measures import LOWER_IS_BETTER
 from roughevalkit.render.blocks import Paragraph
 from roughevalkit.render.figures import counted, percent
@@ -68,23 +68,31 @@ def and_list(names: Sequence[str]) -> str:
 
 
 def headline(campaign: Campaign) -> str:
-    names, order = list(campaign.systems), campaign.confident
     by = f"by {measure_name(campaign)} on the {campaign.settings.layer} layer{per_file(campaign)}"
+    return winner(campaign, by, bool(campaign.failures))
+
+
+def winner(campaign: Standings, by: str, has_failures: bool = False) -> str:
+    names, order = list(campaign.systems), campaign.confident
     if len(names) == 1:
         return f"{names[0]} is the only system scored, {by}."
     tops = [name for name in names if not any(order.precedes(other, name) for other in names)]
     if len(tops) == 1:
-        scored = " that could be scored" * bool(campaign.failures)
+        scored = " that could be scored" * has_failures
         return f"{tops[0]} is ahead of every other system{scored}, {by}."
     if all(duel.verdict == "few" for duel in campaign.duels):
-        return f"There is no verdict {by}: the systems differ on too few sentences."
+        return f"There is no verdict {by}: the systems differ on too few {campaign.unit}s."
     if len(tops) == len(names):
         return f"No system is ahead of another, {by}."
     unbeaten = f"{', '.join(tops[:-1])} or {tops[-1]}"
     return f"There is no single winner {by}: no system is ahead of {unbeaten}."
 
 
-def tally(campaign: Campaign) -> list[str]:
+def tally(
+    campaign: Standings,
+    reasons: Mapping[str, str] = REASONS,
+    explained: Mapping[str, str] = _EXPLAINED,
+) -> list[str]:
     """How many pairs are ordered, and a sentence on each reason why others are not."""
     verdicts = Counter(_reason(campaign, duel) for duel in campaign.duels)
     if not verdicts:
@@ -92,9 +100,9 @@ def tally(campaign: Campaign) -> list[str]:
     ordered = verdicts["ahead"] + verdicts["implied"]
     lines = [f"{ordered} of {counted(len(campaign.duels), 'pair')} can be separated."]
     for verdict, number in verdicts.most_common():
-        if verdict in REASONS:
+        if verdict in reasons:
             needed = f", which takes {campaign.units_needed}" * (verdict == "few")
-            lines.append(f"{number} cannot ({REASONS[verdict]}): {_EXPLAINED[verdict]}{needed}.")
+            lines.append(f"{number} cannot ({reasons[verdict]}): {explained[verdict]}{needed}.")
     if close := sum(duel.borderline for duel in campaign.duels):
         lines.append(
             f"{counted(close, 'verdict')} {'is' if close == 1 else 'are'} borderline: so close to "
@@ -103,31 +111,31 @@ def tally(campaign: Campaign) -> list[str]:
     return lines
 
 
-def _reason(campaign: Campaign, duel: Duel) -> str:
+def _reason(campaign: Standings, duel: Duel) -> str:
     """Campaigns saved with no count of resamples gave each system its own uncertain reference."""
     is_unchecked = duel.resamples is None and "ref-alternatives:uncertain" in campaign.signature
     return "overlap" if duel.verdict == "ambiguity" and is_unchecked else duel.verdict
 
 
-def borderline(campaign: Campaign, name: str) -> list[str]:
+def borderline(campaign: Standings, name: str) -> list[str]:
     others = [x for x in campaign.systems if x != name and campaign.duel(name, x).borderline]
     return [f"has a borderline verdict against {and_list(others)}"] if others else []
 
 
-def standing(campaign: Campaign, name: str) -> str:
+def standing(campaign: Standings, name: str, reasons: Mapping[str, str] = REASONS) -> str:
     """Its place, who is ahead of it, whom it is ahead of, and from whom it is not separated."""
     parts = separated(campaign, name)
-    for reason, others in not_separated(campaign, name).items():
+    for reason, others in not_separated(campaign, name, reasons).items():
         parts.append(f"{relation(reason)} {others} ({reason})")
     parts += borderline(campaign, name)
     return f"Place {places(campaign, name)}: {name} {'; '.join(parts)}."
 
 
-def places(campaign: Campaign, name: str) -> str:
+def places(campaign: Standings, name: str) -> str:
     return "-".join(map(str, dict.fromkeys(campaign.places[name])))
 
 
-def separated(campaign: Campaign, name: str) -> list[str]:
+def separated(campaign: Standings, name: str) -> list[str]:
     found = {"is behind": behind(campaign, name), "is ahead of": ahead_of(campaign, name)}
     return [f"{verb} {others}" for verb, others in found.items() if others]
 
@@ -138,7 +146,7 @@ def relation(reason: str) -> str:
     return "cannot be separated from" if is_compared else "is not compared with"
 
 
-def behind(campaign: Campaign, name: str) -> str:
+def behind(campaign: Standings, name: str) -> str:
     """The systems that beat it. Many that head the leaderboard read "all 9 systems down to X"."""
     names = list(campaign.systems)
     ahead = [other for other in names if campaign.confident.precedes(other, name)]
@@ -148,7 +156,7 @@ def behind(campaign: Campaign, name: str) -> str:
     return and_list([f"all {run} systems down to {ahead[run - 1]}", *ahead[run:]])
 
 
-def ahead_of(campaign: Campaign, name: str) -> str:
+def ahead_of(campaign: Standings, name: str) -> str:
     """The systems that it beats. Many that end the leaderboard read "all 9 systems from X down"."""
     names = list(campaign.systems)
     beaten = [other for other in names if campaign.confident.precedes(name, other)]
@@ -160,13 +168,15 @@ def ahead_of(campaign: Campaign, name: str) -> str:
     return and_list([*beaten[:-run], f"all {run} systems from {beaten[-run]} down"])
 
 
-def not_separated(campaign: Campaign, name: str) -> dict[str, str]:
+def not_separated(
+    campaign: Standings, name: str, reasons: Mapping[str, str] = REASONS
+) -> dict[str, str]:
     """By reason, the systems that it is not separated from, whether listed above it or below."""
-    found: dict[str, list[str]] = {reason: [] for reason in REASONS.values()}
+    found: dict[str, list[str]] = {reason: [] for reason in reasons.values()}
     for duel in campaign.duels:
-        if duel.verdict in REASONS and name in (duel.first, duel.second):
+        if duel.verdict in reasons and name in (duel.first, duel.second):
             other = duel.second if duel.first == name else duel.first
-            found[REASONS[_reason(campaign, duel)]].append(other)
+            found[reasons[_reason(campaign, duel)]].append(other)
     return {reason: and_list(others) for reason, others in found.items() if others}
 
 
@@ -269,10 +279,7 @@ def column_notes(campaign: Campaign) -> dict[str, str]:
     """What the leaderboard's columns mean, to be read before it."""
     notes = {}
     if campaign.duels:
-        notes["Place"] = (
-            "is a range where a system is not separated from all others: it comes after those "
-            "that are ahead of it, and before those that it is ahead of."
-        )
+        notes["Place"] = PLACE_NOTE
     if is_ambiguous(campaign):
         notes["Worst and best"] = (
             "are ambiguity bounds: the exact extremes on this corpus over every way of resolving "
@@ -295,6 +302,11 @@ def column_notes(campaign: Campaign) -> dict[str, str]:
     return notes
 
 
+PLACE_NOTE = (
+    "is a range where a system is not separated from all others: it comes after those that are "
+    "ahead of it, and before those that it is ahead of."
+)
+SUPPORT_TITLE = "Percent of the resamples that put the row ahead of the column"
 NESTING_NOTE = (
     "When one system's bounds lie within another's, bounds cannot separate the two, even if the "
     "narrower is the wider with some readings removed. What tells them apart is how much more the "

@@ -7,6 +7,7 @@ from functools import singledispatch
 
 from roughevalkit.agreement.result import AgreementResult
 from roughevalkit.campaigns.campaign import Campaign
+from roughevalkit.campaigns.score_tables.campaign import TableCampaign
 from roughevalkit.errors import OptionError
 from roughevalkit.explanations.explanation import Explanation
 from roughevalkit.files.output import write_file
@@ -14,6 +15,7 @@ from roughevalkit.ranking.results import RankConsensus, RankScore
 from roughevalkit.render import agreement, campaign, explanation, ranking, resolution, scores, sweep
 from roughevalkit.render.formats import FORMATS, Report, format_of
 from roughevalkit.render.notebook import to_notebook
+from roughevalkit.render.score_table import table_campaign_report
 from roughevalkit.resolving.result import Resolution
 from roughevalkit.scoring.result import Result
 from roughevalkit.scoring.sweep_result import Sweep
@@ -27,6 +29,7 @@ def report_of(found: object) -> Report:
 report_of.register(Result, scores.score_report)
 report_of.register(Sweep, sweep.sweep_report)
 report_of.register(Campaign, campaign.campaign_report)
+report_of.register(TableCampaign, table_campaign_report)
 report_of.register(AgreementResult, agreement.agreement_report)
 report_of.register(Explanation, explanation.short_report)
 report_of.register(Resolution, resolution.resolution_report)
@@ -41,7 +44,9 @@ def display(found: object, in_notebook: bool) -> str:
     return report.text("terminal").removesuffix("\n")
 
 
-def write_report(campaign: Campaign | AgreementResult, path: str | os.PathLike[str]) -> None:
+def write_report(
+    campaign: Campaign | TableCampaign | AgreementResult, path: str | os.PathLike[str]
+) -> None:
     """Save a campaign or an agreement as `.html`, `.json`, `.csv`, `.md` or `.tex`, by the name."""
     report, chosen = report_of(campaign), format_of(os.fspath(path))
     if chosen is None or chosen not in report.formats:

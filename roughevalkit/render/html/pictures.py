@@ -10,7 +10,7 @@ from lxml import etree
 from markupsafe import Markup
 
 from roughevalkit import drawing
-from roughevalkit.campaigns.campaign import Campaign
+from roughevalkit.campaigns.campaign import Standings
 from roughevalkit.errors import InputError
 from roughevalkit.ranking.hasse_plot import plot_hasse
 from roughevalkit.render.plots.panels import plot_panel
@@ -26,7 +26,7 @@ _FONT_FAMILY = re.compile(r"font-family: [^;]*;? ?")
 _PIXELS_PER_INCH = 112
 
 
-def hasse(campaign: Campaign) -> Markup | None:
+def hasse(campaign: Standings) -> Markup | None:
     """None if there is no arrow to draw, or too many."""
     if not campaign.confident.pair_count:
         return None

@@ -5,7 +5,8 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from roughevalkit import drawing
-from roughevalkit.campaigns.campaign import Campaign
+from roughevalkit.campaigns.campaign import Campaign, Standings
+from roughevalkit.campaigns.score_tables.campaign import TableCampaign
 from roughevalkit.ranking.hasse_plot import plot_hasse
 from roughevalkit.render.campaign_words import ORDER_KEY
 from roughevalkit.render.plots.leaderboard import plot_leaderboard
@@ -27,8 +28,16 @@ def plot_triangle(result: Result) -> Figure:
     return plot_panels(triangles, "Potential performance space", with_others=False)
 
 
-def campaign_figures(campaign: Campaign) -> dict[str, Figure]:
-    """The `leaderboard`, the Hasse diagram of the confident `order`, and the `pps` triangles."""
+def campaign_figures(campaign: Campaign | TableCampaign) -> dict[str, Figure]:
+    """The `leaderboard`, the Hasse diagram of the confident `order`, and the `pps` triangles.
+
+    A table of scores has no triangles.
+    """
+    if isinstance(campaign, TableCampaign):
+        # It builds on this package, and so cannot be imported before it.
+        from roughevalkit.render.score_table.figures import plot_means
+
+        return {"leaderboard": plot_means(campaign), "order": plot_order(campaign)}
     return {
         "leaderboard": plot_leaderboard(campaign),
         "order": plot_order(campaign),
@@ -36,7 +45,7 @@ def campaign_figures(campaign: Campaign) -> dict[str, Figure]:
     }
 
 
-def plot_order(campaign: Campaign) -> Figure:
+def plot_order(campaign: Standings) -> Figure:
     return drawing.with_title(plot_hasse(campaign.confident, ORDER_KEY), campaign.title)
 
 

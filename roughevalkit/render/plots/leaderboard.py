@@ -52,7 +52,7 @@ def plot_leaderboard(campaign: Campaign) -> Figure:
         rows.append([name, *map(percent, values + [bar.score] * other_score), *place])
     title = drawing.label(words.leaderboard_title(campaign), 60)
     title += ", against the whole reference" * bool(baseline)
-    panels = [_Panel(title, headers, rows, scale_of(shown), words.bar_legend(campaign))]
+    panels = [Panel(title, headers, rows, scale_of(shown), words.bar_legend(campaign))]
     if baseline:
         tests = [baseline.systems[bar.name] for bar in shown]
         rows = [["(annotators)", percent(baseline.value)]]
@@ -60,7 +60,7 @@ def plot_leaderboard(campaign: Campaign) -> Figure:
             [name, percent(x.score if x else None)] for name, x in zip(plain, tests, strict=True)
         ]
         title, scale = drawing.label(humans.title(campaign), 90), baseline_scale(baseline)
-        panels.append(_Panel(title, ["mean"], rows, scale, humans.legend(baseline)))
+        panels.append(Panel(title, ["mean"], rows, scale, humans.legend(baseline)))
 
     left = max(drawing.text_width(row[0]) for panel in panels for row in panel.rows) + 0.25
     width = left + _WIDTH + _COLUMN * len(headers) + 0.15
@@ -86,14 +86,30 @@ def plot_leaderboard(campaign: Campaign) -> Figure:
     return drawing.with_title(figure, campaign.title)
 
 
+def plot_bars(panel: Panel, shown: list[Bar]) -> Figure:
+    """One panel alone, with the marks that its legend names."""
+    left = max(drawing.text_width(row[0]) for row in panel.rows) + 0.25
+    width = left + _WIDTH + panel.column * len(panel.headers) + 0.15
+    with drawing.new_figure(width, panel.height, layout="none") as figure:
+        axes = panel.draw(figure, left, 0)
+        for number, bar in enumerate(shown):
+            _draw(axes, number, bar, "bounds" in panel.legend, False, "sampling" in panel.legend)
+    return figure
+
+
 @dataclass(frozen=True)
-class _Panel:
+class Panel:
     title: str
     headers: list[str]
     rows: list[list[str]]
     """A name, and then a figure for each header."""
     scale: Scale
     legend: dict[str, str]
+
+    @property
+    def column(self) -> float:
+        """The width of a column of figures."""
+        return max(_COLUMN, *(drawing.text_width(x) + 0.1 for row in self.rows for x in row[1:]))
 
     @property
     def height(self) -> float:
@@ -112,10 +128,11 @@ class _Panel:
         for row in range(0, len(self.rows), 2):
             axes.axhspan(row, row + 1, color="#f5f7f9", lw=0, zorder=0)
         heights = [-0.12, *(_ROW * (row + 0.5) for row in range(len(self.rows)))]
+        step = self.column
         for y, (name, *cells) in zip(heights, [["", *self.headers], *self.rows], strict=True):
             drawing.write(figure, left - 0.1, top + _TOP + y, name, ha="right")
             for column, cell in enumerate(cells, 1):
-                x = left + _WIDTH + _COLUMN * column
+                x = left + _WIDTH + step * column
                 drawing.write(figure, x, top + _TOP + y, cell, ha="right")
         handles = [Line2D([], [], label=text, **_MARKS[mark]) for mark, text in self.legend.items()]
         corner = 0, 1 - (top + self.height) / figure.get_figheight()
@@ -125,11 +142,14 @@ class _Panel:
         return axes
 
 
-def _draw(axes: Axes, row: int, bar: Bar, two_lines: bool, other_score: bool) -> None:
+def _draw(
+    axes: Axes, row: int, bar: Bar, two_lines: bool, other_score: bool, sampling: bool = True
+) -> None:
     upper, lower = (row + 0.36, row + 0.7) if two_lines else (row + 0.5, row + 0.5)
     if bar.bounds[0] < bar.bounds[1]:
         axes.plot(bar.bounds, [upper] * 2, gid=f"bounds-{row}", **_BOUNDS)
-    axes.plot(bar.sampling, [lower] * 2, gid=f"sampling-{row}", **_SAMPLING)
+    if sampling:
+        axes.plot(bar.sampling, [lower] * 2, gid=f"sampling-{row}", **_SAMPLING)
     axes.plot(bar.expected, upper, gid=f"expected-{row}", **_EXPECTED)
     if other_score:
         axes.plot(bar.score, lower, **_OTHER_SCORE)

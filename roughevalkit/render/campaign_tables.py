@@ -4,46 +4,106 @@ from __future__ import annotations
 
 import math
 from collections import Counter
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from roughevalkit.campaigns.campaign import Campaign
+from roughevalkit.campaigns.campaign import Campaign, Standings
 from roughevalkit.inputs.pairing import frame_name
+from roughevalkit.ranking import Agreement
 from roughevalkit.render import campaign_words as words
 from roughevalkit.render.blocks import Table
-from roughevalkit.render.figures import bounds, decimal, percent, points
-from roughevalkit.scoring.result import AVERAGED, Average, Scores
+from roughevalkit.render.figures import UNDEFINED, bounds, decimal, percent, points
+from roughevalkit.scoring.result import AVERAGED, Average, Counts, Scores
 
 _ABSENT = "-"
 
 
 def leaderboard(campaign: Campaign) -> Table:
-    ambiguous, score = words.is_ambiguous(campaign), campaign.settings.score
-    figures = ["worst", "expected", "best"] + [score] * (score != "expected")
-    headers = [*figures, "D", "alpha_tp"] if ambiguous else [words.measure_name(campaign)]
-    rows = []
-    for name in campaign.systems:
-        scores = campaign.scores(name)
-        values = vars(campaign.range(name)) | {"pooled": campaign.details[name].pooled}
-        cells = [values[key] for key in figures] + [scores.decision.value, scores.alpha_tp.value]
-        shown = list(map(percent, cells if ambiguous else [values["expected"]]))
-        rows.append([name + " *" * (not scores.exact), *shown, words.interval(campaign, name)])
+    rows = [_leaderboard_cells(campaign, name) for name in campaign.systems]
     title = words.leaderboard_title(campaign)
     if words.has_outer_bounds(campaign):
         title += " (*: outer bounds, and an estimate)"
-    return Table.numbers(["system", *headers, "sampling interval"], rows, title)
+    return Table.numbers(list(rows[0]), [list(row.values()) for row in rows], title)
 
 
-def support_cell(campaign: Campaign, better: str, worse: str) -> str:
+def _leaderboard_cells(campaign: Campaign, name: str) -> dict[str, str]:
+    scores, own = campaign.scores(name), campaign.range(name)
+    cells = {"system": name + " *" * (not scores.exact)}
+    if campaign.duels:
+        cells["place"] = words.places(campaign, name)
+    interval = {"sampling interval": words.interval(campaign, name)}
+    if not words.is_ambiguous(campaign):
+        others = {key: percent(scores.measures[key].expected) for key in _beside(campaign)}
+        return cells | {words.measure_name(campaign): percent(own.expected)} | interval | others
+    values = vars(own) | {"pooled": campaign.details[name].pooled}
+    shown = dict.fromkeys(["worst", "expected", "best", campaign.settings.score])
+    cells |= {key: percent(values[key]) for key in shown}
+    if words.has_open_systems(campaign):
+        cells["D"] = percent(scores.decision.value)
+    return cells | {"alpha_tp": percent(scores.alpha_tp.value)} | interval
+
+
+def _beside(campaign: Campaign) -> list[str]:
+    return [key for key in ("precision", "recall") if key != campaign.settings.measure]
+
+
+def precision_and_recall(campaign: Campaign) -> list[Table]:
+    """With nothing ambiguous, the leaderboard has room for them."""
+    if not words.is_ambiguous(campaign):
+        return []
+    rows = []
+    for name in campaign.systems:
+        scores = campaign.scores(name)
+        row = [name + " *" * (not scores.exact)]
+        for own in (scores.precision, scores.recall):
+            row += [percent(own.expected), bounds(own.worst, own.best)]
+        rows.append(row)
+    headers = ["system", "expected precision", "precision, worst-best"]
+    headers += ["expected recall", "recall, worst-best"]
+    title = f"Precision and recall{words.per_file(campaign)}, in percent"
+    return [Table.numbers(headers, rows, title)]
+
+
+def support_cell(campaign: Standings, better: str, worse: str) -> str:
     """Rounded down, so that a support just short of the threshold does not seem to reach it."""
+    if campaign.duel(better, worse).verdict == "few":
+        return "few"
     found = campaign.support(better, worse)
-    return "n/a" if math.isnan(found) else f"{math.floor(1000 * found + 1e-9) / 10:g}"
+    return UNDEFINED if math.isnan(found) else f"{math.floor(1000 * found + 1e-9) / 10:g}"
 
 
-def implied_pairs(campaign: Campaign) -> set[tuple[str, str]]:
+def implied_pairs(campaign: Standings) -> set[tuple[str, str]]:
     return {(duel.first, duel.second) for duel in campaign.duels if duel.verdict == "implied"}
 
 
-def support(campaign: Campaign) -> Table:
+def has_votes(campaign: Campaign) -> bool:
+    return any(duel.verdict not in (*words.NOT_COMPARED, "few") for duel in campaign.duels)
+
+
+def borderline_mark(campaign: Standings, row: str, column: str) -> str:
+    leads = campaign.support(row, column) >= campaign.support(column, row)
+    return "?" * (leads and campaign.duel(row, column).borderline)
+
+
+def support_key(campaign: Standings) -> list[str]:
+    """What the table of supports has beside numbers."""
+    verdicts = {duel.verdict for duel in campaign.duels}
+    key = {
+        "?: the verdict is borderline": any(duel.borderline for duel in campaign.duels),
+        f"few: the two differ on too few {campaign.unit}s for a verdict": "few" in verdicts,
+        f"{UNDEFINED}: the two are not compared": not verdicts.isdisjoint(words.NOT_COMPARED),
+    }
+    return [meaning for meaning, is_used in key.items() if is_used]
+
+
+def named_support(campaign: Standings) -> Table:
+    """To be saved: with names for columns, and no marks."""
+    names = list(campaign.systems)
+    rows = [[a, *("" if a == b else support_cell(campaign, a, b) for b in names)] for a in names]
+    return Table.numbers(["system", *names], rows, "Support of the row against the column")
+
+
+def support(campaign: Standings, meaning: str = words.SUPPORT_TITLE) -> Table:
     names = list(campaign.systems)
 
     implied = implied_pairs(campaign)
@@ -52,13 +112,14 @@ def support(campaign: Campaign) -> Table:
         if row == column:
             return _ABSENT
         mark = "+" if (row, column) in implied else "*" * campaign.confident.precedes(row, column)
-        return support_cell(campaign, row, column) + mark
+        return support_cell(campaign, row, column) + mark + borderline_mark(campaign, row, column)
 
     rows = [
         [f"{n} {row}", *(cell(row, other) for other in names)] for n, row in enumerate(names, 1)
     ]
     marks = "*: it is ahead" + "; +: only through other systems" * bool(implied)
-    title = f"Percent of the resamples that put the row ahead of the column ({marks})"
+    marks = "; ".join([marks, *support_key(campaign)])
+    title = f"{meaning} ({marks})"
     return Table.numbers(["system", *map(str, range(1, len(names) + 1))], rows, title)
 
 
@@ -94,7 +155,7 @@ def bounds_cell(campaign: Campaign, scores: Scores | Average | None) -> str:
 
 
 def breakdowns(campaign: Campaign, by: str) -> list[Table]:
-    """The table by `layer`, `label` or `subcorpus`, unless it would have a single column."""
+    """The scores by `layer`, `label` or `subcorpus`, if there are several. Labels have counts."""
     layer = campaign.settings.layer
     parts = {
         name: {
@@ -116,12 +177,41 @@ def breakdowns(campaign: Campaign, by: str) -> list[Table]:
         *cells,
         *(own for column in averages.values() for own in column if own),
     ]
+    ranges = [scores.measures[campaign.settings.measure] for scores in cells]
     title = words.measure_name(campaign) + f" of {layer}" * (by != "layer") + f" by {by}"
     if words.per_file(campaign):
         title += ", over all files together" if by == "label" else words.per_file(campaign)
-    title += ", worst-best" * any(scores.ambiguous for scores in cells)
+    title += ", worst-best" * any(own.worst != own.best for own in ranges)
     title += " (*: outer bounds)" * any(not scores.exact for scores in marked)
-    return [Table.numbers(["system", *columns, *averages], rows, title)] if len(columns) > 1 else []
+    if len(columns) < 2:
+        return []
+    if by != "label":
+        return [Table.numbers(["system", *columns], rows, title)]
+    sizes = ["(reference items)", *(_reference_items(parts.values(), c) for c in columns)]
+    return [
+        Table.numbers(
+            ["system", *columns, *averages], [sizes + [""] * len(averages), *rows], title
+        ),
+        _label_counts(campaign, sizes, columns),
+    ]
+
+
+def _reference_items(systems: Iterable[Mapping[str, Scores]], label: str) -> str:
+    """A range where systems are scored on different sentences."""
+    sizes = [own[label].counts.reference if label in own else 0 for own in systems]
+    return " to ".join(map(str, dict.fromkeys((min(sizes), max(sizes)))))
+
+
+def _label_counts(campaign: Campaign, sizes: list[str], labels: list[str]) -> Table:
+    rows = [sizes]
+    for name in campaign.systems:
+        own = campaign.scores(name).labels
+        counts = [own[label].counts if label in own else Counts(0, 0, 0) for label in labels]
+        rows.append([name, *(f"{x.matched} of {x.hypothesis}" for x in counts)])
+    title = "Right items of those that a system gives, by label"
+    if any(campaign.scores(name).ambiguous for name in campaign.systems):
+        title += " (every alternative is counted)"
+    return Table.numbers(["system", *labels], rows, title)
 
 
 def _label_averages(campaign: Campaign) -> dict[str, list[Average | None]]:
@@ -139,6 +229,10 @@ def agreements(campaign: Campaign) -> list[Table]:
     others = {f"expected scores on {name}": found for name, found in campaign.subcorpora.items()}
     if campaign.given_order:
         others["the given order"] = campaign.given_order
+    return agreement_tables(others)
+
+
+def agreement_tables(others: Mapping[str, Agreement]) -> list[Table]:
     rows = [
         [name, *(decimal(x, 2) for x in (found.cr, found.cp))]
         + [str(n) for n in (found.concordant, found.discordant, found.comparable)]

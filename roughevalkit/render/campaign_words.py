@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from roughevalkit.campaigns.campaign import Campaign, inputs_read
+from roughevalkit.campaigns.campaign import Campaign, Duel, Standings, inputs_read
 from roughevalkit.measures import LOWER_IS_BETTER
 from roughevalkit.render.blocks import Paragraph
 from roughevalkit.render.figures import counted, percent
 from roughevalkit.render.inputs_read import inputs_note
 
 REASONS = {
-    "ambiguity": "ambiguity",
+    "ambiguity": "depends on the resolution",
+    "overlap": "bounds overlap",
     "unproven": "not proven",
     "data": "too little data",
     "few": "too few differences",
@@ -21,14 +22,17 @@ REASONS = {
     "coverage": "different coverage",
 }
 _EXPLAINED = {
-    "ambiguity": "their bounds overlap, so it depends on how the open choices are resolved",
+    "ambiguity": "some way of resolving the open choices ties or reverses them",
+    "overlap": "neither one's worst score beats the other's best",
     "unproven": "no resolution was found that ties or reverses them, but one may exist",
-    "data": "one leads on this corpus, but not in enough of the resamples",
-    "few": "they differ in so few sentences that no result could reach the confidence",
+    "data": "one leads on this corpus, but by no more than luck could give",
+    "few": "they differ on so few sentences that no result could reach the confidence",
     "equal": "neither leads on this corpus",
     "coverage": "--missing skip scores them on different sentences",
 }
-_MOST_NAMES = 4
+NOT_COMPARED = ("coverage",)
+"""The verdicts on pairs that no resample voted on."""
+_MOST_NAMES = 6
 
 
 def measure_name(campaign: Campaign) -> str:
@@ -40,8 +44,15 @@ def per_file(campaign: Campaign) -> str:
     return ", averaged over files" * (campaign.settings.average == "files")
 
 
+def has_open_systems(campaign: Campaign) -> bool:
+    decisions = (campaign.scores(name).decision for name in campaign.systems)
+    return any(own.decided < own.classes for own in decisions)
+
+
 def is_ambiguous(campaign: Campaign) -> bool:
-    return any(campaign.scores(name).ambiguous for name in campaign.systems)
+    """An accepted reference has choices, and yet gives a system with none a single score."""
+    ranges = (own for name in campaign.systems for own in campaign.scores(name).measures.values())
+    return has_open_systems(campaign) or any(own.worst != own.best for own in ranges)
 
 
 def has_open_reference(campaign: Campaign) -> bool:
@@ -57,43 +68,95 @@ def and_list(names: Sequence[str]) -> str:
 
 
 def headline(campaign: Campaign) -> str:
-    names, order = list(campaign.systems), campaign.confident
     by = f"by {measure_name(campaign)} on the {campaign.settings.layer} layer{per_file(campaign)}"
+    return winner(campaign, by, bool(campaign.failures))
+
+
+def winner(campaign: Standings, by: str, has_failures: bool = False) -> str:
+    names, order = list(campaign.systems), campaign.confident
     if len(names) == 1:
         return f"{names[0]} is the only system scored, {by}."
     tops = [name for name in names if not any(order.precedes(other, name) for other in names)]
     if len(tops) == 1:
-        scored = " that could be scored" * bool(campaign.failures)
+        scored = " that could be scored" * has_failures
         return f"{tops[0]} is ahead of every other system{scored}, {by}."
+    if all(duel.verdict == "few" for duel in campaign.duels):
+        return f"There is no verdict {by}: the systems differ on too few {campaign.unit}s."
     if len(tops) == len(names):
         return f"No system is ahead of another, {by}."
     unbeaten = f"{', '.join(tops[:-1])} or {tops[-1]}"
     return f"There is no single winner {by}: no system is ahead of {unbeaten}."
 
 
-def tally(campaign: Campaign) -> list[str]:
+def tally(
+    campaign: Standings,
+    reasons: Mapping[str, str] = REASONS,
+    explained: Mapping[str, str] = _EXPLAINED,
+) -> list[str]:
     """How many pairs are ordered, and a sentence on each reason why others are not."""
-    verdicts = Counter(duel.verdict for duel in campaign.duels)
+    verdicts = Counter(_reason(campaign, duel) for duel in campaign.duels)
     if not verdicts:
         return []
     ordered = verdicts["ahead"] + verdicts["implied"]
     lines = [f"{ordered} of {counted(len(campaign.duels), 'pair')} can be separated."]
     for verdict, number in verdicts.most_common():
-        if verdict in REASONS:
-            lines.append(f"{number} cannot, because of {REASONS[verdict]}: {_EXPLAINED[verdict]}.")
+        if verdict in reasons:
+            needed = f", which takes {campaign.units_needed}" * (verdict == "few")
+            lines.append(f"{number} cannot ({reasons[verdict]}): {explained[verdict]}{needed}.")
+    if close := sum(duel.borderline for duel in campaign.duels):
+        lines.append(
+            f"{counted(close, 'verdict')} {'is' if close == 1 else 'are'} borderline: so close to "
+            "the threshold that another seed may give the other one."
+        )
     return lines
 
 
-def standing(campaign: Campaign, name: str) -> str:
-    """What follows a system's name: whom it is ahead of, and from whom it is not separated."""
-    beaten = ahead_of(campaign, name)
-    parts = [f"is ahead of {beaten or 'no system'}"]
-    for reason, others in not_separated(campaign, name).items():
-        parts.append(f"cannot be separated from {others} ({reason})")
-    return "; ".join(parts) + "."
+def _reason(campaign: Standings, duel: Duel) -> str:
+    """Campaigns saved with no count of resamples gave each system its own uncertain reference."""
+    is_unchecked = duel.resamples is None and "ref-alternatives:uncertain" in campaign.signature
+    return "overlap" if duel.verdict == "ambiguity" and is_unchecked else duel.verdict
 
 
-def ahead_of(campaign: Campaign, name: str) -> str:
+def borderline(campaign: Standings, name: str) -> list[str]:
+    others = [x for x in campaign.systems if x != name and campaign.duel(name, x).borderline]
+    return [f"has a borderline verdict against {and_list(others)}"] if others else []
+
+
+def standing(campaign: Standings, name: str, reasons: Mapping[str, str] = REASONS) -> str:
+    """Its place, who is ahead of it, whom it is ahead of, and from whom it is not separated."""
+    parts = separated(campaign, name)
+    for reason, others in not_separated(campaign, name, reasons).items():
+        parts.append(f"{relation(reason)} {others} ({reason})")
+    parts += borderline(campaign, name)
+    return f"Place {places(campaign, name)}: {name} {'; '.join(parts)}."
+
+
+def places(campaign: Standings, name: str) -> str:
+    return "-".join(map(str, dict.fromkeys(campaign.places[name])))
+
+
+def separated(campaign: Standings, name: str) -> list[str]:
+    found = {"is behind": behind(campaign, name), "is ahead of": ahead_of(campaign, name)}
+    return [f"{verb} {others}" for verb, others in found.items() if others]
+
+
+def relation(reason: str) -> str:
+    """How a system stands to those that it is not separated from for this reason."""
+    is_compared = reason not in map(REASONS.get, NOT_COMPARED)
+    return "cannot be separated from" if is_compared else "is not compared with"
+
+
+def behind(campaign: Standings, name: str) -> str:
+    """The systems that beat it. Many that head the leaderboard read "all 9 systems down to X"."""
+    names = list(campaign.systems)
+    ahead = [other for other in names if campaign.confident.precedes(other, name)]
+    run = sum(one == other for one, other in zip(ahead, names, strict=False))
+    if run <= _MOST_NAMES:
+        return and_list(ahead)
+    return and_list([f"all {run} systems down to {ahead[run - 1]}", *ahead[run:]])
+
+
+def ahead_of(campaign: Standings, name: str) -> str:
     """The systems that it beats. Many that end the leaderboard read "all 9 systems from X down"."""
     names = list(campaign.systems)
     beaten = [other for other in names if campaign.confident.precedes(name, other)]
@@ -105,12 +168,15 @@ def ahead_of(campaign: Campaign, name: str) -> str:
     return and_list([*beaten[:-run], f"all {run} systems from {beaten[-run]} down"])
 
 
-def not_separated(campaign: Campaign, name: str) -> dict[str, str]:
+def not_separated(
+    campaign: Standings, name: str, reasons: Mapping[str, str] = REASONS
+) -> dict[str, str]:
     """By reason, the systems that it is not separated from, whether listed above it or below."""
-    found: dict[str, list[str]] = {reason: [] for reason in REASONS.values()}
+    found: dict[str, list[str]] = {reason: [] for reason in reasons.values()}
     for duel in campaign.duels:
-        if duel.verdict in REASONS and name in (duel.first, duel.second):
-            found[REASONS[duel.verdict]].append(duel.second if duel.first == name else duel.first)
+        if duel.verdict in reasons and name in (duel.first, duel.second):
+            other = duel.second if duel.first == name else duel.first
+            found[reasons[_reason(campaign, duel)]].append(other)
     return {reason: and_list(others) for reason, others in found.items() if others}
 
 
@@ -141,10 +207,10 @@ def _ensemble(campaign: Campaign, name: str) -> str:
 
 
 def _against_member(campaign: Campaign, name: str, best: str, is_best_of_all: bool) -> str:
-    duel = next(own for own in campaign.duels if {own.first, own.second} == {name, best})
+    duel = campaign.duel(name, best)
     verdict, why = "is ahead of" if duel.first == name else "is behind", ""
     if duel.verdict in REASONS:
-        verdict, why = "cannot be separated from", f", because of {REASONS[duel.verdict]}"
+        verdict, why = "cannot be separated from", f": {REASONS[duel.verdict]}"
     vote, member = (percent(campaign.range(own).top) for own in (name, best))
     which = "its best member" + " on the leaderboard" * (not is_best_of_all)
     return f"Its vote ({vote}) {verdict} {which}, {best} ({member}){why}."
@@ -154,22 +220,37 @@ def method(campaign: Campaign) -> str:
     settings = campaign.settings
     test = f"its {settings.order_by} score beats the other's"
     if settings.order_by == "bounds":
-        ambiguous = is_ambiguous(campaign)
-        test = (
-            "its worst value beats the other's best" if ambiguous else "its score beats the other's"
-        )
+        test = "its score beats the other's"
+        test += ", however the open choices are resolved," * is_ambiguous(campaign)
     text = (
         f"A system is ahead of another when {test} in at least {share(campaign.threshold)} of "
         f"{settings.resamples:,} resamples of the reference's {sentences(campaign)}."
     )
     if settings.average == "files":
         text += " Sentences are drawn within each file, and the score is the mean of the files'."
-    if campaign.threshold > settings.confidence:
-        text += f" The {share(settings.confidence)} asked for would have given a cycle."
-    return text + (
-        " That level holds for each pair compared directly, with no correction for the many "
-        "comparisons. A pair that follows only through other systems can have less support."
-    )
+    if campaign.threshold > settings.support_needed:
+        text += f" The usual {share(settings.support_needed)} would have given a cycle."
+    if campaign.resamples_used > settings.resamples:
+        text += f" Close pairs got more resamples, up to {campaign.resamples_used:,}."
+    text += f" {promise(settings.test, settings.confidence, len(campaign.duels))}"
+    if any(duel.verdict == "implied" for duel in campaign.duels):
+        text += " A pair that follows only through other systems can have less support."
+    return text
+
+
+def promise(test: str, confidence: float, pairs: int) -> str:
+    """How often the test separates systems that are equally good."""
+    named, risk = f"The test is {test}, at a confidence of {share(confidence)}", 1 - confidence
+    if test == "simultaneous":
+        return (
+            f"{named}: a lead must also exceed the largest that luck gives to any pair. Among "
+            f"equally good systems, any pair at all is separated about {share(risk)} of the time."
+        )
+    risk *= 2 if test == "one-sided" else 1
+    text = f"{named}: two equally good systems are separated about {share(risk)} of the time."
+    if pairs > 1:
+        text += " That is for each pair; with --test simultaneous, the confidence holds for all."
+    return text
 
 
 def sampling_note(campaign: Campaign) -> str:
@@ -181,12 +262,51 @@ def sampling_note(campaign: Campaign) -> str:
     )
 
 
-AMBIGUITY_NOTE = (
-    "Worst and best are ambiguity bounds: the exact extremes on this corpus over every way of "
-    "resolving the open choices. Expected picks among alternatives at random, by weight. D is "
-    "decided items / (decided items + open choices). alpha_tp is items sure to be right / items "
-    "that are right or rival a right one."
+def open_choice_note(campaign: Campaign) -> list[str]:
+    """For the top of a report, before anything speaks of choices or bounds."""
+    if not is_ambiguous(campaign):
+        return []
+    sides = ["a system"] * has_open_systems(campaign)
+    sides += ["the reference"] * has_open_reference(campaign)
+    return [
+        f"An open choice is a spot where {' or '.join(sides)} gives several alternatives, such as "
+        "two tags for one word. A resolution picks one alternative in every choice. A system's "
+        "bounds are its worst and its best score over all resolutions."
+    ]
+
+
+def column_notes(campaign: Campaign) -> dict[str, str]:
+    """What the leaderboard's columns mean, to be read before it."""
+    notes = {}
+    if campaign.duels:
+        notes["Place"] = PLACE_NOTE
+    if is_ambiguous(campaign):
+        notes["Worst and best"] = (
+            "are ambiguity bounds: the exact extremes on this corpus over every way of resolving "
+            "the open choices."
+        )
+        notes["Expected"] = "picks among alternatives at random, by weight."
+    score = campaign.settings.score
+    if is_ambiguous(campaign) and score in _SCORE_NOTES:
+        notes[score.capitalize()] = _SCORE_NOTES[score]
+    if has_open_systems(campaign):
+        notes["D"] = (
+            "(decision) is how much a system decides: decided items / (decided items + open "
+            "choices). At 100 it leaves nothing open."
+        )
+    if is_ambiguous(campaign):
+        notes["alpha_tp"] = (
+            "is how firm its right answers are: items sure to be right / items that are right or "
+            "rival a right one. At 100 none hangs on an open choice."
+        )
+    return notes
+
+
+PLACE_NOTE = (
+    "is a range where a system is not separated from all others: it comes after those that are "
+    "ahead of it, and before those that it is ahead of."
 )
+SUPPORT_TITLE = "Percent of the resamples that put the row ahead of the column"
 NESTING_NOTE = (
     "When one system's bounds lie within another's, bounds cannot separate the two, even if the "
     "narrower is the wider with some readings removed. What tells them apart is how much more the "
@@ -204,17 +324,23 @@ OUTER_NOTE = (
     "* Some choices are too entangled to try every resolution. These are outer bounds, between "
     "which the true worst and best lie, and the expected score is an estimate."
 )
-SCORE_NOTES = {
-    "top": "Top takes the heaviest alternative of each choice, or with --ranked the first.",
-    "pooled": "Pooled counts the items of all alternatives at once.",
+_SCORE_NOTES = {
+    "top": "takes the heaviest alternative of each choice, or with --ranked the first.",
+    "pooled": "counts the items of all alternatives at once.",
 }
+SECRET_NOTE = (
+    "The test set is secret: this report shows no sentence and no choice, and its warnings quote "
+    "nothing."
+)
 
 
 def certain_note(campaign: Campaign) -> str:
     pairs = f"{campaign.certain.pair_count} of {counted(len(campaign.duels), 'pair')}"
     test = "one system has the better score"
     if is_ambiguous(campaign):
-        test = "one system's worst value beats the other's best, however the choices are resolved"
+        test += ", however the choices are resolved"
+        if "ref-alternatives:uncertain" in campaign.signature and campaign.duels[0].resamples:
+            test += ", with the reference resolved alike for both"
     return (
         f"On this corpus alone, with no resampling, {pairs} can be ordered: {test}. "
         "That is the certain order. It may not hold on other sentences."

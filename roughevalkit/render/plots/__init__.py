@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from roughevalkit.campaigns.campaign import Campaign
+from roughevalkit import drawing
+from roughevalkit.campaigns.campaign import Campaign, Standings
+from roughevalkit.campaigns.score_tables.campaign import TableCampaign
 from roughevalkit.ranking.hasse_plot import plot_hasse
 from roughevalkit.render.campaign_words import ORDER_KEY
 from roughevalkit.render.plots.leaderboard import plot_leaderboard
@@ -26,14 +28,30 @@ def plot_triangle(result: Result) -> Figure:
     return plot_panels(triangles, "Potential performance space", with_others=False)
 
 
-def campaign_figures(campaign: Campaign) -> dict[str, Figure]:
-    """The `leaderboard`, the Hasse diagram of the confident `order`, and the `pps` triangles."""
-    triangles = system_triangles(campaign)
-    title = f"Potential performance space of {campaign.settings.layer}"
+def campaign_figures(campaign: Campaign | TableCampaign) -> dict[str, Figure]:
+    """The `leaderboard`, the Hasse diagram of the confident `order`, and the `pps` triangles.
+
+    A table of scores has no triangles.
+    """
+    if isinstance(campaign, TableCampaign):
+        # It builds on this package, and so cannot be imported before it.
+        from roughevalkit.render.score_table.figures import plot_means
+
+        return {"leaderboard": plot_means(campaign), "order": plot_order(campaign)}
     return {
         "leaderboard": plot_leaderboard(campaign),
-        "order": plot_hasse(campaign.confident, ORDER_KEY),
-        "pps": plot_plane(triangles, title)
-        if fits_one_plane(triangles)
-        else plot_panels(triangles, title, with_others=True),
+        "order": plot_order(campaign),
+        "pps": plot_pps(campaign),
     }
+
+
+def plot_order(campaign: Standings) -> Figure:
+    return drawing.with_title(plot_hasse(campaign.confident, ORDER_KEY), campaign.title)
+
+
+def plot_pps(campaign: Campaign) -> Figure:
+    triangles = system_triangles(campaign)
+    title = f"Potential performance space of {campaign.settings.layer}"
+    if fits_one_plane(triangles):
+        return drawing.with_title(plot_plane(triangles, title), campaign.title)
+    return drawing.with_title(plot_panels(triangles, title, with_others=True), campaign.title)

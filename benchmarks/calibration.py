@@ -32,11 +32,9 @@ import roughevalkit
 from roughevalkit.arrays import Floats, Ints, Mask, filled, owners, rank_in_group
 from roughevalkit.campaigns import TESTS
 from roughevalkit.campaigns.orders import confident_order
-from roughevalkit.campaigns.score_tables.sign_flips import separated
 from roughevalkit.campaigns.significance import judge
 from roughevalkit.campaigns.voting import Poll
 from roughevalkit.measures import measure_named
-from roughevalkit.ranking import PartialOrder
 from roughevalkit.scoring.engine.outcomes import Outcomes
 from roughevalkit.scoring.engine.tally import Tally
 
@@ -97,8 +95,11 @@ def _tokens(right: Ints, tagged: Ints) -> pd.DataFrame:
 
 
 def order_of_tasks(scores: Floats, test: str, seed: int) -> Mask:
-    edges = np.argwhere(separated(scores, test, seed=seed)).tolist()
-    return PartialOrder.from_pairs(edges, range(len(scores))).matrix()
+    names = [str(n) for n in range(len(scores))]
+    table = pd.DataFrame(scores, columns=[f"task {n}" for n in range(TASKS)])
+    table.insert(0, "system", names)
+    found = roughevalkit.campaign_from_scores(table, wide=True, test=test, seed=seed)
+    return found.confident.over(names).matrix()
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.special import bdtr, bdtrc
 
 from roughevalkit import Campaign, CampaignSettings, InputError, OptionError, campaign
 from roughevalkit.campaigns import ORDER_BY, TESTS, conclude, resampling
@@ -58,11 +59,9 @@ def polled(monkeypatch):
 
 
 def exact_support(wins, losses):
-    from scipy.stats import binom
-
     drawn = np.arange(201)
-    share = binom.pmf(drawn, 200, (wins + losses) / 200)
-    return share @ binom.sf(drawn // 2, drawn, wins / (wins + losses))
+    share = np.diff(bdtr(drawn, 200, (wins + losses) / 200), prepend=0)
+    return share @ bdtrc(drawn // 2, drawn, wins / (wins + losses))
 
 
 def test_the_default_leaves_each_direction_half_of_the_risk():
@@ -210,7 +209,7 @@ def test_a_few_unanimous_resamples_settle_nothing():
 def test_a_proof_casts_votes_where_the_scores_do_not(polled, test):
     outcomes, measure = polled(rivals(20, 20), GOLD)
 
-    def proof(weights):
+    def proof(weights, *_):
         return np.array([[False, True], [False, False]])[..., None].repeat(len(weights), axis=2)
 
     poll = Poll(outcomes, measure, CampaignSettings(layer="item", test=test), proof=proof)

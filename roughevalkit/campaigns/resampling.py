@@ -165,7 +165,7 @@ class Reweigher:
         return self.reweigh(weights).figures
 
     def reweigh(self, weights: Ints | Floats) -> Reweighed:
-        columns, files, measure = weights.T, self._files, self._measure
+        columns, files, measure = np.asarray(weights.T, np.float64), self._files, self._measure
         # From here on, a row is one file in one resample.
         fixed, pooled, _ = np.hsplit(ints((self._counts @ columns).T).reshape(-1, 7), [3, 6])
         expected = top = np.zeros(fixed.shape)

@@ -57,7 +57,7 @@ def campaign_from_scores(
         resamples=resamples,
         seed=seed,
     )
-    check_presentation(title, None)
+    check_presentation(title, 0)
     reading = {"wide": wide, "rename": rename, "ignore": ignore, "na": na, "encoding": encoding}
     options, log = make_options(Options, reading), Log()
     read = read_scores(table, options, settings.score_range, log)

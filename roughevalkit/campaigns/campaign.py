@@ -135,11 +135,15 @@ class Nesting:
 class Standings(Displayed):
     """What a campaign has, whether it scores annotations or reads a table of scores."""
 
+    signature: str
     systems: Mapping[str, Any]
     confident: PartialOrder
     threshold: float
     duels: tuple[Duel, ...]
+    units_needed: int | None
     title: str | None
+    unit = "sentence"
+    """What the test samples."""
 
     @cached_property
     def _duels(self) -> dict[frozenset[str], Duel]:

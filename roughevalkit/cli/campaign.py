@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import inspect
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -16,6 +18,7 @@ from roughevalkit.cli.options import (
     average_option,
     comparing_options,
     measure_option,
+    number_list,
     output_options_for,
     pruning_options,
     worker_options,
@@ -29,11 +32,28 @@ from roughevalkit.render.formats import COMMON_FORMATS
 
 if TYPE_CHECKING:
     from roughevalkit.campaigns.campaign import Campaign
+    from roughevalkit.campaigns.score_tables.campaign import TableCampaign
+
+_ONLY_FOR_TABLES = ("scores", "lower_is_better", "score_range")
 
 
 @click.command(short_help="Say which of many systems are really ahead.")
 @click.argument("systems", metavar="[NAME=]HYP...", type=INPUT, nargs=-1)
 @click.option("--ref", type=INPUT, metavar="REF", help="The reference: a file or a folder.")
+@click.option(
+    "--scores",
+    type=INPUT,
+    metavar="TABLE",
+    help="Rank by a table of system,task,score instead, or with --wide of a row per system.",
+)
+@click.option("--lower-is-better", is_flag=True, help="With --scores: as for an error rate.")
+@click.option(
+    "--range",
+    "score_range",
+    callback=number_list,
+    metavar="LOW,HIGH",
+    help="With --scores: where a missing score may lie.  [default: among its task's scores]",
+)
 @click.option("--layer", metavar="NAME", help="The layer to rank by. By default the usual one.")
 @measure_option("The measure to rank by.")
 @average_option
@@ -61,7 +81,7 @@ if TYPE_CHECKING:
 )
 @click.option(
     "--by",
-    type=click.Choice(["layer", "label", "subcorpus", "choices", "examples"]),
+    type=click.Choice(["layer", "label", "subcorpus", "choices", "examples", "task"]),
     multiple=True,
     help="Add a table to text output. HTML and JSON have them all. Repeatable.",
 )
@@ -99,19 +119,71 @@ def campaign(
     Examples:
       roughevalkit campaign --ref gold.conllu runs/*.conllu -o report.html
       roughevalkit campaign --ref gold.csv a.csv b.csv vote=a+b --order-by top
+      roughevalkit campaign --scores benchmark.csv --wide --range 0,100
     """
+    from roughevalkit.campaigns.score_tables.campaign import TableCampaign
     from roughevalkit.render.campaign import all_warnings, campaign_report
+    from roughevalkit.render.score_table import table_campaign_report
 
-    found = _run(**options) if saved is None else _reopen(saved, options)
-    show_warnings(all_warnings(found, every_layer="layer" in by))
-    text = campaign_report(found, by).text(output_format)
+    found = _find(saved, by, options)
+    if isinstance(found, TableCampaign):
+        show_warnings(found.warnings)
+        report, failures = table_campaign_report(found, by), {}
+    else:
+        show_warnings(all_warnings(found, every_layer="layer" in by))
+        report, failures = campaign_report(found, by), dict(found.failures)
+    text = report.text(output_format)
     if figures is not None:
         _save_figures(found, Path(figures), figure_format)
     emit(text, output)
-    for name, error in found.failures.items():
+    for name, error in failures.items():
         say(f"error: {name} is not scored: {error}")
-    if found.failures:
+    if failures:
         raise SystemExit(FAILED)
+
+
+def _find(
+    saved: str | None, by: tuple[str, ...], options: dict[str, Any]
+) -> Campaign | TableCampaign:
+    from roughevalkit.campaigns.score_tables.campaign import TableCampaign
+
+    source = click.get_current_context().get_parameter_source
+    typed = {
+        name: value
+        for name, value in options.items()
+        if source(name) is ParameterSource.COMMANDLINE and value != ()
+    }
+    if saved is not None:
+        found = _reopen(saved, typed)
+        _check_by(by, isinstance(found, TableCampaign))
+        return found
+    _check_by(by, "scores" in typed)
+    if "scores" in typed:
+        return _from_table(typed)
+    _refuse([name for name in _ONLY_FOR_TABLES if name in typed], "needs --scores")
+    return _run(**{name: own for name, own in options.items() if name not in _ONLY_FOR_TABLES})
+
+
+def _check_by(by: tuple[str, ...], is_table: bool) -> None:
+    if wrong := [part for part in by if (part == "task") != is_table]:
+        fault = "does not apply to" if is_table else "needs"
+        raise OptionError(f"--by {wrong[0]} {fault} a table of scores")
+
+
+def _refuse(names: list[str], fault: str) -> None:
+    for param in click.get_current_context().command.params:
+        if param.name in names:
+            raise OptionError(
+                f"{param.opts[0] if isinstance(param, click.Option) else 'HYP'} {fault}"
+            )
+
+
+def _from_table(typed: dict[str, Any]) -> TableCampaign:
+    from roughevalkit import campaign_from_scores
+
+    table, known = typed.pop("scores"), inspect.signature(campaign_from_scores).parameters
+    _refuse([name for name in typed if name not in known], "does not apply to --scores; drop it")
+    return campaign_from_scores(table, **typed)
 
 
 def _run(
@@ -124,26 +196,33 @@ def _run(
     import roughevalkit
 
     if ref is None or not systems:
-        raise OptionError("give --ref and at least one system, or --from and a saved campaign")
+        raise OptionError(
+            "give --ref and at least one system, or --from and a saved campaign, or --scores "
+            "and a table"
+        )
     inputs = read_systems(systems)
     with workers(scheduler, jobs) as sharing, progress_bars() as progress:
         return roughevalkit.campaign(inputs, ref, progress=progress, **sharing, **options)
 
 
-def _reopen(saved: str, options: dict[str, Any]) -> Campaign:
+def _reopen(saved: str, typed: dict[str, Any]) -> Campaign | TableCampaign:
     from roughevalkit.campaigns.given import load_campaign
     from roughevalkit.campaigns.presentation import check_presentation, presented
+    from roughevalkit.campaigns.score_tables.campaign import TableCampaign
 
-    source = click.get_current_context().get_parameter_source
-    typed = {n: x for n, x in options.items() if source(n) is ParameterSource.COMMANDLINE}
     title, examples = typed.pop("title", None), typed.pop("examples", None)
     check_presentation(title, examples or 0)
-    if any(value != () for value in typed.values()):
+    if typed:
         raise OptionError("--from shows a campaign as it was scored; drop the files and settings")
-    return presented(load_campaign(saved), title, examples)
+    found = load_campaign(saved)
+    if not isinstance(found, TableCampaign):
+        return presented(found, title, examples)
+    if examples is not None:
+        raise OptionError("--examples does not apply to a table of scores; drop it")
+    return found if title is None else replace(found, title=title.strip() or None)
 
 
-def _save_figures(found: Campaign, folder: Path, extension: str) -> None:
+def _save_figures(found: Campaign | TableCampaign, folder: Path, extension: str) -> None:
     from roughevalkit.drawing import save_figure
     from roughevalkit.render.plots import campaign_figures
 

@@ -55,13 +55,12 @@ def _input_format(names: Sequence[str]) -> Decorator:
     return click.option("--input-format", type=click.Choice(names), help=text)
 
 
-def number_list(
-    _ctx: click.Context, _param: click.Parameter, text: str | None
-) -> tuple[float, ...]:
+def number_list(_ctx: click.Context, param: click.Parameter, text: str | None) -> tuple[float, ...]:
     try:
         return () if text is None else tuple(map(float, text.split(",")))
     except ValueError:
-        raise click.BadParameter(f"{text!r}; give numbers with commas, as in 2,1,1") from None
+        like = "0,100" if param.name == "score_range" else "2,1,1"
+        raise click.BadParameter(f"{text!r}; give numbers with commas, as in {like}") from None
 
 
 def named_paths(paths: tuple[str, ...]) -> Any:

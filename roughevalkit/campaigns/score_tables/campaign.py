@@ -66,6 +66,7 @@ class TableCampaign(Standings):
     """The fewest tasks that two systems must differ on to get a verdict."""
     given_order: Agreement | None = None
     title: str | None = None
+    unit = "task"
 
     def __repr__(self) -> str:
         return f"<Campaign of {len(self.systems)} systems on {len(self.tasks)} tasks>"

@@ -63,7 +63,7 @@ def read_scores(
 
 
 def _names(cells: Table, key: str, scored: Mask) -> tuple[Ints, list[str]]:
-    """For each scored cell the number of its system or task, and their names in the table's order."""
+    """The number of each scored cell's system or task, and the names by number."""
     column = cells.columns[key]
     numbers, first = dense(column.codes[scored])
     names = Codes(column.codes[scored][first], column.values).texts()

@@ -29,9 +29,7 @@ def without_summaries(cells: Table) -> Table:
         return cells
     for row in dense(task.codes)[1].tolist():
         if is_summary[row]:
-            message = (
-                "is left out, as a summary of the tasks; if it is a task, give it another name"
-            )
+            message = "summary of the tasks is left out; if it is a task, give it another name"
             cells.log.warn(cells.source, message, int(cells.lines[row]), quote(task[row]))
     return cells.take(np.flatnonzero(~is_summary))
 

@@ -61,7 +61,7 @@ def tally(campaign: TableCampaign) -> list[str]:
     explained = {
         "ambiguity": "some values of those scores tie or reverse them",
         "data": "one has the better mean, but the tasks leave room for luck",
-        "few": f"they differ on fewer than the {campaign.units_needed} that a verdict takes",
+        "few": "they differ on so few tasks that no result could reach the confidence",
         "equal": "neither leads on these tasks",
     }
     return campaign_words.tally(campaign, REASONS, explained) if is_tested(campaign) else []
@@ -79,7 +79,7 @@ def assumptions(campaign: TableCampaign) -> list[str]:
     ends = "the lowest and the highest score that any system has on its task"
     if settings.score_range:
         ends = " and ".join(f"{end:.10g}" for end in settings.score_range)
-    rule = "A system is ahead only if it is so with its own at their worst and the other's at their best."
+    rule = "A system is ahead only if it is so at its worst, with the other at its best."
     if settings.order_by == "expected":
         rule = "With --order-by expected, the test takes it to lie halfway, as if that were known."
     cells = len(campaign.systems) * len(campaign.tasks)
@@ -94,16 +94,7 @@ def method(campaign: TableCampaign) -> str:
     flips = f"all {campaign.resamples_used:,} flips"
     if not campaign.exact:
         flips = f"{campaign.resamples_used:,} random flips"
-    risk, both_ways = share(1 - settings.confidence), share(2 - 2 * settings.confidence)
-    promise = {
-        "two-sided": f"Two equally good systems are separated at most {risk} of the time, with no "
-        "correction for the many pairs.",
-        "one-sided": f"Two equally good systems are separated at most {both_ways} of the time, "
-        "with no correction for the many pairs.",
-        "simultaneous": f"The lead must also be larger than any pair's in {share(settings.confidence)} "
-        f"of the flips, so that among equally good systems any pair at all is separated about "
-        f"{risk} of the time.",
-    }[settings.test]
+    promise = campaign_words.promise(settings.test, settings.confidence, len(campaign.duels))
     return (
         "The verdicts come from a paired sign-flip test. A flip swaps two systems' scores on some "
         f"of the tasks. A system is ahead if at least {share(campaign.threshold)} of {flips} "
@@ -135,7 +126,7 @@ def duels_note(campaign: TableCampaign) -> str:
         text += " and allows for all the pairs, which the interval does not"
     if gaps(campaign) and campaign.settings.order_by == "bounds":
         text += ". The interval and p allow for the missing scores"
-    return f"{text}. Tasks count only where both systems have a score, in won and lost."
+    return f"{text}. Won and lost count the tasks on which both have a score."
 
 
 def certain_note(campaign: TableCampaign) -> str:

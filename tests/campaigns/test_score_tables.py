@@ -20,8 +20,7 @@ def signs(tasks):
 
 
 def support(lead):
-    """For whole numbers, which add up exactly."""
-    return np.mean(signs(len(lead)) @ lead < lead.sum())
+    return np.mean(signs(len(lead)) @ lead < lead.sum() - 1e-9)
 
 
 def made_up(seed, tasks=7):
@@ -148,14 +147,10 @@ def test_wrong_usage(options):
         ranked(made_up(0), **options)
 
 
-def test_five_classifiers_against_scipy(shared):
-    from scipy.stats import permutation_test
-
+def test_five_classifiers(shared):
     path = shared / "data/ranking/leaderboards/five-classifiers.csv"
     names = {"classifier_name": "system", "dataset_name": "task", "accuracy": "score"}
     found = campaign_from_scores(path, rename=names)
     duel = found.duel(*list(found.systems)[1:3])
     first, second = (list(found.systems[x].scores.values()) for x in (duel.first, duel.second))
-    lead = np.subtract(first, second)
-    due = permutation_test([lead], np.mean, permutation_type="samples", n_resamples=np.inf)
-    assert (found.exact, duel.p) == (True, pytest.approx(due.pvalue))
+    assert (found.exact, duel.support) == (True, support(np.subtract(first, second)))

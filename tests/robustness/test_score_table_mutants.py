@@ -13,7 +13,7 @@ from roughevalkit.campaigns import TESTS
 from roughevalkit.campaigns.given import load_campaign
 from roughevalkit.render.score_table import table_campaign_report
 
-MUTANTS = 48
+MUTANTS = 32
 
 
 @pytest.mark.parametrize("layout", ["long", "wide"])

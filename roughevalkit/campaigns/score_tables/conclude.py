@@ -59,7 +59,7 @@ def conclude(
         )
         for n, ends in zip(rows, test.intervals(), strict=True)
     }
-    has_width = (voting[0] < voting[1]).any(axis=1)
+    has_width = np.asarray((voting[0] < voting[1]).any(axis=1))
     return TableCampaign(
         signature=f"{reading.signature(always=())}|{_signature(settings)}",
         settings=settings,
@@ -80,7 +80,7 @@ def conclude(
 
 def _kept_tasks(table: ScoreTable, settings: TableSettings, log: Log) -> Mask:
     gaps = np.isnan(table.scores)
-    has_gap: Mask = gaps.any(axis=0)
+    has_gap = np.asarray(gaps.any(axis=0))
     if settings.missing == "skip":
         if has_gap.all():
             emptiest = table.systems[int(gaps.sum(axis=1).argmax())]

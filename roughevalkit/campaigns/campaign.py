@@ -193,7 +193,7 @@ class Campaign(Standings):
     failures: Mapping[str, str]
     """The systems that could not be scored, with their errors."""
     certain: PartialOrder
-    """On this corpus, a system is ahead if its worst value beats the other's best."""
+    """On this corpus, a system is ahead if it is proven to be so under every resolution."""
     confident: PartialOrder
     """A system is ahead if it is so in enough of the resamples: see `threshold`."""
     threshold: float

@@ -135,11 +135,15 @@ class Nesting:
 class Standings(Displayed):
     """What a campaign has, whether it scores annotations or reads a table of scores."""
 
+    signature: str
     systems: Mapping[str, Any]
     confident: PartialOrder
     threshold: float
     duels: tuple[Duel, ...]
+    units_needed: int | None
     title: str | None
+    unit = "sentence"
+    """What the test samples."""
 
     @cached_property
     def _duels(self) -> dict[frozenset[str], Duel]:
@@ -189,7 +193,7 @@ class Campaign(Standings):
     failures: Mapping[str, str]
     """The systems that could not be scored, with their errors."""
     certain: PartialOrder
-    """On this corpus, a system is ahead if its worst value beats the other's best."""
+    """On this corpus, a system is ahead if it is proven to be so under every resolution."""
     confident: PartialOrder
     """A system is ahead if it is so in enough of the resamples: see `threshold`."""
     threshold: float

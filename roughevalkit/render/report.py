@@ -7,6 +7,7 @@ from functools import singledispatch
 
 from roughevalkit.agreement.result import AgreementResult
 from roughevalkit.campaigns.campaign import Campaign
+from roughevalkit.campaigns.score_tables.campaign import TableCampaign
 from roughevalkit.comparisons.result import Comparison
 from roughevalkit.errors import OptionError
 from roughevalkit.explanations.explanation import Explanation
@@ -16,6 +17,7 @@ from roughevalkit.render import agreement, campaign, explanation, ranking, resol
 from roughevalkit.render.comparison import comparison_report
 from roughevalkit.render.formats import FORMATS, Report, format_of
 from roughevalkit.render.notebook import to_notebook
+from roughevalkit.render.score_table import table_campaign_report
 from roughevalkit.resolving.result import Resolution
 from roughevalkit.scoring.result import Result
 from roughevalkit.scoring.sweep_result import Sweep
@@ -29,6 +31,7 @@ def report_of(found: object) -> Report:
 report_of.register(Result, scores.score_report)
 report_of.register(Sweep, sweep.sweep_report)
 report_of.register(Campaign, campaign.campaign_report)
+report_of.register(TableCampaign, table_campaign_report)
 report_of.register(Comparison, comparison_report)
 report_of.register(AgreementResult, agreement.agreement_report)
 report_of.register(Explanation, explanation.short_report)
@@ -45,7 +48,7 @@ def display(found: object, in_notebook: bool) -> str:
 
 
 def write_report(
-    campaign: Campaign | AgreementResult | Comparison, path: str | os.PathLike[str]
+    campaign: Campaign | TableCampaign | AgreementResult | Comparison, path: str | os.PathLike[str]
 ) -> None:
     """Save a result as `.html`, `.json`, `.csv`, `.md` or `.tex`, by the name."""
     report, chosen = report_of(campaign), format_of(os.fspath(path))

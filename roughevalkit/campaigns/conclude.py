@@ -113,7 +113,9 @@ def conclude(
         certain=PartialOrder.from_matrix(comparer.certain, names),
         confident=confident,
         threshold=threshold,
-        duels=orders.duels(names, merit, sign, settings, findings, direct, confident, comparer.overlap),
+        duels=orders.duels(
+            names, merit, sign, settings, findings, direct, confident, comparer.overlap
+        ),
         units_needed=findings.units_needed,
         nested=orders.nestings({name: layers[name] for name in names}, merit),
         subcorpora=_subcorpora(results, confident, settings, sign),

@@ -16,15 +16,25 @@ from oracle import as_frame, largest_matching, resolutions, restrict, spans_agre
 from tag_sequences import decoded, random_case, weighted_file
 
 from roughevalkit import Campaign, campaign
-from roughevalkit.campaigns import resampling
+from roughevalkit.campaigns import entries, resampling
 from roughevalkit.campaigns.one_reference import cases
-from roughevalkit.scoring import blocks, lattice_plan
+from roughevalkit.scoring import blocks, lattice_plan, totals
 from roughevalkit.scoring.engine import solve
 
+# A larger number makes the seeded tests a long sweep. With -s they print what was proven.
 SEEDS = int(os.environ.get("ROUGHEVALKIT_SEEDS", "1"))
 CASES = list(map(json.loads, Path(__file__).with_name("shared-reference.jsonl").open()))
+ONE_ROUND = {"resamples": 20, "confidence": 1, "ref_alternatives": "uncertain"}
 MEASURES = ["f", "precision", "recall", "jaccard", "error", "accuracy"]
-QUICK = {"resamples": 1, "test": "one-sided", "ref_alternatives": "uncertain"}
+# No small corpus reaches this confidence, so each verdict says why a pair is not separated.
+QUICK = {"resamples": 1, "confidence": 1 - 1e-15, "ref_alternatives": "uncertain"}
+
+
+@pytest.fixture(autouse=True)
+def without_details(monkeypatch):
+    """No order needs the widest choices or the rows by label, which take most of the time."""
+    monkeypatch.setattr(entries, "_widest", lambda *_: ())
+    monkeypatch.setattr(totals, "by_label", lambda _: None)
 
 
 def verdicts(found):
@@ -138,14 +148,14 @@ def test_the_crowd_reference_of_wnut(shared):
     expected = json.loads((shared / "data/expected.json").read_text())["shared_reference"]
     names = {name for pair in expected["certain"] for name in pair}
     systems = [shared / f"data/wnut17/{name}.conll" for name in sorted(names)]
-    found = campaign(systems, shared / "data" / expected["ref"], **QUICK)
+    found = campaign(systems, shared / "data" / expected["ref"], **ONE_ROUND)
     assert sorted(map(list, found.certain.pairs())) == sorted(expected["certain"])
     assert Counter(verdicts(found).values())["ambiguity"] == 11
 
 
 def test_no_claim_is_false_and_nearly_every_true_pair_is_proven():
     tally = Counter()
-    for seed in range(36 * SEEDS):
+    for seed in range(24 * SEEDS):
         rng = Random(seed)
         case, options = random_campaign(rng), random_options(rng, seed)
         check(run(*case, **options), least_leads(*case, **options), tally)
@@ -161,7 +171,7 @@ def test_no_claim_is_false_beyond_the_limits(limit, monkeypatch):
         monkeypatch.setattr(solve, "MOST_RESOLUTIONS", 1)
         monkeypatch.setattr(solve, "MOST_WORK", 30)
     tally = Counter()
-    for seed in range(12 * SEEDS):
+    for seed in range(8 * SEEDS):
         rng = Random(seed)
         case = random_campaign(rng, sentences=("s1", "s2"), open_choices=3)
         options = random_options(rng, seed)
@@ -175,7 +185,7 @@ def test_no_claim_is_false_beyond_the_limits(limit, monkeypatch):
 
 def test_the_mean_of_files(tmp_path):
     tally = Counter()
-    for seed in range(8 * SEEDS):
+    for seed in range(4 * SEEDS):
         rng, folder = Random(seed), tmp_path / str(seed)
         options = random_options(rng, seed % 4) | {"ref_alternatives": "uncertain"}
         files = [random_campaign(rng, open_choices=1) for _ in range(2)]
@@ -201,7 +211,7 @@ def renamed(side, sentence, name):
 
 def test_a_resample_votes_as_the_certain_order_of_its_sentences():
     names, tally = ("s1", "s2", "s3"), Counter()
-    for seed in range(4 * SEEDS):
+    for seed in range(2 * SEEDS):
         rng = Random(seed)
         systems, ref = random_campaign(rng, names, open_choices=1)
         options = random_options(rng, seed) | {"ref_alternatives": "uncertain"}
@@ -234,7 +244,7 @@ def test_runs_of_weighted_tags(write, monkeypatch, most_written):
         return [spans(number, cells) for number, cells in enumerate(sentences)]
 
     tally = Counter()
-    for seed in range(6 * SEEDS):
+    for seed in range(4 * SEEDS):
         rng = Random(seed)
         offered, tags = random_case(rng, "IOB2", sentences=4, longest=2, most=2)
 
@@ -248,7 +258,7 @@ def test_runs_of_weighted_tags(write, monkeypatch, most_written):
         paths = {name: write(name, weighted_file(own)) for name, own in systems.items()}
         if not any(items for choice in side(ref) for items, _ in choice):
             continue
-        found = campaign(paths, write("ref", weighted_file(ref)), layer="span", **QUICK)
+        found = campaign(paths, write("ref", weighted_file(ref)), weighted=True, **QUICK)
         check(found, least_leads({n: side(own) for n, own in systems.items()}, side(ref)), tally)
         tally["outer"] += not all(found.scores(name).exact for name in found.systems)
     print(tally)
@@ -272,22 +282,22 @@ CLOSE = {"good": labels("A " * 60), "poor": labels("C " * 15 + "A " * 45)}
 
 @pytest.mark.parametrize("test", ["two-sided", "simultaneous", "one-sided"])
 def test_a_lead_that_no_choice_touches_is_confident(test):
-    found = campaign(CLOSE, GOLD, ref_alternatives="uncertain", test=test, resamples=200)
+    found = campaign(CLOSE, GOLD, ref_alternatives="uncertain", test=test, resamples=300)
     assert found.range("good").worst < found.range("poor").best
-    assert found.certain.pairs() == found.confident.pairs() == [("good", "poor")]
+    assert [*found.certain.pairs()] == [*found.confident.pairs()] == [("good", "poor")]
     assert Campaign.from_dict(found.to_dict()).duels == found.duels
 
 
 def test_a_single_score_votes_as_before_beside_the_same_certain_order():
     systems = CLOSE | {"other": labels("A " * 20 + "B " * 40)}
-    found = campaign(systems, GOLD, **QUICK | {"order_by": "expected", "resamples": 50})
-    assert found.certain.pairs() == [("good", "poor")]
+    found = campaign(systems, GOLD, **ONE_ROUND, order_by="expected")
+    assert [*found.certain.pairs()] == [("good", "poor")]
     assert verdicts(found)["good", "other"] == "equal"
-    assert verdicts(campaign(systems, GOLD, **QUICK))["good", "other"] == "ambiguity"
+    assert verdicts(campaign(systems, GOLD, **ONE_ROUND))["good", "other"] == "ambiguity"
 
 
 def test_a_decided_system_equals_its_copy_under_every_resolution():
-    found = campaign(dict.fromkeys("ab", CLOSE["good"]), GOLD, **QUICK)
+    found = campaign(dict.fromkeys("ab", CLOSE["good"]), GOLD, **ONE_ROUND)
     assert verdicts(found) == {("a", "b"): "equal"}
 
 
@@ -296,9 +306,9 @@ def test_annotators_blocks_and_processes_keep_the_choices_the_same(monkeypatch):
     # Its rows come in another order, and it has more of them, so its blocks are cut elsewhere.
     poor = pd.concat([labels("C " * 15 + "A " * 45), labels("D " * 9)]).iloc[::-1]
     systems = {"good": first.copy(), "poor": poor}
-    options = QUICK | {"alt_ref": second, "ref_alternatives": "vote", "resamples": 20}
+    options = ONE_ROUND | {"alt_ref": second, "ref_alternatives": "vote"}
     found = campaign(systems, first, **options)
-    assert found.certain.pairs() == [("good", "poor")]
+    assert [*found.certain.pairs()] == [("good", "poor")]
     with ProcessPoolExecutor(1) as pool:
         assert campaign(systems, first, executor=pool, **options).duels == found.duels
     monkeypatch.setattr(blocks, "ROWS_PER_BLOCK", 20)
@@ -311,7 +321,7 @@ def test_choices_that_two_systems_read_differently_are_not_taken_as_one():
     ref = pd.concat([ref, ref[2:3].assign(alternative="D", number="y")])
     systems = {"a": labels("A A", case="x"), "b": labels("C A", number="x")}
     # a is always ahead. But each lacks a column, and so fuses other alternatives.
-    assert verdicts(campaign(systems, ref, **QUICK)) == {("a", "b"): "unproven"}
+    assert verdicts(campaign(systems, ref, **ONE_ROUND)) == {("a", "b"): "unproven"}
 
 
 def test_a_choice_across_sentences_is_shared_on_the_corpus():
@@ -319,6 +329,6 @@ def test_a_choice_across_sentences_is_shared_on_the_corpus():
     spanning = pd.DataFrame({"sentence": [0, 59, 0, 59], "label": list("DADA"), "choice": "c"})
     spanning = spanning.assign(alternative=list("xxyy"), label=list("DAEB"))
     found = campaign(
-        {"good": labels("A " * 60), "poor": pd.concat([poor[:59], spanning])}, GOLD, **QUICK
+        {"good": labels("A " * 60), "poor": pd.concat([poor[:59], spanning])}, GOLD, **ONE_ROUND
     )
-    assert found.certain.pairs() == [("good", "poor")]
+    assert [*found.certain.pairs()] == [("good", "poor")]

@@ -62,7 +62,8 @@ def can_list(table: ChoiceTable) -> Mask:
     is_linked = count(group[~is_ref], table.groups) > 1
     passes = np.minimum(table.resolutions(~is_ref), engine.MOST_RESOLUTIONS) ** is_linked
     work = cases.astype(np.float64) * passes * rows_per_branch(table, is_ref)
-    return are_few(cases, count(group[is_ref], table.groups)) & (work <= engine.MOST_WORK)
+    fits: Mask = work <= engine.MOST_WORK
+    return are_few(cases, count(group[is_ref], table.groups)) & fits
 
 
 def covering(table: ChoiceTable) -> Solved:

@@ -212,7 +212,7 @@ class Comparer:
         return pair.search(self._once, self._counted(a, self._once))
 
     def _counted(self, system: int, weights: Ints) -> Mask:
-        """By resample and file. As in `FileMeans`, one counts if the reference has an item in it."""
+        """By resample and file. As in `FileMeans`, one counts if the reference has an item."""
         is_counted = np.full((len(weights), self._files), not self._is_mean)
         if self._is_mean:
             draw, row = np.nonzero(weights * self._system(system, True).reference_items)

@@ -54,7 +54,9 @@ def joint_outcomes(first: Knots, second: Knots, rows: int, for_proofs: bool) -> 
     sides = []
     for side, sign in ((~is_second, -1), (is_second, 1)):
         sizes = knots.outcomes[own_case[side]]
-        terms = as_components(case[side], sizes, knots.counts[ranges(starts[own_case[side]], sizes)])
+        terms = as_components(
+            case[side], sizes, knots.counts[ranges(starts[own_case[side]], sizes)]
+        )
         sides.append(_front(*_sums(terms, len(group)), sign))
     (left_case, left), (right_case, right) = sides
     one, other = Index(right_case, len(group)).join(left_case)

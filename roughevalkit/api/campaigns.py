@@ -9,13 +9,27 @@ from functools import partial
 from typing import Any, Unpack
 
 from roughevalkit.api.keywords import ValueKeywords
+from roughevalkit.campaigns import EXAMPLES
 from roughevalkit.campaigns.baseline import human_baseline
 from roughevalkit.campaigns.campaign import Campaign
 from roughevalkit.campaigns.conclude import conclude
-from roughevalkit.campaigns.given import named_systems, read_given_order
+from roughevalkit.campaigns.examples import (
+    SAMPLED_PER_EXAMPLE,
+    choose_examples,
+    compare_command,
+    is_stream,
+)
+from roughevalkit.campaigns.given import against_given_order, named_systems, read_given_order
+from roughevalkit.campaigns.mistakes import Mistakes
+from roughevalkit.campaigns.presentation import check_presentation, presented, withheld
 from roughevalkit.campaigns.settings import CampaignSettings, choose_layer
 from roughevalkit.campaigns.significance import Progress
-from roughevalkit.campaigns.submissions import Reference, Submission, score_submission
+from roughevalkit.campaigns.submissions import (
+    Reference,
+    Submission,
+    collect_mistakes,
+    score_submission,
+)
 from roughevalkit.campaigns.twins import Content, members_of, warnings_of_twins
 from roughevalkit.errors import InputError, OptionError, RoughEvalError
 from roughevalkit.files.source import StrPath
@@ -25,8 +39,8 @@ from roughevalkit.inputs.pairing import check_stdin_once, several
 from roughevalkit.inputs.projects import with_projects_opened
 from roughevalkit.measures import measure_named
 from roughevalkit.parallel.workers import Workers
-from roughevalkit.problems import Log, listing
-from roughevalkit.ranking import PartialOrder, agreement
+from roughevalkit.problems import Log
+from roughevalkit.ranking import PartialOrder
 from roughevalkit.scoring.file_means import averages_files
 
 
@@ -44,6 +58,8 @@ def campaign(
     resamples: int = 1000,
     seed: int = 0,
     given_order: PartialOrder | StrPath | None = None,
+    title: str | None = None,
+    examples: int = EXAMPLES,
     executor: Executor | None = None,
     jobs: int | None = None,
     progress: Progress | None = None,
@@ -54,10 +70,12 @@ def campaign(
     `systems` maps names to inputs, or lists paths, which are named by their stems. A list in
     place of an input is an ensemble, which is scored as with `alt_hyp`. A system that cannot be
     scored is listed in `failures`. The other options are those of `score`; `executor` and `jobs`
-    share out the systems.
+    share out the systems. Each system gets a few `examples`: sentences where it is wrong and the
+    leader right. With 0, for a secret test set, the result quotes nothing from any input.
 
     If `ref` is values in memory, so is each system, as for `explain`. None is then an ensemble.
     """
+    check_presentation(title, examples)
     named, workers = named_systems(systems), Workers(executor, jobs)
     sources = {f"systems[{name!r}]": name for name in named}
     written = systems if isinstance(systems, Mapping) else {x: own[0] for x, own in named.items()}
@@ -99,7 +117,9 @@ def campaign(
     faults: dict[str, RoughEvalError] = {sources[x]: own for x, own in taken.faults.items()}
     tell("scoring", 0, len(named))
     submissions = map(submission, named)
-    with workers.results(partial(score_submission, settings=settings), submissions) as results:
+    sampled = SAMPLED_PER_EXAMPLE * int(examples) * (len(named) > 1)
+    score = partial(score_submission, settings=settings, sampled=sampled)
+    with workers.results(score, submissions) as results:
         for done, (name, result) in enumerate(zip(named, results, strict=True), 1):
             if isinstance(result, RoughEvalError):
                 faults[name] = result
@@ -107,6 +127,8 @@ def campaign(
                 entries[name] = result
             tell("scoring", done, len(named))
     if not entries:
+        if not examples and not all(isinstance(x, OptionError) for x in faults.values()):
+            raise InputError("; ".join(f"{n}: {withheld(str(x))}" for n, x in faults.items()))
         if len(faults) == 1 or all(isinstance(x, OptionError) for x in faults.values()):
             raise next(iter(faults.values()))
         raise InputError("no system can be scored: " + "; ".join(map(str, faults.values())))
@@ -122,11 +144,20 @@ def campaign(
         if is_mean:
             log.warn("the human baseline", "counts all files together, despite --average files")
         found = replace(found, agreement=among_annotators, human_baseline=baseline)
-    if truth is not None:
-        if left_out := [name for name in found.systems if name not in truth.items]:
-            message = f"leaves out {listing(left_out)}, whose pairs are not compared"
-            log.warn("the given order", message)
-        compared = agreement(found.confident, truth.over(found.confident.items))
-        found = replace(found, given_order=compared)
+    found = replace(found, given_order=against_given_order(found.confident, truth, log))
+
+    def collect_again(name: str, into: Mistakes) -> Mistakes | None:
+        again = None if any(map(is_stream, named[name])) else reference.submission(named[name])[0]
+        if not isinstance(again, Submission) or again.file != entries[name][0]:
+            return None
+        return collect_mistakes(again, settings.layer, into)
+
+    def command(old: str, new: str) -> str | None:
+        label_map = options.get("label_map")
+        return compare_command(named[old], named[new], given, scoring, label_map, settings)
+
+    mistakes = {name: kept for name in found.systems if (kept := entries[name][1].mistakes)}
+    found = replace(found, examples=choose_examples(mistakes, examples, collect_again, command))
     twins = warnings_of_twins(scored, reference.contents)
-    return replace(found, warnings=(*found.warnings, *twins, *log.warnings()))
+    found = replace(found, warnings=(*found.warnings, *twins, *log.warnings()))
+    return presented(found, title, examples)

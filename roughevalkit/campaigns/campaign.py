@@ -15,6 +15,7 @@ from roughevalkit.campaigns.humans import HumanBaseline, ReferenceAgreement, bas
 from roughevalkit.campaigns.settings import CampaignSettings
 from roughevalkit.display import Displayed
 from roughevalkit.errors import InputError
+from roughevalkit.explanations.excerpts import Excerpt
 from roughevalkit.problems import quote
 from roughevalkit.ranking import Agreement, PartialOrder
 from roughevalkit.ranking.results import agreement_data
@@ -131,8 +132,50 @@ class Nesting:
     """The right items that the outer system offers, less those of the inner."""
 
 
+class Standings(Displayed):
+    """What a campaign has, whether it scores annotations or reads a table of scores."""
+
+    systems: Mapping[str, Any]
+    confident: PartialOrder
+    threshold: float
+    duels: tuple[Duel, ...]
+    title: str | None
+
+    @cached_property
+    def _duels(self) -> dict[frozenset[str], Duel]:
+        return {frozenset((duel.first, duel.second)): duel for duel in self.duels}
+
+    def duel(self, one: str, other: str) -> Duel:
+        """The verdict on two systems, given in either order."""
+        return self._duels[frozenset((one, other))]
+
+    def support(self, better: str, worse: str) -> float:
+        """The share of the resamples that put one ahead of the other. NaN if never compared."""
+        duel = self.duel(better, worse)
+        found = duel.support if duel.first == better else duel.against
+        return math.nan if found is None else found
+
+    @cached_property
+    def places(self) -> dict[str, tuple[int, int]]:
+        """Each system's best and worst place in any ranking that keeps the confident order."""
+        ahead = self.confident.over(self.systems).matrix()
+        best, worst = 1 + ahead.sum(axis=0), len(ahead) - ahead.sum(axis=1)
+        return dict(zip(self.systems, zip(best.tolist(), worst.tolist(), strict=True), strict=True))
+
+
+@dataclass(frozen=True)
+class Examples:
+    """Some places where a system is wrong and its `rival` right."""
+
+    rival: str
+    """The system listed first or, for that one, the second."""
+    excerpts: tuple[Excerpt, ...]
+    command: str | None
+    """Lists all their differences. None for an ensemble, and for inputs that are no files."""
+
+
 @dataclass(frozen=True, kw_only=True)
-class Campaign(Displayed):
+class Campaign(Standings):
     """What `campaign` finds."""
 
     signature: str
@@ -164,6 +207,10 @@ class Campaign(Displayed):
     """Both are for a reference with several annotators."""
     units_needed: int | None = None
     """The fewest units that two systems must differ on to get a verdict. None if `one-sided`."""
+    title: str | None = None
+    examples: Mapping[str, Examples] = field(default_factory=dict)
+    secret: bool = False
+    """Whether all that quotes the test set is left out, as `examples=0` asks."""
 
     def __repr__(self) -> str:
         return f"<Campaign of {len(self.systems)} systems on {self.settings.layer}>"
@@ -175,23 +222,6 @@ class Campaign(Displayed):
     def range(self, system: str) -> Range:
         """A system's bounds on the chosen layer and measure."""
         return self.scores(system).measures[self.settings.measure]
-
-    @cached_property
-    def _support(self) -> dict[tuple[str, str], float | None]:
-        forward = {(duel.first, duel.second): duel.support for duel in self.duels}
-        return forward | {(duel.second, duel.first): duel.against for duel in self.duels}
-
-    def support(self, better: str, worse: str) -> float:
-        """The share of the resamples that put one ahead of the other. NaN if never compared."""
-        found = self._support[better, worse]
-        return math.nan if found is None else found
-
-    @cached_property
-    def places(self) -> dict[str, tuple[int, int]]:
-        """Each system's best and worst place in any ranking that keeps the confident order."""
-        ahead = self.confident.over(self.systems).matrix()
-        best, worst = 1 + ahead.sum(axis=0), len(ahead) - ahead.sum(axis=1)
-        return dict(zip(self.systems, zip(best.tolist(), worst.tolist(), strict=True), strict=True))
 
     @property
     def resamples_used(self) -> int:
@@ -211,6 +241,8 @@ class Campaign(Displayed):
         orders = {"certain": self.certain, "confident": self.confident}
         return {
             "schema": SCHEMA,
+            "title": self.title,
+            "secret": self.secret,
             "signature": self.signature,
             **asdict(self.settings),
             "references": list(map(asdict, self.references)),
@@ -237,6 +269,7 @@ class Campaign(Displayed):
             "leaderboard": list(self.systems),
             "systems": {name: result.to_dict() for name, result in self.systems.items()},
             "details": {name: _details(details) for name, details in self.details.items()},
+            "examples": {name: _as_data(own) for name, own in self.examples.items()},
         }
 
     @classmethod
@@ -257,6 +290,9 @@ class Campaign(Displayed):
             "other_layer_warnings": {},
             "agreement": None,
             "human_baseline": None,
+            "title": None,
+            "examples": {},
+            "secret": False,
             **data,
             **{key: {name: data[key][name] for name in names} for key in ("systems", "details")},
             **{key: PartialOrder.from_pairs(order[key], names) for key in ("certain", "confident")},
@@ -286,9 +322,25 @@ def _contradictions(campaign: Campaign) -> Iterator[str]:
             member.system not in (None, *names) or member.system == name for member in own.members
         ):
             yield f"a member of {quote(name)} is no other system on the leaderboard"
+    for name, shown in campaign.examples.items():
+        if len({name, shown.rival} & set(names)) != 2:
+            yield f"the examples of {quote(name)} are not about two systems on the leaderboard"
+        if any(len(own.given) != 1 for own in shown.excerpts):
+            yield f"an example of {quote(name)} has not exactly one given analysis"
     if campaign.human_baseline:
         yield from baseline_faults(campaign.human_baseline, names)
-    if campaign.threshold < campaign.settings.support_needed:
+    yield from order_faults(campaign, campaign.settings.support_needed)
+    if any({pair.inner, pair.outer} - set(names) for pair in campaign.nested):
+        yield "nested bounds name a system that is not on the leaderboard"
+    for found in (*campaign.subcorpora.values(), campaign.given_order or Agreement(0, 0, 0)):
+        if not (0 <= found.discordant <= found.concordant + found.discordant <= found.comparable):
+            yield "an agreement has impossible counts"
+
+
+def order_faults(campaign: Standings, support_needed: float) -> Iterator[str]:
+    """Where a saved campaign's duels and its order contradict each other."""
+    names = list(campaign.systems)
+    if campaign.threshold < support_needed:
         yield "the threshold is below the confidence"
     pairs = sorted(sorted((duel.first, duel.second)) for duel in campaign.duels)
     if pairs != sorted(map(sorted, combinations(names, 2))):
@@ -304,11 +356,6 @@ def _contradictions(campaign: Campaign) -> Iterator[str]:
             yield f"the support of {pair} is impossible"
         if not (in_order(0, duel.p or 0, 1) and in_order(*duel.interval or (0, 0))):
             yield f"the p or the interval of {pair} is impossible"
-    if any({pair.inner, pair.outer} - set(names) for pair in campaign.nested):
-        yield "nested bounds name a system that is not on the leaderboard"
-    for found in (*campaign.subcorpora.values(), campaign.given_order or Agreement(0, 0, 0)):
-        if not (0 <= found.discordant <= found.concordant + found.discordant <= found.comparable):
-            yield "an agreement has impossible counts"
 
 
 def inputs_read(campaign: Campaign) -> list[tuple[str | None, InputRead]]:
@@ -359,6 +406,8 @@ def _details(details: SystemDetails) -> dict[str, Any]:
     return {key: own for key, own in _as_data(details).items() if own or key != "members"}
 
 
-def _as_data(record: Duel | SystemDetails | ReferenceAgreement | HumanBaseline | None) -> Any:
+def _as_data(
+    record: Examples | Duel | SystemDetails | ReferenceAgreement | HumanBaseline | None,
+) -> Any:
     """With lists in place of tuples, as JSON has them."""
     return record and json.loads(json.dumps(asdict(record)))

@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 import heapq
+from collections import defaultdict
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from roughevalkit.arrays import Ints, owners
-from roughevalkit.explanations.picks import BOUNDS, LayerPicks, Picked
-from roughevalkit.explanations.wording import Wording
+from roughevalkit.arrays import Floats, Index, Ints, ints, number_rows, owners
+from roughevalkit.explanations.picks import BOUNDS, Picked
+from roughevalkit.explanations.view import View
+from roughevalkit.explanations.wording import NOTHING, Wording
 from roughevalkit.scoring.matched_block import SIDES
 
 PICK_COLUMNS = (
@@ -18,12 +21,18 @@ PICK_COLUMNS = (
     *("best", "best_items", "worst", "worst_items"),
 )
 WIDEST_COLUMNS = ("file", "sentence", "layer", "width", "choices", "best_items", "worst_items")
+LABEL_SET_COLUMNS = (
+    *("layer", "labels", "count", "width"),
+    *("file", "sentence", "best_items", "worst_items"),
+)
 _UNSOLVED = "(too many combinations to list)"
 
 
-def picks_frame(picked: Picked, side: str) -> pd.DataFrame:
+def picks_frame(view: View, side: str) -> pd.DataFrame:
+    picked = view.picked
     wording = Wording(picked, side)
-    choices = np.flatnonzero(~np.isin(wording.choice_sentence, picked.unsolved_sentences()))
+    is_solved = ~np.isin(wording.choice_sentence, picked.unsolved_sentences())
+    choices = np.flatnonzero(is_solved & view.choices(side))
     sentence = wording.choice_sentence[choices]
     choice_names, names = wording.names
     columns: dict[str, Any] = {
@@ -40,14 +49,75 @@ def picks_frame(picked: Picked, side: str) -> pd.DataFrame:
     return pd.DataFrame(columns).iloc[np.argsort(sentence, kind="stable")]
 
 
-def widest_rows(picks: LayerPicks, most: int) -> list[dict[str, Any]]:
+def widest_rows(views: Iterable[View], most: int) -> list[dict[str, Any]]:
     """The widest components of one layer. Of equally wide ones, the first in the text."""
     rows = []
-    for picked in picks.picked(picks.open_pipelines):
-        width = np.round(picked.width, 14)
+    for view in views:
+        picked, width = view.picked, _widths(view)
         order = np.lexsort((picked.components.group, -width))[:most]
         rows += _describe(picked, order[width[order] > 0])
     return heapq.nlargest(most, rows, key=lambda row: round(row["width"], 14))
+
+
+def _widths(view: View) -> Floats:
+    """By component. Zero for one that the selection leaves out."""
+    picked, parts = view.picked, view.picked.components
+    is_kept = np.full(len(parts.sizes), not view.selection)
+    for side in filter(picked.has_picks, SIDES if view.selection else ()):
+        component, choice = _choices_in(picked, side)
+        chosen = view.choices(side)
+        is_kept[component[chosen[choice]]] = True
+        # A component with outer bounds does not list its choices.
+        is_kept |= ~parts.exact & np.isin(
+            parts.group, Wording(picked, side).choice_sentence[chosen]
+        )
+    return np.round(picked.width, 14) * is_kept
+
+
+def _choices_in(picked: Picked, side: str) -> tuple[Ints, Ints]:
+    """The distinct pairs of an exact component and one of a side's choices in it."""
+    outcome, pick = picked.own_picks(side)
+    component = owners(picked.components.sizes)[outcome]
+    choice = picked.block.choices(side).choice[pick]
+    first = number_rows(component, choice)[1]
+    first = first[picked.components.exact[component[first]]]
+    return component[first], choice[first]
+
+
+def label_sets_frame(views: Iterable[View]) -> pd.DataFrame:
+    """The components of one layer that widen its bounds, by the set of labels that they offer."""
+    rows: dict[tuple[str, ...], dict[str, Any]] = {}
+    for view in views:
+        picked, width = view.picked, _widths(view)
+        widest: dict[tuple[str, ...], int] = {}
+        offered = _labels_offered(picked)
+        for n in np.argsort(-width, kind="stable")[: np.count_nonzero(width)].tolist():
+            labels = offered.get(n, (_UNSOLVED,))
+            row = rows.setdefault(labels, {"count": 0, "width": 0.0, "widest": 0.0})
+            row["count"] += 1
+            row["width"] += float(picked.width[n])
+            if width[n] > row["widest"]:
+                row["widest"], widest[labels] = width[n], n
+        for labels, own in zip(widest, _describe(picked, ints(list(widest.values()))), strict=True):
+            rows[labels] |= {key: own[key] for key in own.keys() - {"width"}}
+    ranked = sorted(rows.items(), key=lambda own: (-round(own[1]["width"], 12), own[0]))
+    found = [{**row, "labels": " | ".join(labels)} for labels, row in ranked]
+    return pd.DataFrame(found, columns=list(LABEL_SET_COLUMNS))
+
+
+def _labels_offered(picked: Picked) -> dict[int, tuple[str, ...]]:
+    """By exact component, the sorted labels of its open items."""
+    found: dict[int, set[str]] = defaultdict(set)
+    for side in filter(picked.has_picks, SIDES):
+        own, (component, choice) = picked.block.choices(side), _choices_in(picked, side)
+        item, home = own.pooled
+        position, row = Index(home, own.choices).join(choice)
+        labels = picked.block.label.take(item[row]).texts()
+        for n, label in zip(component[position].tolist(), labels, strict=True):
+            found[n].add(label or "(no label)")
+        for n in component[own.may_be_empty[choice]].tolist():
+            found[n].add(NOTHING)
+    return {n: tuple(sorted(labels)) for n, labels in found.items()}
 
 
 def _describe(picked: Picked, components: Ints) -> list[dict[str, Any]]:

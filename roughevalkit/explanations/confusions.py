@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -11,11 +11,20 @@ import pandas as pd
 from roughevalkit.annotations import Spans
 from roughevalkit.arrays import Ints, joined, number_rows
 from roughevalkit.explanations.picks import Picked
-from roughevalkit.explanations.statuses import MISSED, WRONG, judge
+from roughevalkit.explanations.selection import STATUSES
+from roughevalkit.explanations.statuses import MISSED, WRONG
+from roughevalkit.explanations.view import View
 from roughevalkit.explanations.wording import Wording, with_label
-from roughevalkit.scoring.matched_block import MatchedBlock
+from roughevalkit.scoring.matched_block import SIDES, MatchedBlock
 
-COLUMNS = ("layer", "reference", "hypothesis", "fault", "count", "example")
+KIND = ("layer", "reference", "hypothesis", "fault")
+"""The columns in which the mistakes of one confusion agree."""
+MISTAKE_COLUMNS = (
+    *("reference", "hypothesis", "fault", "example"),
+    *("wrong", "missed", "layer", "block", "sentence"),
+)
+"""`wrong` and `missed` are items of the layer's block with that number, or -1. `sentence`
+is a number in that block too."""
 _OFFERS_SHOWN = 5
 _Place = tuple[int, int, int, int]
 """A kind, a start, an end, and the position of the item."""
@@ -28,9 +37,9 @@ class _Offer(NamedTuple):
     items: str
 
 
-def mistakes_frame(picked: Picked) -> pd.DataFrame:
-    """One row per mistake among the decided items."""
-    block, verdicts = picked.block, judge(picked)
+def mistakes_frame(view: View) -> pd.DataFrame:
+    """One row per mistake among the decided items, if the selection has one of its items."""
+    picked, block, verdicts = view.picked, view.block, view.verdicts
     wrong, missed = verdicts[0].with_status(WRONG), verdicts[1].with_status(MISSED)
     own = Wording(picked, "hypothesis").items(wrong)
     other = Wording(picked, "reference").items(missed)
@@ -44,7 +53,7 @@ def mistakes_frame(picked: Picked) -> pd.DataFrame:
             if hyp in spare and ref in lacking:
                 del spare[hyp], lacking[ref]
                 both = " instead of ".join(dict.fromkeys([words[hyp], wanted_words[ref]]))
-                rows.append((block.name, wanted[ref], labels[hyp], fault, both))
+                rows.append((wanted[ref], labels[hyp], fault, both, hyp, ref))
 
     # What is left may stand where the other side has an open choice, and so no decided mistake.
     extra, absent = list(spare), list(lacking)
@@ -52,19 +61,26 @@ def mistakes_frame(picked: Picked) -> pd.DataFrame:
     offers = _vain_offers(picked, "reference", wrong[extra])
     for n, is_elsewhere, offer in zip(extra, elsewhere, offers, strict=True):
         if is_elsewhere:
-            rows.append((block.name, "", labels[n], "other alternative", words[n]))
+            rows.append(("", labels[n], "other alternative", words[n], n, -1))
         elif offer:
             example = f"{with_label(labels[n], words[n])} instead of {offer.items}"
-            rows.append((block.name, offer.labels, labels[n], "fits no alternative", example))
+            rows.append((offer.labels, labels[n], "fits no alternative", example, n, -1))
         else:
-            rows.append((block.name, "", labels[n], "extra", words[n]))
+            rows.append(("", labels[n], "extra", words[n], n, -1))
     for n, offer in zip(absent, _vain_offers(picked, "hypothesis", missed[absent]), strict=True):
         if offer:
             example = f"{offer.items} instead of {with_label(wanted[n], wanted_words[n])}"
-            rows.append((block.name, wanted[n], offer.labels, "all alternatives wrong", example))
+            rows.append((wanted[n], offer.labels, "all alternatives wrong", example, -1, n))
         else:
-            rows.append((block.name, wanted[n], "", "absent", wanted_words[n]))
-    return pd.DataFrame(rows, columns=[name for name in COLUMNS if name != "count"])
+            rows.append((wanted[n], "", "absent", wanted_words[n], -1, n))
+    frame = pd.DataFrame(rows, columns=list(MISTAKE_COLUMNS[:6]))
+    is_kept = np.zeros(len(frame), dtype=bool)
+    for side, items, status in zip(SIDES, (wrong, missed), (WRONG, MISSED), strict=True):
+        position = frame[STATUSES[status]].to_numpy(dtype=np.int64)
+        is_kept |= np.append(view.selects(side, items, status), False)[position]
+        frame[STATUSES[status]] = np.append(items, -1)[position]
+    frame["sentence"] = block.sentence[frame["wrong"].where(frame["wrong"] >= 0, frame["missed"])]
+    return frame[is_kept].assign(layer=block.name, block=view.number)
 
 
 def _in_other_alternatives(picked: Picked, wrong: Ints) -> list[bool]:
@@ -116,9 +132,9 @@ def _offer(items: list[tuple[str, str]]) -> _Offer:
     )
 
 
-def count_confusions(mistakes: pd.DataFrame) -> pd.DataFrame:
-    """The most frequent first, layer by layer."""
-    groups = mistakes.groupby(list(COLUMNS[:4]), sort=False)["example"]
+def count_mistakes(mistakes: pd.DataFrame, kind: Sequence[str]) -> pd.DataFrame:
+    """By the columns that make a kind. The most frequent come first, layer by layer."""
+    groups = mistakes.groupby(list(kind), sort=False)["example"]
     counted = groups.agg(count="size", example="first").reset_index()
     order = np.lexsort((-counted["count"].to_numpy(), pd.factorize(counted["layer"])[0]))
     return counted.iloc[order].reset_index(drop=True)

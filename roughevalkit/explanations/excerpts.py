@@ -64,6 +64,8 @@ class Quote(NamedTuple):
     head: tuple[int, int]
     is_open: bool
     """Whether it is in a choice."""
+    words: str = ""
+    """The part of `text` that is not the label."""
 
 
 def quote(block: MatchedBlock, side: str, groups: Sequence[Ints]) -> list[list[Quote]]:
@@ -79,10 +81,13 @@ def quote(block: MatchedBlock, side: str, groups: Sequence[Ints]) -> list[list[Q
     is_open = ~np.isin(items, block.choices(side).decided)
     columns = rows.sentence.tolist(), said["label"], said["words"], places, heads, is_open.tolist()
     quotes = {}
-    for item, sentence, label, words, *rest in zip(items.tolist(), *columns, strict=True):
-        text = label if rows.rules.rates == "document" and label else with_label(label, words)
+    for item, sentence, label, words, place, head, in_choice in zip(
+        items.tolist(), *columns, strict=True
+    ):
+        # A label of a whole document needs no words.
+        own = "" if rows.rules.rates == "document" and label else words
         where = block.sentences.before + sentence, block.sentences.name(sentence)
-        quotes[item] = Quote(*where, label, text, *rest)
+        quotes[item] = Quote(*where, label, with_label(label, own), place, head, in_choice, own)
     return [[quotes[item] for item in group.tolist()] for group in groups]
 
 
@@ -150,11 +155,15 @@ def _passage(
 
 
 def _analysis(name: str, quotes: Sequence[Quote], passage: Passage | None) -> Analysis:
-    from roughevalkit.explanations.wording import NOTHING
+    from roughevalkit.explanations.wording import NOTHING, with_label
 
     shown = quotes[:_MOST_ITEMS]
     parts = [own.text for own in shown if not own.is_open]
-    parts += filter(None, [" | ".join(own.text for own in shown if own.is_open)])
+    rivals = [own for own in shown if own.is_open]
+    if len({own.words for own in rivals}) == 1:
+        parts.append(with_label(" | ".join(own.label for own in rivals), rivals[0].words))
+    elif rivals:
+        parts.append(" | ".join(own.text for own in rivals))
     parts += [f"and {len(quotes) - len(shown)} more"] * (len(quotes) > len(shown))
     # The alternatives at one place share a mark.
     labels: dict[tuple[int, int], dict[str, None]] = {}

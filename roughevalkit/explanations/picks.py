@@ -63,7 +63,7 @@ class LayerPicks:
             before = dict.fromkeys(SIDES, 0)
             for block in pipeline.blocks(self._layer, Log()):
                 share = self._shares.get((pipeline, block.sentences.before), nothing)
-                yield Picked(pipeline.name, block, before, *share)
+                yield Picked(pipeline, block, before, *share)
                 before = {side: before[side] + block.choices(side).choices for side in SIDES}
 
     @cached_property
@@ -90,7 +90,7 @@ class LayerPicks:
 class Picked:
     """One block, with its part in the bounds of the whole corpus."""
 
-    file: str
+    pipeline: Pipeline
     block: MatchedBlock
     choices_before: dict[str, int]
     """By side, the number of choices in the file's earlier blocks."""
@@ -99,6 +99,10 @@ class Picked:
     """By bound, the outcome that each component takes."""
     width: Floats
     """By component, how far a bound moves, at most, if that one alone goes another way."""
+
+    @property
+    def file(self) -> str:
+        return self.pipeline.name
 
     def has_picks(self, side: str) -> bool:
         """An accepted reference follows the hypothesis, and is not ours to pick."""

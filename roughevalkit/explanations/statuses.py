@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
 
 import numpy as np
 import pandas as pd
@@ -10,10 +11,10 @@ import pandas as pd
 from roughevalkit.annotations.item_choices import ItemChoices
 from roughevalkit.arrays import Ints, Mask, filled, ints, joined, marked, number_rows
 from roughevalkit.explanations.picks import BOUNDS, Picked
+from roughevalkit.explanations.selection import STATUSES
 from roughevalkit.explanations.wording import Wording
 from roughevalkit.scoring.matched_block import SIDES
 
-STATUSES = ("matched", "wrong", "missed", "undecided")
 MATCHED, WRONG, MISSED, UNDECIDED = range(4)
 COLUMNS = (
     *("file", "sentence", "layer", "status", "side", "label", "words", "start", "end"),
@@ -30,6 +31,11 @@ class Verdicts:
     choice: Ints
     """-1 for a decided item."""
     can_match: Mask
+    partner: Ints
+    """The reference's item that a matched one stands for, and otherwise -1."""
+
+    def keep(self, wanted: Mask) -> Verdicts:
+        return Verdicts(*(getattr(self, field.name)[wanted] for field in fields(self)))
 
     def with_status(self, status: int) -> Ints:
         return ints(self.item[self.status == status])
@@ -49,7 +55,9 @@ def judge(picked: Picked) -> tuple[Verdicts, Verdicts]:
         ref_choice = joined([ref_choice[is_due], offered.choice[offered.alternative[rows]]])
         is_due = np.ones(len(ref), dtype=bool)
     _, ref_can = block.can_match(hyp, ref)
-    matched = marked(len(block.hyp.decided), block.pairs(hyp[hyp_choice < 0], ref)[0])
+    paired, paired_with = block.pairs(hyp[hyp_choice < 0], ref)
+    matched, partner = marked(len(block.hyp.decided), paired), filled(len(hyp), -1)
+    partner[paired] = ref[paired_with]
     listed = ~marked(len(ref), np.flatnonzero(is_due)[block.pairs(hyp, ref[is_due])[1]])
 
     status = filled(len(hyp), UNDECIDED)
@@ -58,8 +66,8 @@ def judge(picked: Picked) -> tuple[Verdicts, Verdicts]:
     in_reach = block.unsettled("reference")[ref]
     ref_status, ref_can = np.where(is_due & ~in_reach, MISSED, UNDECIDED), ref_can | in_reach
     return (
-        Verdicts(hyp, status, hyp_choice, hyp_can),
-        Verdicts(ref[listed], ref_status[listed], ref_choice[listed], ref_can[listed]),
+        Verdicts(hyp, status, hyp_choice, hyp_can, np.where(status == MATCHED, partner, -1)),
+        Verdicts(ref, ref_status, ref_choice, ref_can, filled(len(ref), -1)).keep(listed),
     )
 
 
@@ -69,8 +77,8 @@ def _pooled(own: ItemChoices) -> tuple[Ints, Ints]:
     return joined([np.sort(own.decided), item]), joined([filled(len(own.decided), -1), choice])
 
 
-def items_frame(picked: Picked) -> pd.DataFrame:
-    block, verdicts, frames = picked.block, judge(picked), []
+def items_frame(picked: Picked, verdicts: Sequence[Verdicts]) -> pd.DataFrame:
+    block, frames = picked.block, []
     for side, own in zip(SIDES, verdicts, strict=True):
         wording = Wording(picked, side)
         frame = wording.items(own.item).assign(

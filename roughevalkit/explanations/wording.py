@@ -85,6 +85,17 @@ def items_in_words(block: MatchedBlock, side: str, items: Ints) -> pd.DataFrame:
     return pd.concat(parts).sort_index()
 
 
+def own_words(block: MatchedBlock, side: str, items: Ints) -> list[str]:
+    """In lower case, the words where each item stands. Those of an arc are its dependent's."""
+    file, row = block.sources(side, items)
+    words = np.full(len(items), "", dtype=object)
+    for number in np.unique(file).tolist():
+        contents = block.layers(side)[number].contents
+        layer = contents.layers[block.name].take(row[file == number])
+        words[file == number] = contents.phrases(layer, layer.spans[0])
+    return [own.lower() for own in words]
+
+
 def with_label(label: str, words: str) -> str:
     return f"{label} [{words}]".strip() if words else label
 

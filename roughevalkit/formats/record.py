@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from roughevalkit.arrays import Ints, Mask
     from roughevalkit.files.source import Source
     from roughevalkit.formats.draft import Draft, Part
+    from roughevalkit.formats.trace import Trace
     from roughevalkit.options import Options, ReadOptions
     from roughevalkit.problems import Log
 
@@ -61,6 +62,8 @@ class Format(ABC):
     """Whether the format has `survey` and `read_part`."""
     allows_nul: bool = False
     """Whether a file that `recognises` accepts may hold NUL bytes. Others are taken as binary."""
+    has_traces: bool = False
+    """Whether the format has `trace`."""
     written_layers: tuple[str, ...] = ()
     """The layers that `write` takes, if the others follow from these."""
     write_limits: str = ""
@@ -175,6 +178,13 @@ class Format(ABC):
     def statistics(self, block: Matches) -> dict[str, Ratio]:
         """Figures that this format's users expect beside the scores."""
         return {}
+
+    def trace(self, file: Contents, ref: Contents, layer: str, options: ReadOptions) -> Trace:
+        """What the rules of a grammar have removed from a layer of `file`."""
+        raise OptionError(
+            f"--by rule reads the trace of a Constraint Grammar, and {file.source} is in the "
+            f"{file.format} format; give the output of `vislcg3 --trace` or `cg-proc --trace`"
+        )
 
 
 class WordNumbering(Protocol):

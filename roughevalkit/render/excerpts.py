@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from roughevalkit.explanations.excerpts import Excerpt
-from roughevalkit.render.blocks import Table
+from roughevalkit.render.blocks import Block, Paragraph, Table
+from roughevalkit.render.text import shortened
 
 _WORDS_AROUND = 5
+_LONGEST_ID = 16
 
 
 def in_context(excerpt: Excerpt, around: int = _WORDS_AROUND) -> str:
@@ -46,3 +49,25 @@ def excerpts_table(excerpts: Sequence[Excerpt], title: str, show_file: bool = Fa
         for own in excerpts
     ]
     return Table(headers, rows, title=title)
+
+
+def excerpt_blocks(
+    excerpts: Sequence[Excerpt], title: str, show_file: bool, longest: int
+) -> Iterator[Block]:
+    """One table or, where long ids would be broken up in it, a small one for each excerpt.
+
+    An analysis is cut to `longest` characters.
+    """
+    table = excerpts_table(excerpts, title, show_file)
+    keys = len(table.headers) - len(excerpts[0].given) - 1
+    rows = [
+        [row[0], *(shortened(x, 2 * longest) for x in row[1:keys])]
+        + [shortened(x, longest) for x in row[keys:]]
+        for row in table.rows
+    ]
+    if keys == 1 or all(len(row[0]) <= _LONGEST_ID for row in rows):
+        yield replace(table, rows=rows)
+        return
+    yield Paragraph(title)
+    for row in rows:
+        yield Table(table.headers[keys:], [row[keys:]], title=": ".join(row[:keys]))

@@ -6,14 +6,24 @@ import json
 import math
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from roughevalkit.files.formulas import FORMULA_START
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 _FORMULA = re.compile(rf"[\t\r\n]|{FORMULA_START}")
 # A label such as `-1` starts like a formula, and is none.
 _NUMBER = re.compile(r"[-+][0-9]+(\.[0-9]+)?")
 _NEEDS_QUOTES = re.compile(r'[",;\t\r\n]')
+
+
+def frame_records(frame: pd.DataFrame) -> list[dict[str, Any]]:
+    """A table's rows as plain values, with None for a missing one."""
+    plain = frame.astype(object).where(frame.notna(), None)
+    rows = zip(*(plain[name].tolist() for name in plain.columns), strict=True)
+    return [dict(zip(plain.columns, row, strict=True)) for row in rows]
 
 
 def to_csv(records: Sequence[Mapping[str, Any]], columns: Iterable[str] = ()) -> str:

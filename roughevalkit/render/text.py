@@ -34,6 +34,14 @@ def width(text: str) -> int:
     return cell_len(text)
 
 
+def shortened(text: str, most: int) -> str:
+    """About so many characters at most, cut at a space if one is near."""
+    if len(text) <= most:
+        return text
+    space = text.rfind(" ", most // 2, most)
+    return text[: most if space < 0 else space + 1] + "…"
+
+
 def pad(text: str, room: int, right: bool) -> str:
     spaces = " " * (room - width(text))
     return spaces + text if right else text + spaces

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from roughevalkit.formats.cohorts.survey import Survey
     from roughevalkit.formats.cohorts.units import Stream
     from roughevalkit.formats.draft import Draft, Part
+    from roughevalkit.formats.trace import Trace
     from roughevalkit.options import ReadOptions
     from roughevalkit.problems import Log
 
@@ -34,6 +35,7 @@ class _Cohorts(Format):
         "the next unit's"
     )
     guesses_layout = True
+    has_traces = True
     # With `-z`, the programs write a NUL after each stretch of text.
     allows_nul = True
 
@@ -68,6 +70,13 @@ class _Cohorts(Format):
         from roughevalkit.formats.cohorts.statistics import statistics
 
         return statistics(block)
+
+    def trace(self, file: Contents, ref: Contents, layer: str, options: ReadOptions) -> Trace:
+        from roughevalkit.formats.cohorts.joins import Cohorts
+        from roughevalkit.formats.cohorts.traces import read_trace
+
+        written = file.written if isinstance(file, Cohorts) and not file.is_absent else None
+        return read_trace(written, file, layer, options, any_order=file.format != ref.format)
 
     def marks_held(self, name: str, layer: str) -> Literal["weights", "choices", "nothing"]:
         return "choices"

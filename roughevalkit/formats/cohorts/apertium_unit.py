@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from itertools import product, takewhile
 from math import prod
 from operator import eq
 
 from roughevalkit.annotations.codes import nfc
-from roughevalkit.formats.cohorts.tags import analysis_tags
+from roughevalkit.formats.cohorts.tags import Traced, analysis_tags, trace_tags
 from roughevalkit.formats.cohorts.units import (
     MOST_COMBINATIONS,
     NO_UNIT,
@@ -38,9 +39,33 @@ _STRAY_SPACE = "space around a lemma or a tag is skipped"
 
 
 def parse_unit(written: str, notes: Notes) -> Unit:
+    if (cut := _cut_up(written, notes)) is None:
+        return NO_UNIT
+    form, texts = cut
+    readings = [_reading(text, written, notes) for text in texts if not _is_removed(form, text)]
+    return make_unit(_shown(form), readings, notes)
+
+
+def traced_readings(written: str) -> Iterator[Traced]:
+    """Each reading of a unit that has been parsed before, with its problems reported."""
+    form, texts = _cut_up(written, Notes()) or ("", [])
+    for text in texts:
+        tags = [trace_tags(map(_shown, TAG.findall(run))) for run in _TAG_RUN.findall(text)]
+        removed = None
+        if _is_removed(form, text):
+            removed = make_unit(_shown(form), [_reading(text[1:], written, Notes())], Notes())
+        yield Traced(tags, removed)
+
+
+def _is_removed(form: str, text: str) -> bool:
+    return text[0] == REMOVED and text[1:2] != "<" and not form.startswith(REMOVED)
+
+
+def _cut_up(written: str, notes: Notes) -> tuple[str, list[str]] | None:
+    """The form and the text of each reading, with escaped signs hidden."""
     if "\0" in written:
         notes.error("unit holds a NUL byte, which may stand only between units", written)
-        return NO_UNIT
+        return None
     text = nfc(written)[1:]
     if "\\" in text:
         text = _ESCAPE.sub(lambda match: _HIDDEN.get(match[1], match[1]), text)
@@ -54,11 +79,11 @@ def parse_unit(written: str, notes: Notes) -> Unit:
         text = text.partition("\n")[0].rstrip()
         if not text.endswith(">"):
             notes.error("unit is not closed; end it with `$`, or write `\\^` for text", written)
-            return NO_UNIT
+            return None
         notes.warn("unit is not closed by `$`, and is read up to its last tag", written)
     if not text:
         notes.warn("unit is empty, and is left out", written)
-        return NO_UNIT
+        return None
     # No unit holds a line break any more, so that can mark the cuts.
     text, *later_parts = (_NEXT_PART.sub("\\1\n", text) if "+/" in text else text).split("\n")
     pieces = text.split("/")
@@ -68,14 +93,11 @@ def parse_unit(written: str, notes: Notes) -> Unit:
             "tagger keep them, as `apertium-tagger -g -p` does",
             written,
         )
-        return NO_UNIT
+        return None
     form, texts = _form_and_readings(pieces, written, notes)
     if later_parts:
         texts = _joined([texts, *(part.split("/") for part in later_parts)], written, notes)
-    if not form.startswith(REMOVED):
-        texts = [text for text in texts if text[0] != REMOVED or text[1:2] == "<"]
-    readings = [_reading(text, written, notes) for text in texts]
-    return make_unit(_shown(form), readings, notes)
+    return form, texts
 
 
 def _joined(rivals_by_part: list[list[str]], written: str, notes: Notes) -> list[str]:

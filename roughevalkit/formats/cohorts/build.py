@@ -12,7 +12,8 @@ from roughevalkit.arrays import Ints, count, ints, number_rows, offsets, owners,
 from roughevalkit.formats.cohorts.joins import Cohorts
 from roughevalkit.formats.cohorts.labels import labels
 from roughevalkit.formats.cohorts.sentences import cut_sentences
-from roughevalkit.formats.cohorts.survey import Survey
+from roughevalkit.formats.cohorts.survey import Survey, usual_indent
+from roughevalkit.formats.cohorts.traces import Written
 from roughevalkit.formats.cohorts.units import Reading, Stream
 from roughevalkit.formats.nbest import Lists
 from roughevalkit.options import ReadOptions
@@ -81,6 +82,7 @@ def build(
         log,
         reversed_labels=_reversed(names, readings, options) if format_name == "cg3" else {},
         joins=survey.joins,
+        written=Written.if_traced(stream, spans, usual_indent(survey.indents)),
         has_joins=any(len(parts) > 1 for parts in readings),
         layout=survey.layout(format_name),
         unseen=unknown,

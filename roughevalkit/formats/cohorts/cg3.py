@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from roughevalkit.annotations import Codes, Spans
 from roughevalkit.arrays import Ints, count, ints, number_sequences
 from roughevalkit.files.lines import Lines
-from roughevalkit.formats.cohorts.cg3_line import Kind, Line, parse_line
+from roughevalkit.formats.cohorts.cg3_line import LEMMA, Kind, Line, parse_line
 from roughevalkit.formats.cohorts.survey import usual_indent
+from roughevalkit.formats.cohorts.tags import Traced, trace_tags
 from roughevalkit.formats.cohorts.units import NO_UNIT, Notes, Part, Stream, Unit, make_unit
 from roughevalkit.problems import Log, quote
 
@@ -119,3 +120,22 @@ def parse_cohort(lines: Sequence[Line], usual: str, notes: Notes) -> Unit:
     if len({blank for line in lines if line.kind == Kind.READING for blank in line.indent}) > 1:
         notes.warn("indents mix tabs and spaces; as in CG-3, each indents by one", form)
     return make_unit(form, [tuple(parts) for parts in readings], notes)
+
+
+def traced_readings(texts: Sequence[str], usual: str) -> Iterator[Traced]:
+    """Each reading in the lines of a cohort that has been parsed before."""
+    form, *lines = (parse_line(text, Notes()) for text in texts)
+    # Each reading's own line, and then those of its sub-readings.
+    groups: list[list[tuple[Line, str]]] = []
+    for line, text in zip(lines, texts[1:], strict=True):
+        if line.kind >= Kind.READING:
+            if not groups or width_of(line, usual) <= width_of(groups[-1][0][0], usual):
+                groups.append([])
+            groups[-1].append((line, text.strip("\0").strip().removeprefix(";").strip()))
+    for group in groups:
+        tags = [trace_tags(LEMMA.sub("", text, count=1).split()) for _, text in group]
+        removed = None
+        if group[0][0].kind == Kind.REMOVED_READING:
+            parts = tuple(parse_line(f"\t{text}", Notes()).part for _, text in group)
+            removed = make_unit(form.part.lemma, [parts], Notes())
+        yield Traced(tags, removed)

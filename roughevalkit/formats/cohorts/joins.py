@@ -11,6 +11,7 @@ from dataclasses import dataclass, field, replace
 
 from roughevalkit.annotations import Codes, Contents
 from roughevalkit.formats.cohorts.labels import labels
+from roughevalkit.formats.cohorts.traces import Written
 from roughevalkit.formats.cohorts.units import Reading, Unit
 from roughevalkit.options import ReadOptions
 from roughevalkit.problems import Log
@@ -46,6 +47,8 @@ class Cohorts(Contents):
     """Those of the file's whole folder, so that all its files are read in one direction."""
     has_joins: bool = False
     """Whether this file has any itself."""
+    written: Written | None = None
+    """Kept if the file may have a trace, which is read only when it is asked for."""
 
 
 def is_bottom_up(file: Contents) -> bool:

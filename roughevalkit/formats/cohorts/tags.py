@@ -5,8 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 from functools import lru_cache
+from typing import NamedTuple
 
-from roughevalkit.formats.cohorts.units import Notes
+from roughevalkit.formats.cohorts.units import Notes, Unit
 
 _RULE_TYPES = (
     "SELECT|REMOVE|IFF|MAP|UNMAP|ADD|APPEND|COPY|REPLACE|SUBSTITUTE|RESTORE|PROTECT|UNPROTECT"
@@ -18,6 +19,19 @@ _RULE_TYPES = (
 _TRACE = re.compile(rf"(?:{_RULE_TYPES})(?:\([^()]*+\))?:.")
 _LINK = re.compile(r"#\d++(?:->|→)\d++|ID:\d++|R:[^:]++:\d++")
 _WEIGHT = re.compile(r"<W:[-+.\deE]++>|W:[-+.\deE]++")
+
+
+class Traced(NamedTuple):
+    """What a trace says of one reading."""
+
+    tags: list[list[str]]
+    """By part, the rules that have touched it, in the order in which they ran."""
+    removed: Unit | None
+    """If the reading was removed: the unit that it would make by itself."""
+
+
+def trace_tags(tags: Iterable[str]) -> list[str]:
+    return [tag for tag in tags if _TRACE.match(tag)]
 
 
 def analysis_tags(tags: Iterable[str], notes: Notes) -> tuple[str, ...]:

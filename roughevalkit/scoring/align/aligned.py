@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from roughevalkit.annotations import FileLayer, Layer, Sentences, Spans, Text
+from roughevalkit.annotations.placement import Placement
 from roughevalkit.arrays import Mask
 from roughevalkit.scoring.align.unpaired_ids import UnpairedIds
 
@@ -33,6 +34,8 @@ class Aligned:
     """By file and sentence: whether the file votes there among the files of its side."""
     layouts: Mapping[int, Mapping[str, str]] = field(default_factory=dict)
     """By file, what alignment had to decide about its meaning."""
+    placements: Sequence[Placement] = ()
+    """By file, if they have a text."""
     unpaired: UnpairedIds = field(default_factory=UnpairedIds)
 
     def hyp_layers(self, name: str) -> list[FileLayer]:

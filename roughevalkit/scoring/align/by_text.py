@@ -77,6 +77,7 @@ def align_by_text(
         extents,
         scored=say.scored,
         has_say=say.by_file,
+        placements=placements,
     )
 
 

@@ -11,7 +11,8 @@ import numpy as np
 import pandas as pd
 
 from roughevalkit.arrays import Floats, Index, Ints, ints, number_rows, owners
-from roughevalkit.explanations.picks import BOUNDS, Picked
+from roughevalkit.explanations.picks import BOUNDS, LayerPicks, Picked
+from roughevalkit.explanations.selection import EVERYTHING, Selection
 from roughevalkit.explanations.view import View
 from roughevalkit.explanations.wording import NOTHING, Wording
 from roughevalkit.scoring.matched_block import SIDES
@@ -49,11 +50,11 @@ def picks_frame(view: View, side: str) -> pd.DataFrame:
     return pd.DataFrame(columns).iloc[np.argsort(sentence, kind="stable")]
 
 
-def widest_rows(views: Iterable[View], most: int) -> list[dict[str, Any]]:
+def widest_rows(picks: LayerPicks, most: int, selection: Selection = EVERYTHING) -> list[dict[str, Any]]:
     """The widest components of one layer. Of equally wide ones, the first in the text."""
     rows = []
-    for view in views:
-        picked, width = view.picked, _widths(view)
+    for number, picked in enumerate(picks.picked(picks.open_pipelines)):
+        width = _widths(View(picked, number, selection))
         order = np.lexsort((picked.components.group, -width))[:most]
         rows += _describe(picked, order[width[order] > 0])
     return heapq.nlargest(most, rows, key=lambda row: round(row["width"], 14))
@@ -71,7 +72,7 @@ def _widths(view: View) -> Floats:
         is_kept |= ~parts.exact & np.isin(
             parts.group, Wording(picked, side).choice_sentence[chosen]
         )
-    return np.round(picked.width, 14) * is_kept
+    return np.where(is_kept, np.round(picked.width, 14), 0.0)
 
 
 def _choices_in(picked: Picked, side: str) -> tuple[Ints, Ints]:

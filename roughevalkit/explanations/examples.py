@@ -2,17 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from itertools import islice
 
 import numpy as np
 import pandas as pd
 
-from roughevalkit.arrays import Ints, filled, ints, joined, number_rows
+from roughevalkit.arrays import Ints, joined
 from roughevalkit.explanations.confusions import KIND
 from roughevalkit.explanations.excerpts import Excerpt, excerpt, items_beside, quote
 from roughevalkit.explanations.statuses import UNDECIDED
 from roughevalkit.explanations.view import View
 from roughevalkit.scoring.matched_block import SIDES
+
+_Place = tuple[Ints, Ints]
+"""The items in question, of the hypothesis and of the reference. One side may have none."""
 
 
 def examples(views: Iterable[View], mistakes: pd.DataFrame, most: int) -> list[Excerpt]:
@@ -21,16 +25,15 @@ def examples(views: Iterable[View], mistakes: pd.DataFrame, most: int) -> list[E
     Undecided places take the room that is left.
     """
     chosen = mistakes.iloc[_chosen(mistakes, most)]
-    block, wrong, missed = (
-        chosen[x].to_numpy(dtype=np.int64) for x in ("block", "wrong", "missed")
-    )
+    block, pairs = (chosen[x].to_numpy(dtype=np.int64) for x in ("block", ["wrong", "missed"]))
     shown: dict[int, Excerpt] = {}
     undecided: list[Excerpt] = []
     for view in views:
         rows = np.flatnonzero(block == view.number)
-        shown |= zip(rows.tolist(), _excerpts(view, wrong[rows], missed[rows]), strict=True)
+        places = [(own[own >= 0], other[other >= 0]) for own, other in pairs[rows, :, None]]
+        shown |= zip(rows.tolist(), _excerpts(view, places), strict=True)
         if room := most - len(chosen) - len(undecided):
-            undecided += _excerpts(view, *(own[:room] for own in _undecided(view)))
+            undecided += _excerpts(view, _undecided(view, room))
     # Two mistakes at one place look the same.
     return list(dict.fromkeys([*(shown[n] for n in sorted(shown)), *undecided]))
 
@@ -38,7 +41,7 @@ def examples(views: Iterable[View], mistakes: pd.DataFrame, most: int) -> list[E
 def _chosen(mistakes: pd.DataFrame, most: int) -> list[int]:
     """Rows of the mistakes. The first of each confusion is in a new sentence, if it can be."""
     sentences = list(zip(mistakes["block"], mistakes["sentence"], strict=True))
-    kinds = [rows.tolist() for rows in mistakes.groupby(list(KIND)).indices.values()]
+    kinds = [np.asarray(rows).tolist() for rows in mistakes.groupby(list(KIND)).indices.values()]
     kinds = sorted(kinds, key=lambda rows: (-len(rows), rows[0]))[:most]
     used = set[tuple[int, int]]()
     for rows in kinds:
@@ -49,29 +52,31 @@ def _chosen(mistakes: pd.DataFrame, most: int) -> list[int]:
     return [row for _, _, row in sorted(turns)[:most]]
 
 
-def _undecided(view: View) -> tuple[Ints, Ints]:
-    """One undecided item for each place, in the order of the text, as `_excerpts` takes them."""
-    hyp, ref = (own.with_status(UNDECIDED) for own in view.selected)
-    extent = view.block.extent.take(joined([hyp, ref]))
-    first = number_rows(*extent.columns())[1]
-    first = first[np.argsort(extent.start[first], kind="stable")]
-    return joined([hyp, filled(len(ref), -1)])[first], joined([filled(len(hyp), -1), ref])[first]
+def _undecided(view: View, most: int) -> list[_Place]:
+    """The first open choices of the hypothesis, and then those of an uncertain reference."""
+    places: list[_Place] = []
+    for side, verdicts in zip(SIDES, view.selected, strict=True):
+        item, choice = view.block.choices(side).pooled
+        listed = verdicts.choice[(verdicts.status == UNDECIDED) & (verdicts.choice >= 0)]
+        for number in np.unique(listed)[: most - len(places)].tolist():
+            own = item[choice == number]
+            places.append((own, own[:0]) if side == "hypothesis" else (own[:0], own))
+    return places
 
 
-def _excerpts(view: View, hyp: Ints, ref: Ints) -> list[Excerpt]:
-    """For each place, an item of each side, or -1 for one of them."""
-    if not len(hyp):
+def _excerpts(view: View, places: Sequence[_Place]) -> list[Excerpt]:
+    """Each side shows its own items, and whatever else it has where the items stand."""
+    if not places:
         return []
     block, said = view.block, []
-    for side, own, other in zip(SIDES, (hyp, ref), (ref, hyp), strict=True):
-        there = items_beside(block, side, np.where(own >= 0, own, other))
-        # The item in question comes first, since a long list is cut short.
-        groups = [
-            joined([ints([item] * (item >= 0)), rest[rest != item]])
-            for item, rest in zip(own.tolist(), there, strict=True)
-        ]
+    for n, side in enumerate(SIDES):
+        anchors = [place[n] if len(place[n]) else place[1 - n] for place in places]
+        beside = iter(items_beside(block, side, joined(anchors)))
+        groups = []
+        for place, own in zip(places, anchors, strict=True):
+            there = joined(list(islice(beside, len(own))))
+            # The items in question come first, since a long list is cut short.
+            groups.append(joined([place[n], np.setdiff1d(there, place[n])]))
         said.append(quote(block, side, groups))
-    file = view.picked.file
-    return [
-        excerpt(block, file, right, {SIDES[0]: given}) for given, right in zip(*said, strict=True)
-    ]
+    sides = zip(*said, strict=True)
+    return [excerpt(block, view.picked.file, right, {SIDES[0]: given}) for given, right in sides]

@@ -31,7 +31,7 @@ class Analysis:
 
     name: str
     text: str
-    """Its items in words. Those of open choices have `|` between them."""
+    """Its items in words. Those in choices come last, after `open:`, with `|` between them."""
     marks: tuple[Mark, ...]
     """The items that lie in the passage, and their heads."""
 
@@ -161,9 +161,9 @@ def _analysis(name: str, quotes: Sequence[Quote], passage: Passage | None) -> An
     parts = [own.text for own in shown if not own.is_open]
     rivals = [own for own in shown if own.is_open]
     if len({own.words for own in rivals}) == 1:
-        parts.append(with_label(" | ".join(own.label for own in rivals), rivals[0].words))
+        parts.append("open: " + with_label(" | ".join(own.label for own in rivals), rivals[0].words))
     elif rivals:
-        parts.append(" | ".join(own.text for own in rivals))
+        parts.append("open: " + " | ".join(own.text for own in rivals))
     parts += [f"and {len(quotes) - len(shown)} more"] * (len(quotes) > len(shown))
     # The alternatives at one place share a mark.
     labels: dict[tuple[int, int], dict[str, None]] = {}

@@ -10,7 +10,7 @@ from roughevalkit.display import Displayed
 from roughevalkit.errors import OptionError, RoughEvalError, check_choice
 from roughevalkit.explanations.picks import BOUNDS, LayerPicks, Picked
 from roughevalkit.explanations.resolution import resolve
-from roughevalkit.explanations.selection import BREAKDOWNS, Names, Selection, as_tuple
+from roughevalkit.explanations.selection import BREAKDOWNS, EVERYTHING, Names, Selection, as_tuple
 from roughevalkit.inputs.annotations import Annotations
 from roughevalkit.measures import measure_named
 from roughevalkit.options import Options
@@ -154,7 +154,7 @@ class Explanation(Displayed):
         from roughevalkit.explanations.choices import WIDEST_COLUMNS, widest_rows
 
         _check_most(most)
-        rows = [row for name in self._open_layers for row in widest_rows(self._views([name]), most)]
+        rows = [row for own in self._picks.values() for row in widest_rows(own, most, self._selection)]
         return pd.DataFrame(rows, columns=list(WIDEST_COLUMNS))
 
     @cached_property
@@ -263,4 +263,4 @@ def explain_files(
     whole.check_layers(wanted)
     result = summarise(whole, {}, options, signature, wanted)
     layers = {name: picks[name] for name in whole.layers}
-    return Explanation(result, measure, layers, seen, Selection())
+    return Explanation(result, measure, layers, seen, EVERYTHING)

@@ -50,3 +50,6 @@ class Selection:
             for kind, values in self.tests
             if kind in _NO_ITEM and (unmet := [x for x in values if (kind, x) not in met])
         ]
+
+
+EVERYTHING = Selection()

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import shlex
 import sys
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from operator import itemgetter
@@ -26,6 +26,8 @@ if TYPE_CHECKING:
     from roughevalkit.explanations.explanation import Explanation
 
 Record = dict[str, Any]
+Columns = dict[str, Callable[[Record], object]]
+"""By header, what makes a row's cell."""
 
 EXAMPLES = 4
 _TOP, _TOP_OF_BREAKDOWN, _ITEMS, _LAYERS = 5, 15, 30, 20
@@ -99,13 +101,11 @@ def _counts(found: Explanation, wishes: Wishes) -> Iterator[Block]:
         value = scores[row["layer"]].measures[found.measure]
         shown = bounds(value.worst, value.best) + "*" * (not scores[row["layer"]].exact)
         rows.append([row["layer"], shown, *(str(row[status]) for status in STATUSES)])
-    is_open = any(own.ambiguous for own in scores.values())
-    title = f"{found.measure} in percent{', from worst to best' * is_open}, and the items"
-    if found._selection:
-        title = title.replace("the items", "the selected items") + "; scores are of whole layers"
+    title = "Scores in percent" + " (worst-best)" * any(x.ambiguous for x in scores.values())
+    title += " of whole layers; counts of the selection" if found._selection else " and counts of items"
     most = len(rows) if wishes.everything or wishes.layers_named else _LAYERS
     headers = ["layer", found.measure, *STATUSES]
-    yield Table.numbers(headers, rows[:most], _part_of(f"Scores: {title}", most, len(rows)))
+    yield Table.numbers(headers, rows[:most], _part_of(title, most, len(rows)))
     if not all(own.exact for own in scores.values()):
         yield Paragraph("A * marks outer bounds; sentences too tangled have no picks.")
 
@@ -164,10 +164,10 @@ class _Layer:
         title: str,
         frame: pd.DataFrame,
         most: int,
-        columns: Mapping[str, Callable[[Record], object]],
+        columns: Columns,
         numeric: Collection[str] = (),
     ) -> Iterator[Table]:
-        """The first rows of a frame, if it has any. `columns` makes the cells, by header."""
+        """The first rows of a frame, if it has any."""
         if records := frame_records(frame.head(most)):
             longest = sys.maxsize if self._wishes.everything else _LONGEST_CELL
             rows = [
@@ -219,7 +219,8 @@ class _Layer:
 
     def _listings(self) -> Iterator[Block]:
         found, most = self._found, self._wishes.limit_or(_ITEMS)
-        columns = {"sentence": self._sentence, "status": _status, **_plain("label", "words")}
+        columns: Columns = {"sentence": self._sentence, "status": _status}
+        columns |= _plain("label", "words")
         if len({*zip(found.items["file"], found.items["sentence"], strict=True)}) == 1:
             # A long id would take several lines in every row.
             place = f" in {columns.pop('sentence')(frame_records(found.items.head(1))[0])}"
@@ -237,7 +238,8 @@ class _Layer:
         if name == "word" and len(frame):
             self.samples["word"] = frame["word"].iloc[0]
         is_open = frame["undecided"].any()
-        columns = {key.replace("_", " "): itemgetter(key), **_plain(*STATUSES[: 3 + is_open])}
+        columns: Columns = {key.replace("_", " "): itemgetter(key)}
+        columns |= _plain(*STATUSES[: 3 + is_open])
         if frame["f"].notna().any():
             columns |= {x: partial(_rate, name=x) for x in ("precision", "recall", "f")}
         most = self._wishes.top_or(_TOP_OF_BREAKDOWN) if name == "word" else len(frame)
@@ -260,7 +262,7 @@ class _Layer:
         yield from map(Paragraph, rule_notes(self._whole))
 
 
-def _plain(*keys: str) -> dict[str, Callable[[Record], object]]:
+def _plain(*keys: str) -> Columns:
     return {key: itemgetter(key) for key in keys}
 
 
@@ -317,5 +319,5 @@ def _more(found: Explanation, wishes: Wishes, layers: Sequence[_Layer]) -> Itera
     else:
         top, limit = (2 * max(own or 0, 25) for own in (wishes.top, wishes.limit))
         hints[f"--top {top} --limit {limit}"] = "longer tables, and more examples"
-        hints["--all"] = f"everything, with all {int(counts.sum(axis=None)):,} items"
+        hints["--all"] = f"everything, with all {counts.to_numpy().sum():,} items"
     yield Table(["add", "to see"], [list(pair) for pair in hints.items()], title="For more")

@@ -5,8 +5,6 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass, replace
 
-import numpy as np
-
 from roughevalkit.annotations import Codes, Contents, Spans
 from roughevalkit.annotations.layer import all_certain
 from roughevalkit.arrays import filled, ints
@@ -66,7 +64,8 @@ def read_trace(
     units: list[list[Traced]] = []
     if written:
         spans, units = written.spans, written.readings(file.format == "cg3")
-    removals, unit_of, removal_of, rewritten = [], [], [], []
+    unit_of, removal_of, rewritten = [], [], []
+    removals: list[Removal] = []
     readings: list[Reading] = []
     for number, unit in enumerate(units):
         if any(_REWRITES.match(tag) for own in unit for part in own.tags for tag in part):
@@ -92,8 +91,8 @@ def read_trace(
     )
     gone = 0
     if written and file.format == "cg3":
-        gone = np.count_nonzero(written.stream.pieces.where(_is_removed_cohort))
-    return Trace(removals, places, items, removal, spans, spans.take(ints(rewritten)), int(gone))
+        gone = int(written.stream.pieces.where(_is_removed_cohort).sum())
+    return Trace(removals, places, items, removal, spans, spans.take(ints(rewritten)), gone)
 
 
 def _is_removed_cohort(line: str) -> bool:

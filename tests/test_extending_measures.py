@@ -50,9 +50,9 @@ def test_score_shows_it_in_json_csv_and_the_table(run):
 
 
 def test_explain_picks_by_it(run):
-    shown = run("explain", *POSTER, "--measure", "fdr")
+    shown = run("explain", *POSTER, "--measure", "fdr", "--all")
     assert "the best and the worst fdr" in shown
-    assert "fdr from 25.00 to 0.00" in shown
+    assert "25.00-0.00" in shown
 
 
 def test_a_campaign_ranks_by_it_and_opens_again(run, tmp_path):

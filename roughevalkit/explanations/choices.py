@@ -50,7 +50,9 @@ def picks_frame(view: View, side: str) -> pd.DataFrame:
     return pd.DataFrame(columns).iloc[np.argsort(sentence, kind="stable")]
 
 
-def widest_rows(picks: LayerPicks, most: int, selection: Selection = EVERYTHING) -> list[dict[str, Any]]:
+def widest_rows(
+    picks: LayerPicks, most: int, selection: Selection = EVERYTHING
+) -> list[dict[str, Any]]:
     """The widest components of one layer. Of equally wide ones, the first in the text."""
     rows = []
     for number, picked in enumerate(picks.picked(picks.open_pipelines)):

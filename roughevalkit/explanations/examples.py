@@ -8,7 +8,7 @@ from itertools import islice
 import numpy as np
 import pandas as pd
 
-from roughevalkit.arrays import Ints, joined
+from roughevalkit.arrays import Index, Ints, joined
 from roughevalkit.explanations.confusions import KIND
 from roughevalkit.explanations.excerpts import Excerpt, excerpt, items_beside, quote
 from roughevalkit.explanations.statuses import UNDECIDED
@@ -56,10 +56,11 @@ def _undecided(view: View, most: int) -> list[_Place]:
     """The first open choices of the hypothesis, and then those of an uncertain reference."""
     places: list[_Place] = []
     for side, verdicts in zip(SIDES, view.selected, strict=True):
-        item, choice = view.block.choices(side).pooled
+        choices = view.block.choices(side)
+        item, rows = choices.pooled[0], Index(choices.pooled[1], choices.choices)
         listed = verdicts.choice[(verdicts.status == UNDECIDED) & (verdicts.choice >= 0)]
         for number in np.unique(listed)[: most - len(places)].tolist():
-            own = item[choice == number]
+            own = item[rows.rows_of(number)]
             places.append((own, own[:0]) if side == "hypothesis" else (own[:0], own))
     return places
 

@@ -161,7 +161,9 @@ def _analysis(name: str, quotes: Sequence[Quote], passage: Passage | None) -> An
     parts = [own.text for own in shown if not own.is_open]
     rivals = [own for own in shown if own.is_open]
     if len({own.words for own in rivals}) == 1:
-        parts.append("open: " + with_label(" | ".join(own.label for own in rivals), rivals[0].words))
+        parts.append(
+            "open: " + with_label(" | ".join(own.label for own in rivals), rivals[0].words)
+        )
     elif rivals:
         parts.append("open: " + " | ".join(own.text for own in rivals))
     parts += [f"and {len(quotes) - len(shown)} more"] * (len(quotes) > len(shown))

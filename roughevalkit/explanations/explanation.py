@@ -154,7 +154,9 @@ class Explanation(Displayed):
         from roughevalkit.explanations.choices import WIDEST_COLUMNS, widest_rows
 
         _check_most(most)
-        rows = [row for own in self._picks.values() for row in widest_rows(own, most, self._selection)]
+        rows = [
+            row for own in self._picks.values() for row in widest_rows(own, most, self._selection)
+        ]
         return pd.DataFrame(rows, columns=list(WIDEST_COLUMNS))
 
     @cached_property

@@ -102,7 +102,9 @@ def _counts(found: Explanation, wishes: Wishes) -> Iterator[Block]:
         shown = bounds(value.worst, value.best) + "*" * (not scores[row["layer"]].exact)
         rows.append([row["layer"], shown, *(str(row[status]) for status in STATUSES)])
     title = "Scores in percent" + " (worst-best)" * any(x.ambiguous for x in scores.values())
-    title += " of whole layers; counts of the selection" if found._selection else " and counts of items"
+    title += (
+        " of whole layers; counts of the selection" if found._selection else " and counts of items"
+    )
     most = len(rows) if wishes.everything or wishes.layers_named else _LAYERS
     headers = ["layer", found.measure, *STATUSES]
     yield Table.numbers(headers, rows[:most], _part_of(title, most, len(rows)))

@@ -1,4 +1,7 @@
+import csv
 import json
+import re
+import shlex
 
 import pytest
 from click.testing import CliRunner
@@ -30,6 +33,43 @@ def test_filters_narrow_the_list(files):
 
 
 def test_the_terminal_output_fits_80_columns(files):
-    lines = CliRunner().invoke(main, ["explain", *files]).stdout.splitlines()
+    lines = CliRunner().invoke(main, ["explain", *files, "--all"]).stdout.splitlines()
     assert "Choices that widen the bounds most" in lines
     assert max(map(len, lines)) <= 80
+
+
+def shown(*arguments):
+    ran = CliRunner().invoke(main, ["explain", *map(str, arguments)])
+    assert ran.exit_code == 0, ran.stderr
+    return ran.stdout
+
+
+def test_the_summary_does_not_grow_with_the_corpus(write):
+    def lines(size, *flags):
+        rows = (f"{'w' * 300}{n} B-{'R' * 300}{n} B-H{n}\n\n" for n in range(size))
+        return len(shown(write("both.conll", "".join(rows)), *flags).splitlines())
+
+    assert lines(200) == lines(20) < 120
+    assert lines(200, "--status", "wrong") < lines(200, "--all") / 5
+
+
+def test_every_hint_can_be_pasted(corpora):
+    files = [corpora / f"readings/{name}.cg" for name in ("grammar", "reference")]
+    summary = shown(*files)
+    assert re.findall(r"(\w+)\n=+\n", summary) == ["reading"]
+    hints = re.findall(r"(?m)^(--\w.*?)  ", summary.partition("For more")[2])
+    assert len(hints) == 7
+    for hint in hints:
+        assert shown(*files, *shlex.split(hint)) != summary
+
+
+def test_breakdowns_in_json_and_csv(corpora):
+    files = [corpora / f"readings/{name}.cg" for name in ("grammar", "reference")]
+    data = json.loads(shown(*files, "--by", "rule", "--by", "word", "--format", "json"))
+    assert (
+        data["rules"][0].items() >= {"rule": "REMOVE:25", "removed": 1, "right_removed": 1}.items()
+    )
+    assert data["rule_units"]["removed"] == 1
+    assert len(data["items"]) == len(roughevalkit.explain(*files).items)
+    rows = list(csv.DictReader(shown(*files, "--by", "word", "--format", "csv").splitlines()))
+    assert [row["word"] for row in rows] == [row["word"] for row in data["by_word"]] != []

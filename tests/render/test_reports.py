@@ -55,11 +55,12 @@ def test_print_gives_what_the_command_prints():
 
 
 def test_an_explanation_shows_its_summary_and_no_items():
-    whole = printed("explain", *POSTER).splitlines()
+    whole = printed("explain", *POSTER, "--all").splitlines()
     short = display(roughevalkit.explain(*POSTER), in_notebook=False).splitlines()
     assert "Items" in set(whole) - set(short)
-    assert set(short) < set(whole)
-    assert any(line.startswith("chunk: ") for line in short)
+    summary = printed("explain", *POSTER).partition("For more")[0].splitlines()
+    assert short[: len(summary)] == summary
+    assert any(line.startswith(".where(") for line in short)
 
 
 def test_a_notebook_gets_tables_in_which_users_text_stays_text():

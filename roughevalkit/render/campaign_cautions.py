@@ -13,6 +13,8 @@ from roughevalkit.render.figures import counted
 HEADING = "Read with care"
 _MOST_WARNINGS = 8
 _REFERENCE = "the reference"
+# The line on coverage says this better.
+_MISSING_SENTENCE = ": sentence is not in "
 
 
 def cautions(campaign: Campaign) -> list[str]:
@@ -47,6 +49,8 @@ def _warnings(campaign: Campaign) -> Iterator[str]:
             if warning in campaign.other_layer_warnings.get(name, ()):
                 continue
             message, occurrences = split_warning(warning)
+            if _MISSING_SENTENCE in message and (campaign.details[name].coverage or 1) < 1:
+                continue
             is_shared = all(warning in own.warnings for own in campaign.systems.values())
             if is_shared and message.startswith(tuple(references)):
                 who = _REFERENCE

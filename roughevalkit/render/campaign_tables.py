@@ -38,8 +38,8 @@ def _leaderboard_cells(campaign: Campaign, name: str) -> dict[str, str]:
     shown = dict.fromkeys(["worst", "expected", "best", campaign.settings.score])
     cells |= {key: percent(values[key]) for key in shown}
     if words.has_open_systems(campaign):
-        cells["D"] = percent(scores.decision.value)
-    return cells | {"alpha_tp": percent(scores.alpha_tp.value)} | interval
+        cells |= {"D": percent(scores.decision.value), "alpha_tp": percent(scores.alpha_tp.value)}
+    return cells | interval
 
 
 def _beside(campaign: Campaign) -> list[str]:
@@ -85,10 +85,12 @@ def borderline_mark(campaign: Campaign, row: str, column: str) -> str:
 
 
 def support_key(campaign: Campaign) -> list[str]:
-    """What the table of supports has beside numbers."""
+    """What it takes to read the table of supports."""
     verdicts = {duel.verdict for duel in campaign.duels}
     key = {
         "?: the verdict is borderline": any(duel.borderline for duel in campaign.duels),
+        "a resample where the resolution decides counts for neither": words.is_ambiguous(campaign)
+        and campaign.settings.order_by == "bounds",
         "few: the two differ on too few sentences for a verdict": "few" in verdicts,
         f"{UNDEFINED}: the two are not compared": not verdicts.isdisjoint(words.NOT_COMPARED),
     }

@@ -287,7 +287,6 @@ def column_notes(campaign: Campaign) -> dict[str, str]:
             "(decision) is how much a system decides: decided items / (decided items + open "
             "choices). At 100 it leaves nothing open."
         )
-    if is_ambiguous(campaign):
         notes["alpha_tp"] = (
             "is how firm its right answers are: items sure to be right / items that are right or "
             "rival a right one. At 100 none hangs on an open choice."

@@ -36,13 +36,16 @@ def page(campaign):
 
 
 def test_findings_come_first_and_name_failures(page):
-    sections = "findings leaderboard order nested pps breakdowns choices inputs"
+    sections = "findings leaderboard order nested pps breakdowns examples choices inputs"
     assert page.xpath("//section/@id") == sections.split()
     findings = text(page, "findings")
     assert "no system is ahead of strong or hedging" in findings
     assert "late: late.csv:2: no label" in findings
-    assert "strong is ahead of weak cannot be separated from hedging ambiguity" in findings
-    assert "hedging is ahead of weak cannot be separated from strong ambiguity" in findings
+    assert (
+        "1-2 strong examples is ahead of weak cannot be separated from hedging depends on the"
+        in findings
+    )
+    assert "3 weak examples is behind strong and hedging" in findings
 
 
 def test_bars_lie_where_the_axis_says(page):
@@ -68,14 +71,16 @@ def test_ids_are_unique_and_every_link_stays_in_the_page():
     ids = page.xpath("//@id")
     assert len(ids) == len(set(ids))
     links = page.xpath("//body//@*[contains(name(), 'href') or name() = 'clip-path']")
+    links = [link for link in links if not link.startswith("data:")]
     assert {re.sub(r"^(url\()?#|\)$", "", link) for link in links} <= set(ids)
     assert len(page.xpath("//svg")) == len(page.xpath("//svg[@role='img'][@aria-label]")) == 5
 
 
 def test_one_unambiguous_system_gets_a_plain_page():
     page = page_of(campaign_of({"only": (30, 10, 0)}))
-    assert page.xpath("//section/@id") == "findings leaderboard pps breakdowns inputs".split()
-    assert not re.search("worst|ambiguity|alpha_tp", text(page, "leaderboard"))
+    assert page.xpath("//section/@id") == "findings leaderboard breakdowns inputs".split()
+    words = " ".join(page.xpath("//body//text()"))
+    assert not re.search(r"worst|ambiguity|alpha_tp|open choice|\bD\b", words)
 
 
 def test_error_and_another_score_are_named():

@@ -108,7 +108,9 @@ _HOMES = {
     "api.scoring": "explain score",
     "api.sweeping": "sweep",
     "scoring.sweep_result": "Sweep",
-    "campaigns.campaign": "Campaign Duel Examples InputFile Member Nesting SystemDetails WideChoice",
+    "campaigns.campaign": (
+        "Campaign Duel Examples InputFile Member Nesting SystemDetails WideChoice"
+    ),
     "campaigns.humans": "HumanBaseline ReferenceAgreement SameTest",
     "campaigns.settings": "CampaignSettings",
     "problems": "Problem",

@@ -79,7 +79,7 @@ def compare_command(
         elif name != "label_map":
             values = value if isinstance(value, tuple) else [value]
             words += [word for own in values for word in (flag, str(own))]
-    return shlex.join([*words, "-o", "compare.html"])
+    return shlex.join([*words, "--all", "-o", "compare.html"])
 
 
 def _typed(given: object) -> str:

@@ -33,7 +33,7 @@ def none_found(campaign: Campaign, name: str) -> str:
 def before_command(campaign: Campaign, name: str) -> str:
     own = campaign.examples[name]
     if own.command:
-        return f'For every difference, with what only {own.rival} finds as "broken", run:'
+        return f"This lists every difference, and calls broken what only {own.rival} finds:"
     if campaign.details[name].members or campaign.details[own.rival].members:
         return "For every difference, write the vote with `resolve`, and give it to `compare`."
     return "For every difference, give the two systems to `compare`."

@@ -113,7 +113,7 @@ def test_the_command_has_the_settings_of_the_campaign(write, tmp_path, monkeypat
     assert found.examples["my run"].command == (
         "roughevalkit compare ./-best.conll 'my run.conll' --ref ref.conll --alt-ref ref2.conll "
         "--map map.csv --layer span --resamples 5 --ignore-case --match overlap "
-        "--alt-weights 2.0,1.0 -o compare.html"
+        "--alt-weights 2.0,1.0 --all -o compare.html"
     )
     assert examples.is_stream("-")
 

@@ -226,6 +226,8 @@ def method(campaign: Campaign) -> str:
         f"A system is ahead of another when {test} in at least {share(campaign.threshold)} of "
         f"{settings.resamples:,} resamples of the reference's {sentences(campaign)}."
     )
+    if settings.order_by == "bounds" and is_ambiguous(campaign):
+        text += " A resample in which neither is sure to lead supports neither."
     if settings.average == "files":
         text += " Sentences are drawn within each file, and the score is the mean of the files'."
     if campaign.threshold > settings.support_needed:

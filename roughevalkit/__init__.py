@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from roughevalkit.campaigns.campaign import (
         Campaign,
         Duel,
+        Examples,
         InputFile,
         Member,
         Nesting,
@@ -53,6 +54,7 @@ __all__ = [
     "Counts",
     "Decision",
     "Duel",
+    "Examples",
     "Explanation",
     "HumanBaseline",
     "InputError",
@@ -118,7 +120,9 @@ _HOMES = {
     "api.scoring": "explain score",
     "api.sweeping": "sweep",
     "scoring.sweep_result": "Sweep",
-    "campaigns.campaign": "Campaign Duel InputFile Member Nesting SystemDetails WideChoice",
+    "campaigns.campaign": (
+        "Campaign Duel Examples InputFile Member Nesting SystemDetails WideChoice"
+    ),
     "campaigns.humans": "HumanBaseline ReferenceAgreement SameTest",
     "campaigns.settings": "CampaignSettings",
     "problems": "Problem",

@@ -39,8 +39,8 @@ def _leaderboard_cells(campaign: Campaign, name: str) -> dict[str, str]:
     shown = dict.fromkeys(["worst", "expected", "best", campaign.settings.score])
     cells |= {key: percent(values[key]) for key in shown}
     if words.has_open_systems(campaign):
-        cells["D"] = percent(scores.decision.value)
-    return cells | {"alpha_tp": percent(scores.alpha_tp.value)} | interval
+        cells |= {"D": percent(scores.decision.value), "alpha_tp": percent(scores.alpha_tp.value)}
+    return cells | interval
 
 
 def _beside(campaign: Campaign) -> list[str]:

@@ -57,7 +57,7 @@ def test_print_gives_what_the_command_prints():
 def test_an_explanation_shows_its_summary_and_no_items():
     whole = printed("explain", *POSTER, "--all").splitlines()
     short = display(roughevalkit.explain(*POSTER), in_notebook=False).splitlines()
-    assert "Items" in set(whole) - set(short)
+    assert [any(x.startswith("Items") for x in own) for own in (whole, short)] == [True, False]
     summary = printed("explain", *POSTER).partition("For more")[0].splitlines()
     assert short[: len(summary)] == summary
     assert any(line.startswith(".where(") for line in short)

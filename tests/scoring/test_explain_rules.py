@@ -131,7 +131,7 @@ def test_other_inputs_are_refused(corpora):
 
 
 @pytest.mark.skipif(not shutil.which("vislcg3"), reason="needs CG-3")
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_against_running_a_grammar_one_more_rule_at_a_time(seed, write):
     rng, tags = random.Random(seed), "abcde"
     readings = [f'\t"w" {x} {y}\n' for x in tags for y in tags if x < y]

@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import math
 import sys
-import time
 import tracemalloc
 from bisect import bisect_left
 from collections.abc import Callable
@@ -17,20 +16,11 @@ from typing import Any
 import networkx as nx
 import numpy as np
 from scipy.stats import kendalltau
+from timing import report, timed
 
 from roughevalkit.ranking import PartialOrder, Preferences, agreement
 
 ALTERNATIVES, RANKINGS, SCORED_ITEMS = 2000, 10, 1_000_000
-
-
-def timed(job: Callable[[], Any], repeats: int) -> tuple[float, Any]:
-    """The least processor time of some runs, and the result."""
-    least = math.inf
-    for _ in range(repeats):
-        start = time.process_time()
-        result = job()
-        least = min(least, time.process_time() - start)
-    return least, result
 
 
 def peak_bytes(job: Callable[[], Any]) -> int:
@@ -60,11 +50,6 @@ def networkx_consensus(scores: np.ndarray) -> tuple[float, Any]:
 
     level = 1 + bisect_left(range(1, len(scores) + 1), True, key=is_acyclic)
     return level / len(scores), nx.transitive_closure_dag(graphs[level])
-
-
-def report(work: str, figure: str, target: str, met: bool) -> bool:
-    print(f"| {work} | {figure} | {target} | {'yes' if met else 'NO'} |", flush=True)
-    return met
 
 
 def compare_consensus(rng: np.random.Generator) -> bool:

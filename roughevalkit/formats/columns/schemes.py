@@ -6,6 +6,7 @@ The tag `B-PER` has the role B and the type PER. Some roles need a neighbour of 
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Mapping, Set
 from typing import NamedTuple
 
@@ -87,6 +88,17 @@ SCHEMES = {
 ANY_ORDER = Scheme("", "OBIES", "", "")
 
 
+def _pattern(before: Cell, after: Cell) -> tuple[Cell, Cell]:
+    """Two cells with their types numbered. A scheme asks only which types are equal, so hundreds
+    of pairs come down to a few patterns."""
+    numbers = {"": ""}
+
+    def numbered(cell: Cell) -> Cell:
+        return tuple(Tag(t.role, numbers.setdefault(t.type, str(len(numbers)))) for t in cell)
+
+    return numbered(before), numbered(after)
+
+
 def likeliest_scheme(
     pairs: Mapping[tuple[Cell, Cell], int], letters: Set[str], needed: Set[str] = frozenset()
 ) -> Scheme:
@@ -94,10 +106,13 @@ def likeliest_scheme(
 
     It is one of those that have the `needed` roles.
     """
+    patterns = Counter[tuple[Cell, Cell]]()
+    for (before, after), uses in pairs.items():
+        patterns[_pattern(before, after)] += uses
 
     def faults(scheme: Scheme) -> int:
         total, roles = 0, scheme.roles
-        for (before, after), uses in pairs.items():
+        for (before, after), uses in patterns.items():
             last_tags, first_tags = scheme.allowed(before, after)
             well_formed = len(last_tags) + sum(tag.role in roles for tag in first_tags)
             total += uses * (len(before) + len(after) - well_formed)

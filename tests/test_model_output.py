@@ -260,7 +260,7 @@ def test_probabilities_of_labels(hyp, ref, options):
     found = score_sets(hyp=hyp, ref=ref, **options)
     assert f_of(found) == pytest.approx([0, (0.75 + 0.375) / 2, 0.5, 1])
     assert found.layers["item"].statistics["mean_set_size"] == 2.5
-    assert [own for own in found.warnings if "only the hypothesis uses" not in own] == []
+    assert found.warnings == ()
 
 
 @pytest.mark.parametrize("dtype", [bool, int, np.float16, float])
@@ -353,3 +353,40 @@ def test_a_faulty_system_spoils_no_other():
     assert list(found.systems) == ["good"]
     assert "systems['wrong']: sentence 1 (index 0), position 3" in found.failures["wrong"]
     assert "has 1 tags, but 3" in found.failures["short"]
+
+
+@pytest.mark.parametrize(
+    ("position", "options", "warned"),
+    [
+        ({"B-X": 3, "B-Y": 1}, {}, False),
+        (["B-X", "B-Y"], {"ranked": True}, False),
+        ({"B-X": 1, "B-Y": 3}, {}, True),
+        ({"B-X": 1, "B-Y": 1}, {}, True),
+        ({"B-X", "B-Y"}, {}, True),
+    ],
+)
+def test_a_label_that_is_merely_offered_is_not_used(position, options, warned):
+    for found in (
+        score_tags(hyp=[[position]], ref=[["B-X"]], **options),
+        score_sets(hyp=[position], ref=["B-X"], **options),
+    ):
+        assert ["only the hypothesis uses" in own for own in found.warnings] == [True] * warned
+
+
+def test_the_first_of_ranked_tags_show_the_scheme():
+    hyp = [[["B-X", "O"], ["I-X", "O"], *[["O", "I-X"]] * 3]]
+    found = score_tags(hyp=hyp, ref=[["B-X", "I-X", "O", "O", "O"]], ranked=True)
+    assert (found.inputs[0].layout["scheme"], found.warnings) == ("IOB2", ())
+
+
+def test_the_placeholders_of_a_model_without_id2label_are_pointed_out():
+    given = {"hyp": ROWS, "ref": IDS, "classes": {n: f"LABEL_{n}" for n in range(3)}}
+    assert any("scored token by token" in own for own in score_tags(**given).warnings)
+    assert not any("by token" in own for own in score_tags(**given, notation="plain").warnings)
+
+
+def test_a_campaign_refuses_the_unknown_label_that_score_sets_refuses():
+    stray, ref = [{"cat", 1}, {"dog"}], ["cat", "dog"]
+    with pytest.raises(InputError, match=r"`classes` lacks.*dict\(enumerate"):
+        score_sets(hyp=stray, ref=ref, classes=ref)
+    assert list(campaign({"a": stray, "b": ref, "c": ref}, ref, classes=ref).failures) == ["a"]

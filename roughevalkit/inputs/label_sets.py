@@ -293,10 +293,12 @@ def _check_known(source: str, sets: list[_Weighted], names: list[str] | None) ->
     used = set(chain.from_iterable(sets))
     unknown = sorted(used - set(names or used))
     # Test data may hold a class that training never saw, and a set cannot.
-    if unknown and (source == "hyp" or len(unknown) == len(used)):
+    if unknown and (source != "ref" or len(unknown) == len(used)):
         message = (
             f"has the label {listing(unknown)}, which `classes` lacks; give the classes' names"
         )
+        if all(map(str.isdecimal, unknown)):
+            message += ", or for ids give classes=dict(enumerate(classes))"
         raise InputError(message, source)
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping, Set
 from dataclasses import replace
 from functools import partial
@@ -34,6 +35,9 @@ from roughevalkit.inputs.value_options import USUAL_PADDING, ValueOptions
 from roughevalkit.inputs.values import in_order, label_text, members, shown
 from roughevalkit.options import ReadOptions
 from roughevalkit.problems import Log, listing
+
+_ID = re.compile(r"(?:LABEL_)?\d+")
+"""A Hugging Face model that was given no `id2label` calls its classes LABEL_0, LABEL_1..."""
 
 
 def tag_contents(
@@ -87,7 +91,7 @@ def _contents(
         _point_out_padding(own, column, notation, options)
     column = offers_in_cells(column, notation, options)
     layers, spare = tag_layers(column, notation, options)
-    are_ids = bool(tags) and all(tag.isdecimal() for tag in tags)
+    are_ids = bool(tags) and all(map(_ID.fullmatch, tags))
     if are_ids and "tag" in layers and options.notation != "plain":
         _warn_of_ids(column, tags - options.label_map.keys())
     if values is None:
@@ -193,9 +197,10 @@ def _check_classes(tags: Set[str], classes: Classes, options: ReadOptions) -> No
 
 def _warn_of_ids(column: Column, unnamed: Set[str]) -> None:
     if unnamed:
+        ids = sorted(unnamed, key=lambda tag: int(tag.removeprefix("LABEL_")))
         column.log.warn(
             column.source,
-            f"the ids {listing(sorted(unnamed, key=int))} are scored token by token; spans need "
+            f"the ids {listing(ids)} are scored token by token; spans need "
             "their names, as in classes=['O', 'B-PER'] or label_map={0: 'O', 1: 'B-PER'}, and "
             "notation='plain' says that there are no spans",
         )

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 
@@ -16,6 +17,7 @@ from roughevalkit.problems import listing
 from roughevalkit.rough.classes import ratio
 from roughevalkit.scoring.bounds import Space, snap, value_at
 from roughevalkit.scoring.breakdowns import Breakdown
+from roughevalkit.scoring.engine.components import HYP
 from roughevalkit.scoring.engine.outcomes import Outcomes
 from roughevalkit.scoring.label_averages import label_averages
 from roughevalkit.scoring.result import (
@@ -65,7 +67,7 @@ def layer_warnings(whole: Totals, layers: Mapping[str, Scores], wanted: Sequence
     return [
         *whole.log.warnings(wanted),
         *whole.unpaired.warnings(),
-        *_one_sided_labels(layers, wanted),
+        *_one_sided_labels(whole, layers, wanted),
     ]
 
 
@@ -167,14 +169,25 @@ def row_scores(outcomes: Outcomes, options: Options) -> list[Scores]:
     ]
 
 
-def _one_sided_labels(layers: Mapping[str, Scores], wanted: Sequence[str]) -> list[str]:
+def _picked_labels(labels: Breakdown | None) -> set[str]:
+    return set(compress(labels.names, labels.top_pick[:, HYP] > 0)) if labels else set()
+
+
+def _one_sided_labels(
+    whole: Totals, layers: Mapping[str, Scores], wanted: Sequence[str]
+) -> list[str]:
     """Warnings of labels that only one side uses. Layers with the same such labels share one."""
     found: dict[str, list[str]] = {}
     for name, layer in layers.items():
         if not (layer.counts.hypothesis and layer.counts.reference):
             continue
-        for side, other in (("hypothesis", "reference"), ("reference", "hypothesis")):
-            alone = [label for label, row in layer.labels.items() if not getattr(row.counts, other)]
+        # A softmax offers every label, so the hypothesis uses only those of its top pick.
+        picked = _picked_labels(whole.layers[name].labels)
+        rows = layer.labels.items()
+        for side, alone in (
+            ("hypothesis", [x for x, row in rows if x in picked and not row.counts.reference]),
+            ("reference", [x for x, row in rows if not row.counts.hypothesis]),
+        ):
             if alone:
                 warning = f"only the {side} uses the label {listing(alone)}"
                 found.setdefault(warning, []).append(name)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from dataclasses import dataclass, replace
 
-from roughevalkit.formats.columns.cells import SpanCell, bracket_cell, span_cell
+from roughevalkit.formats.columns.cells import SpanCell, alternatives_in, bracket_cell, span_cell
 from roughevalkit.formats.columns.column import Written
 from roughevalkit.formats.columns.schemes import SCHEMES, Cell, Scheme, Tag, likeliest_scheme
 from roughevalkit.formats.columns.survey import ColumnSurvey
@@ -67,12 +67,17 @@ def _notation_of(column: ColumnSurvey, options: ReadOptions, name: str | None) -
         return Notation(name, None, has_types)
     if options.strict or name == "io":
         return Notation(name, SCHEMES[options.strict or "IOB1"], has_types)
-    cells = {cell: span_cell(cell, name, options) for pair in column.pairs for cell in pair}
+    written = {cell for pair in column.pairs for cell in pair}
+    offered = [span_cell(tag, name, options) for tag in column.offered]
+    cells = {cell: span_cell(cell, name, options) for cell in written}
+    if options.ranked:
+        # As with weights, the top tags show the scheme, which must have the others' roles too.
+        offered += [cell for cell in cells.values() if len(cell.tags) > 1]
+        cells = {x: span_cell(tuple(alternatives_in(x, options)[:1]), name, options) for x in cells}
     pairs = Counter[tuple[Cell, Cell]]()
     for (before, after), uses in column.pairs.items():
         pairs[cells[before].tags, cells[after].tags] += uses
     letters = {letter for cell in cells.values() for letter in cell.letters}
-    offered = [span_cell(tag, name, options) for tag in column.offered]
     letters.update(letter for cell in offered for letter in cell.letters)
     roles = {tag.role for cell in offered for tag in cell.tags}
     return Notation(name, likeliest_scheme(pairs, letters, roles), has_types)

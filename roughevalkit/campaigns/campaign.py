@@ -101,7 +101,8 @@ class Duel:
     """The first's score less the second's, by the score that lists the systems."""
     interval: tuple[float, float] | None = None
     """The paired sampling interval of the difference, which lies on one side of 0 if the verdict
-    is `ahead`. Where bounds vote, it takes in every resolution. None with too `few` units."""
+    is `ahead`, or ends at 0 if that took a proof under one reference.
+    Where bounds vote, it takes in every resolution. None with too `few` units."""
     p: float | None = None
     """Two-sided. Under the `simultaneous` test, it allows for the number of pairs."""
     borderline: bool = False

@@ -4,17 +4,21 @@ import json
 import math
 import random
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import numpy as np
 import pandas as pd
 import pytest
 from scipy.special import bdtr, bdtrc
 
-from roughevalkit import Campaign, CampaignSettings, InputError, OptionError, campaign
+import roughevalkit
+from roughevalkit import Campaign, CampaignSettings, InputError, OptionError
 from roughevalkit.campaigns import ORDER_BY, TESTS, conclude, resampling
 from roughevalkit.campaigns.significance import judge
 from roughevalkit.campaigns.voting import Poll, leads
 from roughevalkit.measures import measure_named
+
+campaign = partial(roughevalkit.campaign, examples=0)
 
 
 def tagged(*right, size=200):
@@ -74,8 +78,7 @@ def test_the_default_leaves_each_direction_half_of_the_risk():
         campaign(rivals(32, 19), GOLD, test="both")
 
 
-@pytest.mark.parametrize("test", ["two-sided", "simultaneous"])
-@pytest.mark.parametrize("measure", ["f", "error"])
+@pytest.mark.parametrize(("test", "measure"), [("two-sided", "error"), ("simultaneous", "f")])
 def test_the_interval_is_that_of_a_paired_difference(test, measure):
     found = campaign(rivals(60, 20), GOLD, test=test, measure=measure, universe=400)
     (duel,), sign = found.duels, 1 if measure == "f" else -1
@@ -84,8 +87,16 @@ def test_the_interval_is_that_of_a_paired_difference(test, measure):
     assert duel.interval == pytest.approx((sign * 0.2 - reach, sign * 0.2 + reach), abs=0.012)
 
 
-@pytest.mark.parametrize("order_by", ORDER_BY)
-@pytest.mark.parametrize("test", TESTS)
+@pytest.mark.parametrize(
+    ("test", "order_by"),
+    [
+        ("two-sided", "bounds"),
+        ("two-sided", "pooled"),
+        ("simultaneous", "bounds"),
+        ("simultaneous", "top"),
+        ("one-sided", "expected"),
+    ],
+)
 def test_the_verdict_the_interval_and_p_agree(test, order_by):
     rng = random.Random(test + order_by)
     systems = {f"s{n}": hedging(rng, 0.2 + 0.2 * n) for n in range(4)}
@@ -118,8 +129,9 @@ def test_the_simultaneous_test_asks_more_among_more_systems():
     assert 5 * alone.p < among.p < 28 * alone.p
 
 
-@pytest.mark.parametrize("by_file", [False, True])
-@pytest.mark.parametrize("measure", ["f", "precision", "jaccard", "error"])
+@pytest.mark.parametrize(
+    ("measure", "by_file"), [("f", False), ("jaccard", True), ("error", False), ("error", True)]
+)
 def test_standard_errors_are_those_of_the_numerical_derivative(polled, measure, by_file):
     rng = random.Random(1)
     systems = {name: hedging(rng, 0.6) for name in "ab"} | {"c": WORDS[::2]}

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from roughevalkit.formats.columns.column import Written
@@ -44,7 +45,27 @@ def alternatives_in(cell: Written, options: ReadOptions) -> list[str]:
 
 
 def span_cell(cell: Written, spelling: str, options: ReadOptions) -> SpanCell:
-    found = [_match(part, spelling, options) for part in alternatives_in(cell, options)]
+    # A label map notes which of its entries are looked up, so it must see every cell.
+    if options.label_map:
+        return _read(cell, spelling, options)
+    return _unmapped(cell, spelling, options.separator, options.ignore_case)
+
+
+@lru_cache(maxsize=1024)
+def _unmapped(cell: Written, spelling: str, separator: str | None, ignore_case: bool) -> SpanCell:
+    """Finding a column's notation reads the same few cells many times."""
+    return _read(cell, spelling, _splitting(separator, ignore_case))
+
+
+@lru_cache
+def _splitting(separator: str | None, ignore_case: bool) -> ReadOptions:
+    return ReadOptions(separator=separator, ignore_case=ignore_case)
+
+
+def _read(cell: Written, spelling: str, options: ReadOptions) -> SpanCell:
+    pattern = re.compile(SPELLINGS[spelling], re.IGNORECASE * options.ignore_case)
+    renames = spelling != "io" and bool(options.label_map)
+    found = [_match(part, pattern, renames, options) for part in alternatives_in(cell, options)]
     tags, letters = set(), set()
     for match in filter(None, found):
         # A bare type has no letter, and is inside a span like an I.
@@ -54,11 +75,12 @@ def span_cell(cell: Written, spelling: str, options: ReadOptions) -> SpanCell:
     return SpanCell(tuple(sorted(tags)) or (OUTSIDE,), frozenset(letters), all(found))
 
 
-def _match(tag: str, spelling: str, options: ReadOptions) -> re.Match[str] | None:
+def _match(
+    tag: str, pattern: re.Pattern[str], renames: bool, options: ReadOptions
+) -> re.Match[str] | None:
     """Folds case, and applies the entries of the map that turn a whole tag into another."""
-    pattern = re.compile(SPELLINGS[spelling], re.IGNORECASE * options.ignore_case)
     written = pattern.fullmatch(tag.casefold() if options.ignore_case else tag)
-    if spelling == "io" or not options.label_map:
+    if not renames:
         return written
     # An entry such as `PER,person` is for the type, and is applied once the spans are known.
     renamed = pattern.fullmatch(options.renamed(tag))

@@ -50,6 +50,7 @@ def folders(write, shapes, size):
         (10_000, ["conllu, one cycle", "conllu, open heads", "conllu, a cell of many"]),
         (10_000, ["conllu, overlapping multiword tokens", "conllu, one word repeated"]),
         (15_000, ["columns", "columns, respelt throughout", "columns, a cell of many"]),
+        (5_000, ["columns, one long run"]),
         (15_000, ["easy", "passage"]),
         (15_000, ["apertium", "apertium, a unit of many"]),
         (15_000, ["cg3", "cg3, a cohort of many"]),
@@ -89,10 +90,9 @@ def test_what_is_past_a_limit_is_refused(write):
         ("longer than", columns(["a"] * 30 + [long])),
         ("longer than", cg3(["a"] * 30) + long),
         ("100,000", conllu(["a"], many(over, "T{}"))),
-        ("100,000", columns("a", lambda _: many(over, "B-T{}"))),
+        ("100,000", columns("a", lambda _: many(over, "T{}"))),
         ("100,000", apertium("a", range(over))),
         ("100,000", cg3("a", range(over))),
-        ("100,000", ONE_SENTENCE["columns, one long run"](5000)[0]),
         ("not a number", f"sentence,label,start\n1,A,{'1' * 10**6}x\n"),
     ]
     paths = [write(f"{number}.txt", content) for number, (_, content) in enumerate(refused)]

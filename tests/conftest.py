@@ -1,3 +1,4 @@
+import gc
 import os
 from pathlib import Path
 
@@ -12,6 +13,15 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+# By default Python looks for garbage every 700 objects, and often among all that pytest holds.
+gc.set_threshold(50_000)
+
+
+def pytest_collection_finish():
+    """The modules and the collected tests live to the end, so no later search need visit them."""
+    gc.collect()
+    gc.freeze()
 
 
 @pytest.fixture(scope="session")

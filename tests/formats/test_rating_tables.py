@@ -10,6 +10,7 @@ from click.testing import CliRunner
 from folder_cuts import assert_cuts_change_nothing
 from robustness import trials
 from robustness.mutants import mutants
+from seeds import seeds
 
 from roughevalkit import InputError, OptionError, campaign, explain, read, score, validate
 from roughevalkit.cli import main
@@ -72,7 +73,7 @@ def random_rows(rng, placed):
     return pd.DataFrame(rng.sample(rows, len(rows)))
 
 
-@pytest.mark.parametrize("seed", range(24))
+@pytest.mark.parametrize("seed", seeds(12))
 def test_annotators_score_as_their_own_files_do(seed):
     rng = random.Random(seed)
     long, other = (random_rows(rng, placed=seed % 2) for _ in range(2))

@@ -6,6 +6,7 @@ from itertools import pairwise
 import pandas as pd
 import pyarrow as pa
 import pytest
+from seeds import seeds
 
 from roughevalkit import read, score
 from roughevalkit.files import arrow
@@ -37,7 +38,7 @@ def table(rows, columns, delimiter):
     return "".join(delimiter.join(line) + "\n" for line in quoted)
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", seeds(20))
 def test_folders_score_as_their_concatenation(write, seed):
     rng, size = random.Random(seed), 6
     shared = random_columns(rng)

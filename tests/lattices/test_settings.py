@@ -1,11 +1,11 @@
 """Offered tags in the other settings and commands."""
 
 import json
-import os
 from itertools import product
 from random import Random
 
 import pytest
+from seeds import seeds
 from tag_sequences import (
     MEASURES,
     assert_same,
@@ -21,7 +21,7 @@ import roughevalkit
 from roughevalkit import InputError, OptionError, explain, read, resolve, score, score_tags
 from roughevalkit.scoring import lattice_plan
 
-SEEDS = range(int(os.environ.get("ROUGHEVALKIT_SEEDS", "1")))
+SEEDS = seeds(1)
 
 
 def plain_file(sentences):

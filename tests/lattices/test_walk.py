@@ -1,7 +1,6 @@
 """The walk against a listing of all sequences."""
 
 import json
-import os
 from collections import Counter
 from itertools import chain, product
 from pathlib import Path
@@ -9,6 +8,7 @@ from random import Random
 
 import numpy as np
 import pytest
+from seeds import seeds
 from seqeval import metrics
 from seqeval import scheme as seqeval_schemes
 from tag_sequences import (
@@ -27,7 +27,7 @@ from roughevalkit.formats.columns import notation, spans
 from roughevalkit.formats.columns.schemes import SCHEMES
 from roughevalkit.lattices import corners
 
-SEEDS = range(int(os.environ.get("ROUGHEVALKIT_SEEDS", "1")))
+SEEDS = seeds(1)
 MERGED = {"A": "X", "B": "X", "D": "O"}
 
 

@@ -5,14 +5,13 @@ from itertools import product
 
 import pytest
 from resolution_checks import MEASURES, check_bound, check_open, check_top
+from seeds import SCALE
 from treebanks import LAYERS, official_counts, random_sentence, random_tokens, retokenised, word
 from udtools.udeval import load_conllu_file
 
 import roughevalkit
 from roughevalkit.formats.conllu.mending.arborescence import Arc, heaviest_tree
 
-SCALE = 1
-"""Raise it for a longer search."""
 WRITTEN = ["upos", "xpos", "ufeats", "lemmas", "las"]
 
 

@@ -1,17 +1,17 @@
 """What holds of a resolution in every export format."""
 
 import gzip
-import os
 import random
 from itertools import product
 
 import pytest
 from export_writers import LAYERS, WORDS, annotators, doccano, lines, save, standoff, tags
 from resolution_checks import MEASURES, check_bound, check_open, check_top
+from seeds import seeds
 
 import roughevalkit
 
-SEEDS = range(int(os.environ.get("ROUGHEVALKIT_SEEDS", "1")))
+SEEDS = seeds(1)
 each_dialect = pytest.mark.parametrize("dialect", LAYERS, ids=lambda own: own.__name__)
 
 

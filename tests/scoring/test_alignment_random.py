@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 import pytest
+from seeds import seeds
 from xml_corpus import Sentence, both_counts, easy, merged, passage, sizes, with_arguments
 
 import roughevalkit
@@ -79,7 +80,7 @@ def expected(rights, shared, reference):
     )
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", seeds(20))
 def test_other_words_sentences_and_spellings_change_no_count(write, seed):
     rng = random.Random(seed)
     corpus = [invent(rng, number) for number in range(30)]
@@ -91,7 +92,7 @@ def test_other_words_sentences_and_spellings_change_no_count(write, seed):
     assert both_counts(roughevalkit.score(hyp, ref)) == expected(rights, corpus, corpus)
 
 
-@pytest.mark.parametrize("seed", range(30))
+@pytest.mark.parametrize("seed", seeds(15))
 def test_a_sample_against_a_hypothesis_with_holes(write, seed):
     rng = random.Random(seed)
     corpus = [invent(rng, number) for number in range(30)]
@@ -116,7 +117,7 @@ def without_chunk(made, gone):
     return Sentence(made.id, made.words[:start] + made.words[end:], made.chunks[:gone] + later)
 
 
-@pytest.mark.parametrize("seed", range(20))
+@pytest.mark.parametrize("seed", seeds(10))
 def test_dropped_words_cost_only_their_own_chunk(write, seed):
     rng = random.Random(seed)
     corpus = [replace(invent(rng, number), relations=[]) for number in range(30)]

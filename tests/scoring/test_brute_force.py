@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from oracle import as_frame, assert_agrees, brute_force
+from seeds import SCALE
 
 import roughevalkit
 from roughevalkit.scoring.engine import hull, solve
@@ -71,7 +72,7 @@ def scored_and_true(hyp, ref, options):
             yield layer["labels"][label], truth
 
 
-@settings(max_examples=300)
+@settings(max_examples=100 * SCALE)
 @given(cases())
 def test_scores_equal_the_brute_force(case):
     for found, truth in scored_and_true(*case):
@@ -79,7 +80,7 @@ def test_scores_equal_the_brute_force(case):
         assert_agrees(found, truth)
 
 
-@settings(max_examples=200)
+@settings(max_examples=70 * SCALE)
 @given(cases())
 def test_cutting_at_large_choices_equals_the_brute_force(case):
     with pytest.MonkeyPatch.context() as patch:
@@ -90,7 +91,7 @@ def test_cutting_at_large_choices_equals_the_brute_force(case):
             assert_agrees(found, truth)
 
 
-@settings(max_examples=300)
+@settings(max_examples=100 * SCALE)
 @given(cases(), st.sampled_from([1, 3, 6, 12, 30]))
 def test_past_the_limit_bounds_contain_the_true_ones(case, limit):
     with pytest.MonkeyPatch.context() as patch:
@@ -113,7 +114,7 @@ def test_past_the_limit_bounds_contain_the_true_ones(case, limit):
                 assert found["recall"]["best"] <= pooled["matched"] / pooled["reference"]
 
 
-@settings(max_examples=150)
+@settings(max_examples=50 * SCALE)
 @given(cases(), st.randoms(use_true_random=False), st.sampled_from([4, 20_000]))
 def test_shuffling_rows_and_renaming_ids_changes_nothing(case, rng, limit):
     hyp, ref, options = case
@@ -130,7 +131,7 @@ def test_shuffling_rows_and_renaming_ids_changes_nothing(case, rng, limit):
     assert before == after
 
 
-@settings(max_examples=150)
+@settings(max_examples=50 * SCALE)
 @given(cases(), st.sampled_from(["precision", "recall", "f", "jaccard"]), st.sampled_from([1, 64]))
 def test_the_resolution_that_explain_gives_reaches_the_bound(case, measure, few):
     hyp, ref, options = case

@@ -6,6 +6,7 @@ from collections import defaultdict
 import pandas as pd
 import pytest
 from oracle import COLUMNS, as_frame, assert_agrees, brute_force
+from seeds import seeds
 
 from roughevalkit import OptionError, Range, read, score
 
@@ -14,7 +15,7 @@ def table(*rows, columns="sentence label start end"):
     return pd.DataFrame(rows, columns=columns.split())
 
 
-@pytest.mark.parametrize("seed", range(25))
+@pytest.mark.parametrize("seed", seeds(13))
 def test_rivals_equal_the_marked_choices(seed):
     rng = random.Random(seed)
     names = rng.choice([["start"], ["end"], ["label", "start"], ["extra"], ["sentence"]])

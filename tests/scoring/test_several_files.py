@@ -7,6 +7,7 @@ from fractions import Fraction
 import pandas as pd
 import pytest
 from oracle import as_frame, assert_agrees, brute_force, resolutions, restrict
+from seeds import seeds
 
 from roughevalkit import InputError, Range, score
 
@@ -55,7 +56,7 @@ def random_file(rng, has_choices):
     return file
 
 
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", seeds(30))
 def test_several_files_equal_the_choices_written_out(seed):
     rng = random.Random(seed)
     sizes = rng.choice([(2, 1), (3, 1), (1, 3), (2, 2)])

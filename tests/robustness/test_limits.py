@@ -90,7 +90,6 @@ def test_what_is_past_a_limit_is_refused(write):
         ("longer than", columns(["a"] * 30 + [long])),
         ("longer than", cg3(["a"] * 30) + long),
         ("100,000", conllu(["a"], many(over, "T{}"))),
-        ("100,000", columns("a", lambda _: many(over, "T{}"))),
         ("100,000", apertium("a", range(over))),
         ("100,000", cg3("a", range(over))),
         ("not a number", f"sentence,label,start\n1,A,{'1' * 10**6}x\n"),
@@ -101,6 +100,13 @@ def test_what_is_past_a_limit_is_refused(write):
     for path, (message, _) in zip(paths, refused, strict=True):
         own = [line for line in ran.stdout.splitlines() if line.startswith(f"{path}:")]
         assert any("error: " in line and message in line for line in own), own
+
+
+def test_a_cell_of_too_many_plain_tags_is_refused(write):
+    path = write("tags", columns("a", lambda _: many(MOST_ALTERNATIVES + 1, "T{}")))
+    ran = capped("validate", path, "--separator", "|")
+    assert ran.returncode == 1
+    assert "cell has over 100,000 tags" in ran.stdout
 
 
 def test_long_rankings(write):

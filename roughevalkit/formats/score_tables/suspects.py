@@ -17,7 +17,7 @@ _IS_SUMMARY = re.compile(rf"(?i)\W*({_SUMMARY})\W*")
 _NAMES_A_MEAN = re.compile(r"(?i)(?<![a-z])(average|avg|mean|overall)(?![a-z])")
 _OTHER_UNIT = 20
 """A factor between sizes that is well below the 100 between shares and percentages."""
-_CLOSE = 0.02
+_CLOSE = 0.05
 """As a share of a task's spread over the systems: what rounding may add to a mean."""
 
 
@@ -71,7 +71,9 @@ def _are_means_of_others(scores: Floats) -> Mask:
     if systems < 3 or tasks < 3:
         return np.zeros(tasks, dtype=bool)
     others = (whole.sum(axis=1, keepdims=True) - whole) / (tasks - 1)
-    found = abs(whole - others).max(axis=0) < _CLOSE * np.ptp(whole, axis=0)
+    # A median, so that one very weak system does not make every task look close.
+    spread = np.median(abs(whole - np.median(whole, axis=0)), axis=0)
+    found = abs(whole - others).max(axis=0) < _CLOSE * spread
     # Where the tasks barely differ, as seeds may, several are close to the mean by chance.
     return np.asarray(found & (found.sum() == 1))
 

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from roughevalkit.campaigns.campaign import (
         Campaign,
         Duel,
+        Examples,
         InputFile,
         Member,
         Nesting,
@@ -50,6 +51,7 @@ __all__ = [
     "Counts",
     "Decision",
     "Duel",
+    "Examples",
     "Explanation",
     "HumanBaseline",
     "InputError",
@@ -112,7 +114,9 @@ _HOMES = {
     "api.scoring": "explain score",
     "api.sweeping": "sweep",
     "scoring.sweep_result": "Sweep",
-    "campaigns.campaign": "Campaign Duel InputFile Member Nesting SystemDetails WideChoice",
+    "campaigns.campaign": (
+        "Campaign Duel Examples InputFile Member Nesting SystemDetails WideChoice"
+    ),
     "campaigns.humans": "HumanBaseline ReferenceAgreement SameTest",
     "campaigns.settings": "CampaignSettings",
     "problems": "Problem",

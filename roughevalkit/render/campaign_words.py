@@ -226,6 +226,8 @@ def method(campaign: Campaign) -> str:
         f"A system is ahead of another when {test} in at least {share(campaign.threshold)} of "
         f"{settings.resamples:,} resamples of the reference's {sentences(campaign)}."
     )
+    if settings.order_by == "bounds" and is_ambiguous(campaign):
+        text += " A resample in which neither is sure to lead supports neither."
     if settings.average == "files":
         text += " Sentences are drawn within each file, and the score is the mean of the files'."
     if campaign.threshold > settings.support_needed:
@@ -294,7 +296,6 @@ def column_notes(campaign: Campaign) -> dict[str, str]:
             "(decision) is how much a system decides: decided items / (decided items + open "
             "choices). At 100 it leaves nothing open."
         )
-    if is_ambiguous(campaign):
         notes["alpha_tp"] = (
             "is how firm its right answers are: items sure to be right / items that are right or "
             "rival a right one. At 100 none hangs on an open choice."

@@ -158,11 +158,3 @@ class SignFlips:
         """For each system, the ends of an interval of its mean, with each gap at its middle."""
         middle, share = np.add(*self._means) / 2, (1 + self._settings.confidence) / 2
         return np.stack([self._least(middle, share), -self._least(-middle, share)], axis=1)
-
-
-def separated(
-    scores: Floats, test: str, confidence: float = 0.95, resamples: int = 1000, seed: int = 0
-) -> Mask:
-    """True where a is ahead of b, in a table with no gap."""
-    settings = TableSettings(test=test, confidence=confidence, resamples=resamples, seed=seed)
-    return SignFlips(scores, scores, settings).passes()

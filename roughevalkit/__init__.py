@@ -15,11 +15,13 @@ if TYPE_CHECKING:
     from roughevalkit.api.ranking import rank_consensus, rank_score
     from roughevalkit.api.reading import read, validate
     from roughevalkit.api.resolving import resolve
+    from roughevalkit.api.score_tables import campaign_from_scores
     from roughevalkit.api.scoring import explain, score
     from roughevalkit.api.sweeping import sweep
     from roughevalkit.campaigns.campaign import (
         Campaign,
         Duel,
+        Examples,
         InputFile,
         Member,
         Nesting,
@@ -27,6 +29,7 @@ if TYPE_CHECKING:
         WideChoice,
     )
     from roughevalkit.campaigns.humans import HumanBaseline, ReferenceAgreement, SameTest
+    from roughevalkit.campaigns.score_tables.campaign import TableCampaign
     from roughevalkit.campaigns.settings import CampaignSettings
     from roughevalkit.explanations.explanation import Explanation
     from roughevalkit.inputs.annotations import Annotations
@@ -48,6 +51,7 @@ __all__ = [
     "Counts",
     "Decision",
     "Duel",
+    "Examples",
     "Explanation",
     "HumanBaseline",
     "InputError",
@@ -68,11 +72,13 @@ __all__ = [
     "Scores",
     "Sweep",
     "SystemDetails",
+    "TableCampaign",
     "WideChoice",
     "__version__",
     "agree",
     "campaign",
     "campaign_figures",
+    "campaign_from_scores",
     "explain",
     "plot_sweep",
     "plot_triangle",
@@ -97,6 +103,8 @@ _HOMES = {
     "agreement.result": "AgreementResult",
     "api.agreement": "agree",
     "api.campaigns": "campaign",
+    "api.score_tables": "campaign_from_scores",
+    "campaigns.score_tables.campaign": "TableCampaign",
     "api.memory": "score_sets score_spans score_tags",
     "api.ranking": "rank_consensus rank_score",
     "ranking.results": "RankConsensus RankScore",
@@ -106,7 +114,9 @@ _HOMES = {
     "api.scoring": "explain score",
     "api.sweeping": "sweep",
     "scoring.sweep_result": "Sweep",
-    "campaigns.campaign": "Campaign Duel InputFile Member Nesting SystemDetails WideChoice",
+    "campaigns.campaign": (
+        "Campaign Duel Examples InputFile Member Nesting SystemDetails WideChoice"
+    ),
     "campaigns.humans": "HumanBaseline ReferenceAgreement SameTest",
     "campaigns.settings": "CampaignSettings",
     "problems": "Problem",

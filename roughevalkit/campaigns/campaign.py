@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import json
+import math
 from collections.abc import Iterator, Mapping
-from dataclasses import asdict, dataclass, field, fields
+from dataclasses import MISSING, asdict, dataclass, field, fields
 from functools import cached_property
 from itertools import combinations
 from typing import TYPE_CHECKING, Any, Literal
@@ -14,6 +15,7 @@ from roughevalkit.campaigns.humans import HumanBaseline, ReferenceAgreement, bas
 from roughevalkit.campaigns.settings import CampaignSettings
 from roughevalkit.display import Displayed
 from roughevalkit.errors import InputError
+from roughevalkit.explanations.excerpts import Excerpt
 from roughevalkit.problems import quote
 from roughevalkit.ranking import Agreement, PartialOrder
 from roughevalkit.ranking.results import agreement_data
@@ -25,7 +27,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 SCHEMA = 1
-Verdict = Literal["ahead", "implied", "ambiguity", "data", "equal", "coverage"]
+Verdict = Literal["ahead", "implied", "ambiguity", "unproven", "data", "equal", "coverage", "few"]
 
 
 @dataclass(frozen=True)
@@ -85,13 +87,37 @@ class Duel:
 
     first: str
     second: str
-    support: float
-    against: float
-    """The shares of the resamples that put the first ahead, and the second."""
+    support: float | None
+    against: float | None
+    """The shares of the resamples that put the first ahead, and the second. None for a pair that
+    was never compared."""
     verdict: Verdict
     """`ahead`: the support reaches the threshold. `implied`: ahead only through other systems.
     Not separated: by `ambiguity`, for too little `data`, because the scores are `equal`, or
-    because their `coverage` differs under `missing="skip"`."""
+    because their `coverage` differs under `missing="skip"`. `ambiguity` is said only where some
+    resolution ties or reverses the pair. It is `unproven` where none was found, and yet the first
+    was not proven to be ahead under all. `few`: they differ on too few units for any verdict."""
+    difference: float | None = None
+    """The first's score less the second's, by the score that lists the systems."""
+    interval: tuple[float, float] | None = None
+    """The paired sampling interval of the difference, which lies on one side of 0 if the verdict
+    is `ahead`. Where bounds vote, it takes in every resolution. None with too `few` units."""
+    p: float | None = None
+    """Two-sided. Under the `simultaneous` test, it allows for the number of pairs."""
+    borderline: bool = False
+    """Another seed may well give the other verdict, even with the resamples that were added."""
+    resamples: int | None = None
+    """The number that judged this pair: more than was asked for, if the verdict was close."""
+    differing: int | None = None
+    """The units (sentences or tasks) on which the two score differently. With under
+    `Campaign.units_needed`, no result could reach the confidence, and the verdict is `few`."""
+
+    @staticmethod
+    def _saved_fields(data: Mapping[str, Any]) -> dict[str, Any]:
+        defaults = {own.name: own.default for own in fields(Duel) if own.default is not MISSING}
+        # Earlier versions saved a support of 0 for a pair that they never compared.
+        uncompared = ("support", "against") if data["verdict"] == "coverage" else ()
+        return {**defaults, **data, **{key: data[key] or None for key in uncompared}}
 
 
 @dataclass(frozen=True)
@@ -106,8 +132,54 @@ class Nesting:
     """The right items that the outer system offers, less those of the inner."""
 
 
+class Standings(Displayed):
+    """What a campaign has, whether it scores annotations or reads a table of scores."""
+
+    signature: str
+    systems: Mapping[str, Any]
+    confident: PartialOrder
+    threshold: float
+    duels: tuple[Duel, ...]
+    units_needed: int | None
+    title: str | None
+    unit = "sentence"
+    """What the test samples."""
+
+    @cached_property
+    def _duels(self) -> dict[frozenset[str], Duel]:
+        return {frozenset((duel.first, duel.second)): duel for duel in self.duels}
+
+    def duel(self, one: str, other: str) -> Duel:
+        """The verdict on two systems, given in either order."""
+        return self._duels[frozenset((one, other))]
+
+    def support(self, better: str, worse: str) -> float:
+        """The share of the resamples that put one ahead of the other. NaN if never compared."""
+        duel = self.duel(better, worse)
+        found = duel.support if duel.first == better else duel.against
+        return math.nan if found is None else found
+
+    @cached_property
+    def places(self) -> dict[str, tuple[int, int]]:
+        """Each system's best and worst place in any ranking that keeps the confident order."""
+        ahead = self.confident.over(self.systems).matrix()
+        best, worst = 1 + ahead.sum(axis=0), len(ahead) - ahead.sum(axis=1)
+        return dict(zip(self.systems, zip(best.tolist(), worst.tolist(), strict=True), strict=True))
+
+
+@dataclass(frozen=True)
+class Examples:
+    """Some places where a system is wrong and its `rival` right."""
+
+    rival: str
+    """The system listed first or, for that one, the second."""
+    excerpts: tuple[Excerpt, ...]
+    command: str | None
+    """Lists all their differences. None for an ensemble, and for inputs that are no files."""
+
+
 @dataclass(frozen=True, kw_only=True)
-class Campaign(Displayed):
+class Campaign(Standings):
     """What `campaign` finds."""
 
     signature: str
@@ -121,11 +193,12 @@ class Campaign(Displayed):
     failures: Mapping[str, str]
     """The systems that could not be scored, with their errors."""
     certain: PartialOrder
-    """On this corpus, a system is ahead if its worst value beats the other's best."""
+    """On this corpus, a system is ahead if it is proven to be so under every resolution."""
     confident: PartialOrder
     """A system is ahead if it is so in enough of the resamples: see `threshold`."""
     threshold: float
-    """The support that puts a system ahead: the confidence, or more if that gave a cycle."""
+    """The support that puts a system ahead: `settings.support_needed`, or more if that gave a
+    cycle. The `simultaneous` test asks for more than support."""
     duels: tuple[Duel, ...]
     nested: tuple[Nesting, ...]
     subcorpora: Mapping[str, Agreement] = field(default_factory=dict)
@@ -136,6 +209,12 @@ class Campaign(Displayed):
     agreement: ReferenceAgreement | None = None
     human_baseline: HumanBaseline | None = None
     """Both are for a reference with several annotators."""
+    units_needed: int | None = None
+    """The fewest units that two systems must differ on to get a verdict. None if `one-sided`."""
+    title: str | None = None
+    examples: Mapping[str, Examples] = field(default_factory=dict)
+    secret: bool = False
+    """Whether all that quotes the test set is left out, as `examples=0` asks."""
 
     def __repr__(self) -> str:
         return f"<Campaign of {len(self.systems)} systems on {self.settings.layer}>"
@@ -148,14 +227,12 @@ class Campaign(Displayed):
         """A system's bounds on the chosen layer and measure."""
         return self.scores(system).measures[self.settings.measure]
 
-    @cached_property
-    def _support(self) -> dict[tuple[str, str], float]:
-        forward = {(duel.first, duel.second): duel.support for duel in self.duels}
-        return forward | {(duel.second, duel.first): duel.against for duel in self.duels}
-
-    def support(self, better: str, worse: str) -> float:
-        """The share of the resamples that put one system ahead of another."""
-        return self._support[better, worse]
+    @property
+    def resamples_used(self) -> int:
+        """The most that any pair got."""
+        return (
+            max((duel.resamples or 0 for duel in self.duels), default=0) or self.settings.resamples
+        )
 
     def to_frame(self) -> pd.DataFrame:
         """The leaderboard, with one row per system."""
@@ -168,6 +245,8 @@ class Campaign(Displayed):
         orders = {"certain": self.certain, "confident": self.confident}
         return {
             "schema": SCHEMA,
+            "title": self.title,
+            "secret": self.secret,
             "signature": self.signature,
             **asdict(self.settings),
             "references": list(map(asdict, self.references)),
@@ -182,7 +261,10 @@ class Campaign(Displayed):
                 **{name: list(map(list, order.pairs())) for name, order in orders.items()},
                 "threshold": self.threshold,
             },
-            "duels": list(map(asdict, self.duels)),
+            "duels": list(map(_as_data, self.duels)),
+            "places": {name: list(own) for name, own in self.places.items()},
+            "resamples_used": self.resamples_used,
+            "units_needed": self.units_needed,
             "nested": list(map(asdict, self.nested)),
             "subcorpora": {name: agreement_data(found) for name, found in self.subcorpora.items()},
             "given_order": self.given_order and agreement_data(self.given_order),
@@ -191,6 +273,7 @@ class Campaign(Displayed):
             "leaderboard": list(self.systems),
             "systems": {name: result.to_dict() for name, result in self.systems.items()},
             "details": {name: _details(details) for name, details in self.details.items()},
+            "examples": {name: _as_data(own) for name, own in self.examples.items()},
         }
 
     @classmethod
@@ -205,12 +288,15 @@ class Campaign(Displayed):
     def _saved_fields(data: Mapping[str, Any]) -> dict[str, Any]:
         if data["schema"] != SCHEMA:
             raise InputError(f"campaign has schema {data['schema']!r}; upgrade roughevalkit")
-        data = {"average": "items", **data}
+        data = {"average": "items", "test": "one-sided", "units_needed": None, **data}
         names, order = data["leaderboard"], data["order"]
         return {
             "other_layer_warnings": {},
             "agreement": None,
             "human_baseline": None,
+            "title": None,
+            "examples": {},
+            "secret": False,
             **data,
             **{key: {name: data[key][name] for name in names} for key in ("systems", "details")},
             **{key: PartialOrder.from_pairs(order[key], names) for key in ("certain", "confident")},
@@ -240,9 +326,25 @@ def _contradictions(campaign: Campaign) -> Iterator[str]:
             member.system not in (None, *names) or member.system == name for member in own.members
         ):
             yield f"a member of {quote(name)} is no other system on the leaderboard"
+    for name, shown in campaign.examples.items():
+        if len({name, shown.rival} & set(names)) != 2:
+            yield f"the examples of {quote(name)} are not about two systems on the leaderboard"
+        if any(len(own.given) != 1 for own in shown.excerpts):
+            yield f"an example of {quote(name)} has not exactly one given analysis"
     if campaign.human_baseline:
         yield from baseline_faults(campaign.human_baseline, names)
-    if campaign.threshold < campaign.settings.confidence:
+    yield from order_faults(campaign, campaign.settings.support_needed)
+    if any({pair.inner, pair.outer} - set(names) for pair in campaign.nested):
+        yield "nested bounds name a system that is not on the leaderboard"
+    for found in (*campaign.subcorpora.values(), campaign.given_order or Agreement(0, 0, 0)):
+        if not (0 <= found.discordant <= found.concordant + found.discordant <= found.comparable):
+            yield "an agreement has impossible counts"
+
+
+def order_faults(campaign: Standings, support_needed: float) -> Iterator[str]:
+    """Where a saved campaign's duels and its order contradict each other."""
+    names = list(campaign.systems)
+    if campaign.threshold < support_needed:
         yield "the threshold is below the confidence"
     pairs = sorted(sorted((duel.first, duel.second)) for duel in campaign.duels)
     if pairs != sorted(map(sorted, combinations(names, 2))):
@@ -251,14 +353,13 @@ def _contradictions(campaign: Campaign) -> Iterator[str]:
     if ahead != set(campaign.confident.pairs()):
         yield "the confident order differs from the verdicts of the duels"
     for duel in campaign.duels:
+        pair = f"{quote(duel.first)} against {quote(duel.second)}"
         needed = campaign.threshold if duel.verdict == "ahead" else 0
-        if not (in_order(needed, duel.support, 1 - duel.against) and duel.against >= 0):
-            yield f"the support of {quote(duel.first)} against {quote(duel.second)} is impossible"
-    if any({pair.inner, pair.outer} - set(names) for pair in campaign.nested):
-        yield "nested bounds name a system that is not on the leaderboard"
-    for found in (*campaign.subcorpora.values(), campaign.given_order or Agreement(0, 0, 0)):
-        if not (0 <= found.discordant <= found.concordant + found.discordant <= found.comparable):
-            yield "an agreement has impossible counts"
+        support, against = duel.support or 0, duel.against or 0
+        if not (in_order(needed, support, 1 - against) and against >= 0):
+            yield f"the support of {pair} is impossible"
+        if not (in_order(0, duel.p or 0, 1) and in_order(*duel.interval or (0, 0))):
+            yield f"the p or the interval of {pair} is impossible"
 
 
 def inputs_read(campaign: Campaign) -> list[tuple[str | None, InputRead]]:
@@ -290,6 +391,7 @@ def leaderboard_row(campaign: Campaign, name: str) -> dict[str, Any]:
         "sentence_coverage": details.coverage,
         **flatten(campaign.scores(name)),
         **_beside_baseline(campaign.human_baseline, name),
+        **dict(zip(("best_place", "worst_place"), campaign.places[name], strict=True)),
     }
 
 
@@ -308,6 +410,8 @@ def _details(details: SystemDetails) -> dict[str, Any]:
     return {key: own for key, own in _as_data(details).items() if own or key != "members"}
 
 
-def _as_data(record: SystemDetails | ReferenceAgreement | HumanBaseline | None) -> Any:
+def _as_data(
+    record: Examples | Duel | SystemDetails | ReferenceAgreement | HumanBaseline | None,
+) -> Any:
     """With lists in place of tuples, as JSON has them."""
     return record and json.loads(json.dumps(asdict(record)))

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import asdict, astuple
+from collections.abc import Iterator, Mapping
+from dataclasses import asdict, astuple, replace
 
 import numpy as np
 
@@ -11,25 +11,19 @@ from roughevalkit.arrays import filled
 from roughevalkit.campaigns import orders
 from roughevalkit.campaigns.campaign import Campaign, InputFile, Member, SystemDetails
 from roughevalkit.campaigns.entries import Entry
-from roughevalkit.campaigns.resampling import (
-    FIGURES,
-    Reweigher,
-    by_sentence,
-    files_of_rows,
-    resample,
-)
+from roughevalkit.campaigns.one_reference.comparer import Comparer
+from roughevalkit.campaigns.resampling import FIGURES, Reweigher, by_sentence, files_of_rows
 from roughevalkit.campaigns.settings import CampaignSettings
+from roughevalkit.campaigns.significance import Progress, judge
+from roughevalkit.campaigns.voting import Poll
 from roughevalkit.measures import Measure, measure_named
 from roughevalkit.options import Options
 from roughevalkit.problems import listing
-from roughevalkit.ranking import Agreement, PartialOrder, Preferences, agreement
+from roughevalkit.ranking import Agreement, PartialOrder, agreement
 from roughevalkit.rough.classes import ratio
 from roughevalkit.scoring.bounds import value_at
 from roughevalkit.scoring.result import Result, Scores
 from roughevalkit.scoring.summary import unused_map_warnings
-
-Progress = Callable[[str, int, int], None]
-"""Is told a stage's name, the steps done and their number."""
 
 # A system's grain is the mean number of items in an alternative. Systems whose grains differ by
 # more than this factor get a warning.
@@ -49,9 +43,9 @@ def conclude(
 ) -> Campaign:
     """Resample the scored systems, and order them.
 
-    Each resample is a vote on each pair of systems. The certain order holds the pairs whose bounds
-    do not overlap, and the confident order those that win enough of the votes. `sizes` counts the
-    sentences of each file of the reference.
+    Each resample is a vote on each pair of systems. The certain order holds the pairs that no
+    resolution ties or reverses, and the confident order those that win enough of the votes. `sizes`
+    counts the sentences of each file of the reference.
     """
     measure = measure_named(settings.measure, options.alpha, options.universe)
     sign = 1 if measure.higher_is_better else -1
@@ -74,17 +68,18 @@ def conclude(
     paired = np.array([[one == other for other in corpora] for one in corpora])
 
     systems = [outcomes[name] for name in names]
-    batches, votes = [], np.zeros((len(names), len(names)), dtype=np.int64)
-    for batch in resample(systems, measure, settings.resamples, settings.seed, row_file):
-        batches.append(batch)
-        votes += orders.beats(sign * batch, settings.order_by).sum(axis=2)
-        progress("resampling", sum(own.shape[1] for own in batches), settings.resamples)
+    comparer = Comparer([entries[n][1] for n in names], sizes, measure, merit, paired, row_file)
+    by_bounds = settings.order_by == "bounds"
+    poll = Poll(systems, measure, settings, row_file, comparer.proven if by_bounds else None)
+    findings = judge(poll, paired, progress)
+    if by_bounds:
+        findings = replace(findings, apart=comparer.certain)
+    confident, threshold, direct = orders.confident_order(names, findings, settings)
+    # Only the resamples that all systems got, so that an interval does not depend on the rivals.
+    common = [poll.figures(number)[: settings.resamples] for number in range(len(names))]
     tail = (1 - settings.confidence) / 2
-    intervals = np.quantile(np.concatenate(batches, axis=1), [tail, 1 - tail], axis=1)
+    intervals = np.quantile(common, [tail, 1 - tail], axis=1)
 
-    preferences = Preferences.from_matrix(votes * paired, names, voters=settings.resamples)
-    threshold = max(preferences.threshold, settings.confidence)
-    confident = preferences.order(threshold)
     details = {}
     for number, name in enumerate(names):
         file, entry = entries[name]
@@ -108,19 +103,20 @@ def conclude(
         sentences=systems[0].rows,
         warnings=(
             *unused_map_warnings(unused),
-            *_warnings(layers, details, systems[0].rows, options),
+            *_warnings(layers, details, systems[0].rows, findings.units_needed, options),
             *(_small_files(sizes) if row_file is not None else ()),
         ),
         other_layer_warnings={name: entries[name][1].other_layer_warnings for name in names},
         systems=results,
         details=details,
         failures=failures,
-        certain=PartialOrder.from_matrix(orders.beats(merit, "bounds") & paired, names),
+        certain=PartialOrder.from_matrix(comparer.certain, names),
         confident=confident,
         threshold=threshold,
         duels=orders.duels(
-            names, merit, paired, settings.order_by, preferences, threshold, confident
+            names, merit, sign, settings, findings, direct, confident, comparer.overlap
         ),
+        units_needed=findings.units_needed,
         nested=orders.nestings({name: layers[name] for name in names}, merit),
         subcorpora=_subcorpora(results, confident, settings, sign),
     )
@@ -159,6 +155,7 @@ def _warnings(
     layers: Mapping[str, Scores],
     details: Mapping[str, SystemDetails],
     sentences: int,
+    needed: int | None,
     options: Options,
 ) -> Iterator[str]:
     grains = {name: own.grain for name, own in details.items() if own.grain}
@@ -166,11 +163,17 @@ def _warnings(
         fine, coarse = min(grains, key=grains.__getitem__), max(grains, key=grains.__getitem__)
         yield (
             f"choices differ in grain: an alternative holds {grains[fine]:.1f} items in {fine!r} "
-            f"and {grains[coarse]:.1f} in {coarse!r}, so compare the decided share rather than D"
+            f"and {grains[coarse]:.1f} in {coarse!r}, so compare the decided share rather than "
+            "D, which counts each open choice once"
         )
     if options.missing == "skip" and (short := [n for n, x in details.items() if x.coverage != 1]):
         yield f"--missing skip scores {listing(short)} on fewer sentences than the reference has"
     if outer := [name for name in details if not layers[name].exact]:
         yield f"{listing(outer)}: the bounds are outer ones, and may hide that a system is ahead"
-    if sentences < _FEW_SENTENCES:
+    if len(details) > 1 and sentences < (needed or 0):
+        yield (
+            f"no system can be put ahead: this test needs at least {needed} sentences to resample, "
+            f"and there {'is' if sentences == 1 else 'are'} {sentences}"
+        )
+    elif sentences < _FEW_SENTENCES:
         yield f"with under {_FEW_SENTENCES} sentences, resampling may overstate support"

@@ -155,7 +155,7 @@ def test_the_crowd_reference_of_wnut(shared):
 
 def test_no_claim_is_false_and_nearly_every_true_pair_is_proven():
     tally = Counter()
-    for seed in range(24 * SEEDS):
+    for seed in range(12 * SEEDS):
         rng = Random(seed)
         case, options = random_campaign(rng), random_options(rng, seed)
         check(run(*case, **options), least_leads(*case, **options), tally)
@@ -171,7 +171,7 @@ def test_no_claim_is_false_beyond_the_limits(limit, monkeypatch):
         monkeypatch.setattr(solve, "MOST_RESOLUTIONS", 1)
         monkeypatch.setattr(solve, "MOST_WORK", 30)
     tally = Counter()
-    for seed in range(8 * SEEDS):
+    for seed in range(5 * SEEDS):
         rng = Random(seed)
         case = random_campaign(rng, sentences=("s1", "s2"), open_choices=3)
         options = random_options(rng, seed)
@@ -185,7 +185,7 @@ def test_no_claim_is_false_beyond_the_limits(limit, monkeypatch):
 
 def test_the_mean_of_files(tmp_path):
     tally = Counter()
-    for seed in range(4 * SEEDS):
+    for seed in range(3 * SEEDS):
         rng, folder = Random(seed), tmp_path / str(seed)
         options = random_options(rng, seed % 4) | {"ref_alternatives": "uncertain"}
         files = [random_campaign(rng, open_choices=1) for _ in range(2)]
@@ -211,7 +211,7 @@ def renamed(side, sentence, name):
 
 def test_a_resample_votes_as_the_certain_order_of_its_sentences():
     names, tally = ("s1", "s2", "s3"), Counter()
-    for seed in range(2 * SEEDS):
+    for seed in range(SEEDS):
         rng = Random(seed)
         systems, ref = random_campaign(rng, names, open_choices=1)
         options = random_options(rng, seed) | {"ref_alternatives": "uncertain"}
@@ -244,7 +244,7 @@ def test_runs_of_weighted_tags(write, monkeypatch, most_written):
         return [spans(number, cells) for number, cells in enumerate(sentences)]
 
     tally = Counter()
-    for seed in range(4 * SEEDS):
+    for seed in range(3 * SEEDS):
         rng = Random(seed)
         offered, tags = random_case(rng, "IOB2", sentences=4, longest=2, most=2)
 

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from roughevalkit.agreement.result import AgreementResult
     from roughevalkit.api.agreement import agree
     from roughevalkit.api.campaigns import campaign
+    from roughevalkit.api.comparing import compare
     from roughevalkit.api.memory import score_sets, score_spans, score_tags
     from roughevalkit.api.ranking import rank_consensus, rank_score
     from roughevalkit.api.reading import read, validate
@@ -31,6 +32,7 @@ if TYPE_CHECKING:
     from roughevalkit.campaigns.humans import HumanBaseline, ReferenceAgreement, SameTest
     from roughevalkit.campaigns.score_tables.campaign import TableCampaign
     from roughevalkit.campaigns.settings import CampaignSettings
+    from roughevalkit.comparisons.result import Comparison
     from roughevalkit.explanations.explanation import Explanation
     from roughevalkit.inputs.annotations import Annotations
     from roughevalkit.problems import Problem
@@ -48,6 +50,7 @@ __all__ = [
     "Annotations",
     "Campaign",
     "CampaignSettings",
+    "Comparison",
     "Counts",
     "Decision",
     "Duel",
@@ -79,6 +82,7 @@ __all__ = [
     "campaign",
     "campaign_figures",
     "campaign_from_scores",
+    "compare",
     "explain",
     "plot_sweep",
     "plot_triangle",
@@ -105,6 +109,8 @@ _HOMES = {
     "api.campaigns": "campaign",
     "api.score_tables": "campaign_from_scores",
     "campaigns.score_tables.campaign": "TableCampaign",
+    "api.comparing": "compare",
+    "comparisons.result": "Comparison",
     "api.memory": "score_sets score_spans score_tags",
     "api.ranking": "rank_consensus rank_score",
     "ranking.results": "RankConsensus RankScore",

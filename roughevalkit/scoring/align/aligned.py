@@ -37,6 +37,8 @@ class Aligned:
     placements: Sequence[Placement] = ()
     """By file, if they have a text."""
     unpaired: UnpairedIds = field(default_factory=UnpairedIds)
+    stride: int = 0
+    """With no text, how far apart the sentences start on the line of positions."""
 
     def hyp_layers(self, name: str) -> list[FileLayer]:
         return [self.file_layer(self.refs + number, name) for number in range(self.hyps)]

@@ -390,3 +390,14 @@ def test_a_campaign_refuses_the_unknown_label_that_score_sets_refuses():
     with pytest.raises(InputError, match=r"`classes` lacks.*dict\(enumerate"):
         score_sets(hyp=stray, ref=ref, classes=ref)
     assert list(campaign({"a": stray, "b": ref, "c": ref}, ref, classes=ref).failures) == ["a"]
+
+
+def test_reports_on_a_softmax_point_to_its_top_pick():
+    ref = [["B-A", "O"], ["O", "B-A"]]
+    model = [[{"B-A": 0.9, "O": 0.1}] * 2] * 2
+    assert "--order-by top" in " ".join(str(campaign({"m": model}, ref)).split())
+    assert "top_k=1" in str(explain(model, ref))
+    top = explain(model, ref, top_k=1)
+    assert "top_k=1" not in str(top)
+    # With no tokens, an item is named by its position.
+    assert "A [1:2]" in str(top)

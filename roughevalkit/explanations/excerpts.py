@@ -132,7 +132,7 @@ def excerpt(
     quotes = [*right, *(own for said in given.values() for own in said)]
     first, text = quotes[0], block.matcher.text
     passage, place = None, _NO_PLACE
-    if text is not None and len(text.tokens):
+    if text is not None and any(token.strip() for token in text.tokens.values):
         passage, place = _passage(text, quotes, block.rules.rates == "document")
     marking = None if place == _NO_PLACE else passage
     return Excerpt(

@@ -102,7 +102,8 @@ def with_label(label: str, words: str) -> str:
 
 def words_of(items: pd.DataFrame, has_text: bool) -> list[str]:
     """The words, or a table's positions, and then whatever else must agree for a match."""
-    if has_text:
+    # Tags with no tokens have a text of blanks.
+    if has_text and not items["words"].astype(str).str.isspace().all():
         words = items["words"].tolist()
     else:
         pairs = zip(items["start"], items["end"], strict=True)

@@ -56,7 +56,7 @@ def _findings(campaign: Campaign) -> Iterator[Block]:
         yield Paragraph(" ".join(words.tally(campaign)))
         yield from (Paragraph(words.standing(campaign, name)) for name in campaign.systems)
         yield Paragraph(words.method(campaign))
-    yield from map(Paragraph, words.ensembles(campaign))
+    yield from map(Paragraph, words.top_picks(campaign))
     for name, error in campaign.failures.items():
         yield Paragraph(f"{name} could not be scored: {error}")
 

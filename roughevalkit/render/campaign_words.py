@@ -180,9 +180,20 @@ def not_separated(
     return {reason: and_list(others) for reason, others in found.items() if others}
 
 
-def ensembles(campaign: Campaign) -> list[str]:
-    """For each ensemble, how its vote fares against its best member, or how to find that out."""
-    return [_ensemble(campaign, name) for name, own in campaign.details.items() if own.members]
+def top_picks(campaign: Campaign) -> list[str]:
+    """How each ensemble's vote fares, and how to test a top pick where that was not done."""
+    said = [_ensemble(campaign, name) for name, own in campaign.details.items() if own.members]
+    weighted = [
+        name
+        for name, result in campaign.systems.items()
+        if campaign.settings.layer in result.weighted_layers and not campaign.details[name].members
+    ]
+    if weighted and campaign.settings.order_by == "bounds":
+        said.append(
+            f"The bounds of {and_list(weighted)} take in every alternative, however light. To "
+            "rank by the heaviest, as a model's argmax is, pass --order-by top."
+        )
+    return said
 
 
 def _ensemble(campaign: Campaign, name: str) -> str:

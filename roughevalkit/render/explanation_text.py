@@ -304,6 +304,8 @@ def _more(found: Explanation, wishes: Wishes, layers: Sequence[_Layer]) -> Itera
     if hidden.any() and not wishes.layers_named:
         other = found._main_first(list(hidden.index[hidden > 0]))[0]
         hints[flag("layer", other)] = "the same for another layer"
+    if set(found.result.weighted_layers) & set(counts.index[counts["undecided"] > 0]):
+        hints["top_k=1" if wishes.in_python else "--top-k 1"] = "the mistakes of the top pick"
     samples = {"status": "wrong"} if counts["wrong"].any() else {}
     samples |= {kind: value for layer in layers[::-1] for kind, value in layer.samples.items()}
     for kind, value in samples.items():

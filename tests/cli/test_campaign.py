@@ -42,6 +42,14 @@ def test_saved_json_renders_the_same(inputs, tmp_path, output_format):
     assert "hedging" in again.stdout
 
 
+def without_added_keys(new, old):
+    if isinstance(old, dict):
+        return {key: without_added_keys(new[key], own) for key, own in old.items()}
+    if isinstance(old, list):
+        return [without_added_keys(*pair) for pair in zip(new, old, strict=True)]
+    return new
+
+
 def test_a_campaign_saved_by_the_first_version_opens_whole(corpora):
     saved = corpora.parent / "tests/saved/campaign-1.json"
     stored, again = json.loads(saved.read_text()), run("--from", saved, "--format", "json")
@@ -49,12 +57,7 @@ def test_a_campaign_saved_by_the_first_version_opens_whole(corpora):
     for result in stored["systems"].values():
         result["settings"] = {"alpha": 0.5, "unlabelled": False, "ref_alternatives": "accept"}
         result["inputs"] = []
-    opened = json.loads(again.stdout)
-    # Averages are added where the rows of a layer tell them.
-    for result in opened["systems"].values():
-        for layer in result["layers"].values():
-            layer.pop("averages", None)
-    assert {key: opened[key] for key in stored} == stored
+    assert without_added_keys(json.loads(again.stdout), stored) == stored
 
 
 def test_one_seed_gives_the_same_bytes_in_two_processes(inputs, tmp_path):

@@ -14,6 +14,7 @@ from roughevalkit.render import campaign_words as words
 from roughevalkit.render.blocks import Block, Heading, Paragraph
 from roughevalkit.render.formats import Report
 from roughevalkit.render.score_notes import LABELS_DO_NOT_ADD_UP
+from roughevalkit.render.wide_tables import upright
 
 
 def campaign_report(campaign: Campaign, by: Sequence[str] = ()) -> Report:
@@ -99,7 +100,7 @@ def _breakdown(campaign: Campaign, by: str) -> list[Block]:
     if by == "choices":
         found = [tables.widest(campaign, name) for name, x in campaign.details.items() if x.widest]
         return found or [Paragraph("No choice widens a system's bounds.")]
-    found = list(tables.breakdowns(campaign, by))
+    found = [upright(table, by) for table in tables.breakdowns(campaign, by)]
     if found and by == "label" and words.has_open_reference(campaign):
         found.append(Paragraph(LABELS_DO_NOT_ADD_UP))
     return found or [Paragraph(f"There is no breakdown by {by}, since there are not several.")]

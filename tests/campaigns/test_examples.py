@@ -4,14 +4,16 @@ import base64
 import json
 import random
 import re
+import shlex
 
 import pytest
+from click.testing import CliRunner
 from render_campaigns import tagged
 
 import roughevalkit
-from roughevalkit.campaigns import examples
 from roughevalkit.campaigns.campaign import Campaign
 from roughevalkit.campaigns.presentation import presented, withheld
+from roughevalkit.cli import main
 from roughevalkit.problems import split_warning
 from roughevalkit.render.campaign import all_warnings, campaign_report
 
@@ -115,7 +117,9 @@ def test_the_command_has_the_settings_of_the_campaign(write, tmp_path, monkeypat
         "--map map.csv --layer span --resamples 5 --ignore-case --match overlap "
         "--alt-weights 2.0,1.0 --all -o compare.html"
     )
-    assert examples.is_stream("-")
+    ran = CliRunner().invoke(main, shlex.split(found.examples["my run"].command)[1:])
+    assert ran.exit_code == 0
+    assert "w1x0" in (tmp_path / "compare.html").read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize("examples", [-1, 1.5, "3", None])

@@ -34,7 +34,9 @@ def test_fail_on(run, tags, tmp_path, found, gates, failed):
     assert ran.exit_code == 3 * bool(failed)
     said = [line.split()[3] for line in ran.stderr.splitlines() if line.startswith("gate failed")]
     assert said == [f"{gate}:" for gate in failed]
-    assert json.loads((tmp_path / "out.json").read_text())["layers"]["span"]["new_matched"] == len(found)
+    assert json.loads((tmp_path / "out.json").read_text())["layers"]["span"]["new_matched"] == len(
+        found
+    )
     assert ("is not shown to be behind" in ran.stderr) == (found == range(29))
 
 

@@ -105,7 +105,9 @@ def test_fixed_less_broken_is_the_change_in_matches(seed):
     old, new, ref, other = (as_frame(random_side(rng, True, "abcd")) for _ in range(4))
     options["alt_ref"] = [other] * (seed % 4 == 0)
     layer = roughevalkit.compare(old, new, ref, **options, **QUICK).layers["item"]
-    before, after = (roughevalkit.score(x, ref, **options).layers["item"].counts for x in (old, new))
+    before, after = (
+        roughevalkit.score(x, ref, **options).layers["item"].counts for x in (old, new)
+    )
     assert (layer.old_matched, layer.new_matched) == (before.matched, after.matched)
     assert layer.fixed - layer.broken == after.matched - before.matched
     wrong = [own.hypothesis - own.matched for own in (before, after)]
@@ -147,7 +149,15 @@ def test_each_change_is_in_its_sentence():
         ["fixed", "LOC [New York]", "1", "LOC [New York]", "LOC [York]", "LOC [New York]", False],
         ["wrong_added", "ORG [Ann]", "1", "PER [Ann]", "PER [Ann]", "ORG [Ann]", True],
         ["wrong_added", "PER [So]", "2", "(nothing)", "(nothing)", "PER [So]", False],
-        ["wrong_removed", "LOC [York]", "1", "LOC [New York]", "LOC [York]", "LOC [New York]", True],
+        [
+            "wrong_removed",
+            "LOC [York]",
+            "1",
+            "LOC [New York]",
+            "LOC [York]",
+            "LOC [New York]",
+            True,
+        ],
     ]
     (only,) = found.changes("span", "wrong_added", most=1, repeats=False)
     assert (only.excerpt.passage, only.excerpt.start, only.excerpt.end) == ("So did Bo", 0, 2)
@@ -160,7 +170,9 @@ def test_each_change_is_in_its_sentence():
 
 def conllu(*words):
     rows = (own.split() for own in words)
-    lines = (f"{n}\t{w}\t{w}\t{t}\t_\t_\t{h}\t{r}\t_\t_\n" for n, (w, t, h, r) in enumerate(rows, 1))
+    lines = (
+        f"{n}\t{w}\t{w}\t{t}\t_\t_\t{h}\t{r}\t_\t_\n" for n, (w, t, h, r) in enumerate(rows, 1)
+    )
     return "".join(lines) + "\n"
 
 

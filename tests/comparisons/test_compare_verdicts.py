@@ -42,10 +42,14 @@ def test_a_campaign_of_the_two_agrees(seed, write, tmp_path):
     name = rng.choice(["span", "other"])
     layer = found.layers[name]
     assert layer.order_by == ("bounds" if seed % 3 else "pooled")
-    campaign = roughevalkit.campaign([old, new], ref, layer=name, order_by=layer.order_by, **options)
+    campaign = roughevalkit.campaign(
+        [old, new], ref, layer=name, order_by=layer.order_by, **options
+    )
     (duel,) = campaign.duels
     sign = 1 if duel.first == "new" else -1
-    assert layer.verdict == ("behind" if campaign.confident.precedes("old", "new") else duel.verdict)
+    assert layer.verdict == (
+        "behind" if campaign.confident.precedes("old", "new") else duel.verdict
+    )
     assert (layer.p, layer.difference) == (duel.p, sign * duel.difference)
     assert layer.interval == (duel.interval and tuple(sorted(sign * x for x in duel.interval)))
     assert layer.new - layer.old == pytest.approx(layer.difference)
@@ -57,7 +61,10 @@ def test_each_label_has_its_own_verdict():
     new = [["B-A", "O", "B-C", "B-D"]] * 20 + [["B-A", "B-B", "O", "B-D"]] * 2 + ref[:8]
     layer = roughevalkit.compare(old, new, ref, resamples=200).layers["span"]
     verdicts = {name: own.verdict for name, own in layer.labels.items()}
-    assert (layer.verdict, verdicts) == ("few", {"A": "ahead", "B": "behind", "C": "few", "D": None})
+    assert (layer.verdict, verdicts) == (
+        "few",
+        {"A": "ahead", "B": "behind", "C": "few", "D": None},
+    )
     first = layer.labels["A"]
     assert (first.old, first.new, first.difference) == (0.5, 1, 0.5)
     assert 0.25 < first.interval[0] < 0.5 < first.interval[1] < 0.8

@@ -11,8 +11,9 @@ import pytest
 from render_campaigns import COLUMNS, campaign_of, tagged
 
 import roughevalkit
+from roughevalkit.render import wide_tables
 from roughevalkit.render.blocks import Table
-from roughevalkit.render.html import campaign_html, wide_tables
+from roughevalkit.render.html import campaign_html
 
 SYSTEMS = {"strong": (38, 2, 0), "hedging": (20, 0, 20), "weak": (8, 32, 0)}
 

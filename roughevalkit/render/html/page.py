@@ -9,9 +9,10 @@ from roughevalkit.render import (
     campaign_humans,
     campaign_tables,
     campaign_words,
+    wide_tables,
 )
 from roughevalkit.render.campaign import campaign_report
-from roughevalkit.render.html import downloads, pictures, wide_tables
+from roughevalkit.render.html import downloads, pictures
 from roughevalkit.render.html.environment import environment
 from roughevalkit.render.plots import plot_order, plot_pps
 from roughevalkit.render.plots.bars import annotator_scores, bars, baseline_scale, scale_of

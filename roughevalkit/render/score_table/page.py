@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from roughevalkit.campaigns.score_tables.campaign import TableCampaign
-from roughevalkit.render import campaign_cautions, campaign_tables, campaign_words
-from roughevalkit.render.html import downloads, pictures, wide_tables
+from roughevalkit.render import campaign_cautions, campaign_tables, campaign_words, wide_tables
+from roughevalkit.render.html import downloads, pictures
 from roughevalkit.render.html.environment import environment
 from roughevalkit.render.plots import plot_order
 from roughevalkit.render.records import to_csv

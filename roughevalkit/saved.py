@@ -11,7 +11,7 @@ from collections.abc import Mapping
 from dataclasses import is_dataclass
 from functools import cache
 from types import UnionType
-from typing import Any, Literal, TypeVar, get_args, get_origin, get_type_hints
+from typing import Any, Literal, TypeVar, Union, get_args, get_origin, get_type_hints
 
 from roughevalkit.errors import InputError, RoughEvalError
 from roughevalkit.problems import quote
@@ -42,7 +42,7 @@ def _restore(hint: Any, value: Any, place: str) -> Any:
     origin, parts = get_origin(hint), get_args(hint)
     if hint is Any:
         return value
-    if origin is UnionType:
+    if origin in (UnionType, Union):
         # The only unions are `X | None`.
         return None if value is None else _restore(parts[0], value, place)
     if origin is tuple:

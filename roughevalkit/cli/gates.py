@@ -115,4 +115,4 @@ def comparison_notes(found: Comparison, gates: Sequence[str]) -> Iterator[str]:
     for name in found.main_layers if "worse" in gates else ():
         layer, sign = found.layers[name], -1 if found.settings.measure in LOWER_IS_BETTER else 1
         if layer.verdict != "behind" and sign * (layer.difference or 0) < 0:
-            yield f"--fail-on worse passes on {name}: NEW scores worse, but is not shown to be behind"
+            yield f"--fail-on worse passes on {name}: NEW scores worse, but may not be behind"

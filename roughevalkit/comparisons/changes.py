@@ -75,10 +75,13 @@ class FileChanges:
         return found
 
     def _repeats(self, kind: str) -> Mask:
-        """By change: whether it is a wrong item that the excerpt of an earlier kind shows."""
+        """By change: whether it is a wrong item that the excerpt of an earlier one shows."""
         (system, side), rows = _SHOWN_BY[kind], self._changed[kind]
-        shown = [filled(0, 0)]
-        for earlier in KINDS[: KINDS.index(kind)] if side == "hypothesis" else ():
+        if side == "reference":
+            return np.zeros(len(rows), dtype=bool)
+        _, first_at_place = number_rows(*self._rows(kind).extent.take(rows).columns())
+        shown = [np.delete(rows, first_at_place)]
+        for earlier in KINDS[: KINDS.index(kind)]:
             change, row = self._beside[earlier][1 + system]
             shown.append(row[~self._repeats(earlier)[change]])
         return np.isin(rows, joined(shown))

@@ -119,7 +119,7 @@ class Comparison(Displayed):
     ) -> list[Change]:
         """The changed items in their sentences, by layer and kind, in the order of the text.
 
-        `most` holds for each kind of each layer. `repeats=False` leaves out those that are `repeat`.
+        `most` holds for each kind of each layer. `repeats=False` leaves out each `repeat`.
         """
         kinds = [kinds] if isinstance(kinds, str) else list(kinds)
         for kind in kinds:

@@ -65,14 +65,16 @@ class LabelTests:
         """For each row of the outcomes: its system, label, file and sentence."""
 
     def add(self, changes: FileChanges) -> None:
+        is_top = self._settings.order_by == "top"
         for system, items in enumerate(changes.systems):
             for block in (block for block in items.blocks if len(block.sentence)):
                 label, sentence = self._labels.recode(block.label), items.sentences(block)
-                hyp = block.hyp.voted() if self._settings.order_by == "top" else block.hyp
+                hyp = block.hyp.voted() if is_top else block.hyp
                 row, first = number_rows(label, sentence)
                 sides = hyp.split_by(label), block.ref.split_by(label)
-                found = run(block.graph, *sides, row, len(first), block.accepts)
-                self._outcomes.append(found.outcomes)
+                found = run(block.graph, *sides, row, len(first), block.accepts).outcomes
+                # The layer's pick, and not the label's own, which weighs it against all others.
+                self._outcomes.append(replace(found, top=found.expected) if is_top else found)
                 of_all = filled(len(first), system), filled(len(first), self._files)
                 self._keys.append(np.stack([of_all[0], label[first], of_all[1], sentence[first]]))
         self._files += 1

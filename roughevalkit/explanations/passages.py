@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
-
-import numpy as np
 
 from roughevalkit.annotations import Spans, Text
 from roughevalkit.arrays import ints
@@ -33,7 +32,7 @@ class Passage:
         low = min(max(opens, int(tokens.start[0]) - _WORDS_AROUND), closes)
         high = min(closes, int(tokens.end[0]) + _WORDS_AROUND, low + _MOST_WORDS)
         self._bounds, self._words = (
-            bounds[low : high + 1],
+            bounds[low : high + 1].tolist(),
             text.tokens.take(slice(low, high)).texts(),
         )
         self.text, self._starts = "… " * (low > opens), []
@@ -48,8 +47,8 @@ class Passage:
         start, end = max(start, int(self._bounds[0])), min(end, int(self._bounds[-1]))
         if start >= end:
             return -1, -1
-        first = int(np.searchsorted(self._bounds, start, side="right")) - 1
-        last = int(np.searchsorted(self._bounds, end)) - 1
+        first = bisect_right(self._bounds, start) - 1
+        last = bisect_left(self._bounds, end) - 1
         return self._at(first, start), self._at(last, end)
 
     def _at(self, token: int, position: int) -> int:

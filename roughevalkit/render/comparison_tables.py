@@ -47,19 +47,23 @@ def changed_labels(found: Comparison, layer: str) -> dict[str, Difference]:
 
 
 def differences_table(key: str, rows: Mapping[str, Difference], title: str) -> Table:
-    tested = ["interval", "p", "verdict"] * any(own.verdict for own in rows.values())
-    headers = [key, "old", "new", "diff", *tested, "fixed", "broken", "wrong"]
+    """The answers come first, as a phone shows only the first columns."""
+    is_tested = any(own.verdict for own in rows.values())
+    headers = [key, *["verdict"] * is_tested, "fixed", "broken", "wrong", "old", "new", "diff"]
+    headers += ["interval", "p"] * any(own.interval for own in rows.values())
     cells = [[name, *map(_cells(own).__getitem__, headers[1:])] for name, own in rows.items()]
     numeric = {n for n, header in enumerate(headers) if n and header != "verdict"}
     return Table(headers, cells, numeric, title)
 
 
 def _cells(own: Difference) -> dict[str, str]:
+    ends = [100 * end for end in own.interval or ()]
+    digits = 2 if any(abs(end) < 0.1 for end in ends) else 1
     return {
         "old": percent(own.old),
         "new": percent(own.new),
         "diff": "" if own.difference is None else words.signed(own.difference),
-        "interval": "..".join(f"{100 * end:+.1f}" for end in own.interval or ()),
+        "interval": "..".join(f"{end:+.{digits}f}" for end in ends),
         "p": words.p_value(own),
         "verdict": words.verdict(own),
         "fixed": str(own.fixed),

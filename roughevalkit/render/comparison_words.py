@@ -90,7 +90,7 @@ def headline(found: Comparison, name: str) -> str:
 
 def scores(found: Comparison, name: str) -> str:
     layer, settings = found.layers[name], found.settings
-    kind = f"{layer.order_by} " if layer.order_by != "bounds" else ""
+    kind = f"{layer.order_by.replace('top', 'top-pick')} " if layer.order_by != "bounds" else ""
     if layer.order_by == "bounds" and _has_bounds(found, name):
         kind = "expected "
     measure = measure_name(found)
@@ -153,10 +153,11 @@ def _has_bounds(found: Comparison, name: str) -> bool:
 
 def legend(found: Comparison, rows: list[Difference]) -> str:
     """The columns, and the verdicts that these rows have."""
-    said = [
-        f"The interval is that of the difference, at {share(found.settings.confidence)}.",
-        "Wrong: the wrong items that NEW adds (+) and removes (-).",
-    ]
+    said = ["Wrong: the wrong items that NEW adds (+) and removes (-)."]
+    if any(own.interval for own in rows):
+        said.append(
+            f"The interval is that of the difference, at {share(found.settings.confidence)}."
+        )
     used = {own.verdict for own in rows}
     for name in (name for name in _MEANINGS if name in used):
         said.append(f"{VERDICTS.get(name, name).capitalize()}: {_MEANINGS[name]}.")
@@ -170,9 +171,14 @@ def notes(found: Comparison) -> Iterator[str]:
         both = [own.layers[name] for own in found.results.values()]
         if any(own.decision.decided < own.decision.classes for own in both):
             text = f"choices are compared {_TAKEN[layer.order_by]}."
+            if layer.order_by == "top" and not all(
+                name in own.weighted_layers or own.layers[name].decision.value in (None, 1)
+                for own in found.results.values()
+            ):
+                text += " With no weights all tie: they share the score, and all count as items."
             if layer.items != layer.order_by:
                 text += f" Changed items are counted {_TAKEN[layer.items].partition(':')[0]}."
-            said.setdefault(f"the systems' open {text} --order-by sets this.", []).append(name)
+            said.setdefault(f"the systems' open {text} See --order-by.", []).append(name)
         if any(own.reference_choices for own in both):
             text = "the reference has choices, and any item that it offers can be fixed or broken."
             if found.results["new"].settings.ref_alternatives == "accept":

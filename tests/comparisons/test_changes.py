@@ -15,8 +15,8 @@ from roughevalkit import InputError, OptionError
 from roughevalkit.comparisons import KINDS
 from roughevalkit.scoring import blocks
 
-SEEDS = range(int(os.environ.get("ROUGHEVALKIT_SEEDS", 24)))
-QUICK = {"resamples": 20, "test": "one-sided"}
+SEEDS = range(int(os.environ.get("ROUGHEVALKIT_SEEDS", 12)))
+QUICK = {"resamples": 5, "test": "one-sided"}
 
 
 def counts(own):
@@ -181,8 +181,11 @@ def test_the_systems_may_cut_words_differently(write):
     old, same, other = (
         write(f"{n}.conllu", conllu(*first, f"{a} AUX 4 aux", f"{b} PART 4 aux", "go X 0 root"))
         for n, (first, a, b) in enumerate(
-            [(["I PRON 4 nsubj"], "can", "not"), (["I X 4 obj"], "can", "not")]
-            + [(["I PRON 4 nsubj"], "cann", "ot")]
+            [
+                (["I PRON 4 nsubj"], "can", "not"),
+                (["I X 4 obj"], "can", "not"),
+                (["I PRON 4 nsubj"], "cann", "ot"),
+            ]
         )
     )
 

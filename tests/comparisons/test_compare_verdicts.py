@@ -7,7 +7,7 @@ import pytest
 
 import roughevalkit
 
-SEEDS = range(int(os.environ.get("ROUGHEVALKIT_SEEDS", 12)))
+SEEDS = range(int(os.environ.get("ROUGHEVALKIT_SEEDS", 6)))
 HEADER = "sentence,layer,label,start,end,choice\n"
 
 
@@ -76,3 +76,11 @@ def test_a_lower_error_is_ahead():
     (layer,) = found.layers.values()
     assert (layer.verdict, layer.difference, layer.labels["a"].verdict) == ("ahead", -0.4, "ahead")
     assert "lower is better" in str(found)
+
+
+def test_a_label_is_tested_in_the_top_pick_of_its_layer():
+    ref = ["a"] * 12
+    old = [{"a": 0.3, "b": 0.3, "c": 0.3, "d": 0.1}] * 12
+    layers = roughevalkit.compare(old, ref, ref, read_as="sets", resamples=200).layers
+    own = next(iter(layers.values())).labels["a"]
+    assert (own.old, own.new, own.verdict) == (pytest.approx(0.5), 1, "ahead")

@@ -42,8 +42,12 @@ def test_a_project_reads_as_if_each_folder_were_an_alternative(project, system, 
     assert score(project, hyp).to_dict() == score(a, hyp, alt_hyp=[b, c]).to_dict()
     assert explain(hyp, project).items.equals(explain(hyp, a, alt_ref=[b, c]).items)
     systems = {"one": hyp, "other": c}
-    wanted = campaign(systems, a, alt_ref=[b, c], resamples=20)
-    assert campaign(systems, project, resamples=20).to_dict() == wanted.to_dict()
+    wanted = campaign(systems, a, alt_ref=[b, c], resamples=20).to_dict()
+    together = campaign(systems, project, resamples=20).to_dict()
+    # The command for more examples names the reference as it was given.
+    for own in (*wanted["examples"].values(), *together["examples"].values()):
+        del own["command"]
+    assert together == wanted
 
 
 def test_a_project_that_is_read_names_its_annotators(project, system):

@@ -77,7 +77,12 @@ def test_a_notebook_gets_tables_in_which_users_text_stays_text():
 def test_settings_are_data_and_only_older_results_take_them_from_the_signature():
     result = roughevalkit.score(*POSTER, alpha=0.3, unlabelled=True, ref_alternatives="uncertain")
     data = json.loads(json.dumps(result.to_dict()))
-    assert data["settings"] == {"alpha": 0.3, "unlabelled": True, "ref_alternatives": "uncertain"}
+    assert data["settings"] == {
+        "alpha": 0.3,
+        "unlabelled": True,
+        "ref_alternatives": "uncertain",
+        "ranked": False,
+    }
     assert "F(alpha=0.3)" in str(Result.from_dict(data | {"signature": "other"}))
     del data["settings"]
     assert Result.from_dict(data) == result

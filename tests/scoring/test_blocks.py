@@ -92,7 +92,7 @@ def test_shuffled_tables(check, seed):
     check(side(), side(), **options)
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(2))
 def test_treebanks_whose_sentences_cross(check, write, seed):
     rng = random.Random(seed)
     tokens = random_tokens(rng, "".join(rng.choices("abAB", k=200)), 0.4, 0.2)

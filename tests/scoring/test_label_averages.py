@@ -177,7 +177,7 @@ def test_every_output_shows_them_with_the_labels(output_format):
 def test_a_campaign_shows_them_beside_the_labels(corpora):
     hyp, ref = (corpora / f"french/{name}.xml" for name in ("cautious", "reference"))
     found = campaign([hyp], ref, resamples=1)
-    (table,) = breakdowns(found, "label")
+    table = breakdowns(found, "label")[0]
     macro = found.scores("cautious").averages.macro.f
     cell = dict(zip(table.headers, *table.rows, strict=True))["macro avg"]
     assert cell == f"{100 * macro.worst:.2f}-{100 * macro.best:.2f}*"

@@ -179,6 +179,6 @@ def test_a_campaign_shows_them_beside_the_labels(corpora):
     found = campaign([hyp], ref, resamples=1)
     table = breakdowns(found, "label")[0]
     macro = found.scores("cautious").averages.macro.f
-    cell = dict(zip(table.headers, *table.rows, strict=True))["macro avg"]
+    cell = dict(zip(table.headers, table.rows[-1], strict=True))["macro avg"]
     assert cell == f"{100 * macro.worst:.2f}-{100 * macro.best:.2f}*"
     assert "outer bounds" in table.title

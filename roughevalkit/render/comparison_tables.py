@@ -58,7 +58,7 @@ def differences_table(key: str, rows: Mapping[str, Difference], title: str) -> T
 
 def _cells(own: Difference) -> dict[str, str]:
     ends = [100 * end for end in own.interval or ()]
-    digits = 2 if any(abs(end) < 0.1 for end in ends) else 1
+    digits = 2 if ends and min(ends[1] - ends[0], *map(abs, ends)) < 0.2 else 1
     return {
         "old": percent(own.old),
         "new": percent(own.new),

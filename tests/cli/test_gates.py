@@ -37,7 +37,7 @@ def test_fail_on(run, tags, tmp_path, found, gates, failed):
     assert json.loads((tmp_path / "out.json").read_text())["layers"]["span"]["new_matched"] == len(
         found
     )
-    assert ("is not shown to be behind" in ran.stderr) == (found == range(29))
+    assert ("but may not be behind" in ran.stderr) == (found == range(29))
 
 
 def test_a_gate_tests_the_usual_layer_or_the_named_one(run, write):

@@ -147,7 +147,7 @@ class Reweigher:
             # Dense products are quicker. But only sparse ones add fractions in a fixed order, so
             # that one seed gives the same digits anywhere.
             if is_whole and self._files == 1:
-                return table.T
+                return np.ascontiguousarray(table.T)
             row, column = np.nonzero(table)
             place = file[row] * table.shape[1] + column, row
             size = self._files * table.shape[1], outcomes.rows
@@ -175,7 +175,12 @@ class Reweigher:
     def reweigh(self, weights: Ints | Floats) -> Reweighed:
         columns, files, measure = np.asarray(weights.T, np.float64), self._files, self._measure
         # From here on, a row is one file in one resample.
-        fixed, pooled, _ = np.hsplit(ints((self._counts @ columns).T).reshape(-1, 7), [3, 6])
+        if isinstance(self._counts, np.ndarray):
+            # `@` would start threads, which make so thin a product far slower on a busy machine.
+            sums = np.einsum("cs,sn->cn", self._counts, columns)
+        else:
+            sums = self._counts @ columns
+        fixed, pooled, _ = np.hsplit(ints(sums.T).reshape(-1, 7), [3, 6])
         expected = top = np.zeros(fixed.shape)
         times = np.zeros((len(weights), 0), dtype=np.int64)
         if self.is_open:

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import MISSING, asdict, dataclass, field, fields
 from functools import cached_property
 from itertools import combinations
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, Self
 
 from roughevalkit.campaigns.checks import in_order, result_faults
 from roughevalkit.campaigns.humans import HumanBaseline, ReferenceAgreement, baseline_faults
@@ -146,6 +146,18 @@ class Standings(Displayed):
     unit = "sentence"
     """What the test samples."""
 
+    @classmethod
+    def from_dict(cls, data: Mapping[str, Any]) -> Self:
+        """Open a saved campaign."""
+        found = open_saved(cls, data, "campaign")
+        if fault := next(found._faults(), None):
+            raise damaged("campaign", fault)
+        return found
+
+    def _faults(self) -> Iterator[str]:
+        """What a saved campaign says that no run can have found."""
+        raise NotImplementedError
+
     @cached_property
     def _duels(self) -> dict[frozenset[str], Duel]:
         return {frozenset((duel.first, duel.second)): duel for duel in self.duels}
@@ -277,13 +289,8 @@ class Campaign(Standings):
             "examples": {name: _as_data(own) for name, own in self.examples.items()},
         }
 
-    @classmethod
-    def from_dict(cls, data: Mapping[str, Any]) -> Campaign:
-        """Open a saved campaign."""
-        found = open_saved(cls, data, "campaign")
-        if fault := next(_contradictions(found), None):
-            raise damaged("campaign", fault)
-        return found
+    def _faults(self) -> Iterator[str]:
+        return _contradictions(self)
 
     @staticmethod
     def _saved_fields(data: Mapping[str, Any]) -> dict[str, Any]:

@@ -13,7 +13,6 @@ from roughevalkit.errors import InputError
 from roughevalkit.problems import quote
 from roughevalkit.ranking import Agreement, PartialOrder
 from roughevalkit.ranking.results import agreement_data
-from roughevalkit.saved import damaged, open_saved
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -127,13 +126,8 @@ class TableCampaign(Standings):
         # With lists in place of tuples, as JSON has them.
         return dict(json.loads(json.dumps(data)))
 
-    @classmethod
-    def from_dict(cls, data: Mapping[str, Any]) -> TableCampaign:
-        """Open a saved campaign."""
-        found = open_saved(cls, data, "campaign")
-        if fault := next(_contradictions(found), None):
-            raise damaged("campaign", fault)
-        return found
+    def _faults(self) -> Iterator[str]:
+        return _contradictions(self)
 
     @staticmethod
     def _saved_fields(data: Mapping[str, Any]) -> dict[str, Any]:

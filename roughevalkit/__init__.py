@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from roughevalkit import ranking, rough
     from roughevalkit.agreement.result import AgreementResult
     from roughevalkit.api.agreement import agree
+    from roughevalkit.api.auditing import consistency
     from roughevalkit.api.campaigns import campaign
     from roughevalkit.api.comparing import compare
     from roughevalkit.api.memory import score_sets, score_spans, score_tags
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from roughevalkit.api.score_tables import campaign_from_scores
     from roughevalkit.api.scoring import explain, score
     from roughevalkit.api.sweeping import sweep
+    from roughevalkit.audits.result import Consistency
     from roughevalkit.campaigns.campaign import (
         Campaign,
         Duel,
@@ -51,6 +53,7 @@ __all__ = [
     "Campaign",
     "CampaignSettings",
     "Comparison",
+    "Consistency",
     "Counts",
     "Decision",
     "Duel",
@@ -83,6 +86,7 @@ __all__ = [
     "campaign_figures",
     "campaign_from_scores",
     "compare",
+    "consistency",
     "explain",
     "plot_sweep",
     "plot_triangle",
@@ -106,6 +110,8 @@ _HOMES = {
     "inputs.annotations": "Annotations",
     "agreement.result": "AgreementResult",
     "api.agreement": "agree",
+    "api.auditing": "consistency",
+    "audits.result": "Consistency",
     "api.campaigns": "campaign",
     "api.score_tables": "campaign_from_scores",
     "campaigns.score_tables.campaign": "TableCampaign",

@@ -34,3 +34,9 @@ LARGEST_SCORE = 1e18
 
 LEAST_WEIGHT = 1e-300
 """What has a logit or a log-probability stays possible, however unlikely it is."""
+
+MOST_REDUCT_CANDIDATES = 10_000
+"""Sets of attributes that the search for all reducts holds at once."""
+
+MOST_REDUCT_WORK = 200_000_000
+"""Sets that it tries, times the table's distinct rows. A smaller table counts as 10,000 rows."""

@@ -111,7 +111,7 @@ class _Regions:
             )
             name, passage = sentences.name(sentence), None
             if panel.text is not None:
-                passage = Passage(panel.text, start, end)
+                passage = Passage.around(panel.text, start, end)
             found = [(self._reading(n, words, passage), n) for n in self._readings.rows_of(region)]
             found.sort(key=lambda own: (-round(own[0].share, 12), own[0].text))
             readings = [reading for reading, _ in found]

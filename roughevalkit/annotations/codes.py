@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -74,7 +75,20 @@ class Codes:
 
     def map(self, change: Callable[[str], str]) -> Codes:
         """Change every value. Values that become equal get one code."""
-        changed = list(map(change, self.values))
+        return self._with(list(map(change, self.values)))
+
+    def map_some(self, change: Callable[[str], str], sign: re.Pattern[str]) -> Codes:
+        """`map`, for a change that keeps every value with no character that `sign` matches."""
+        hits = [found.start() for found in sign.finditer("".join(self.values))]
+        if not hits:
+            return self
+        ends = np.cumsum(np.fromiter(map(len, self.values), np.int64, len(self.values)))
+        changed = list(self.values)
+        for code in set(np.searchsorted(ends, hits, side="right").tolist()):
+            changed[code] = change(changed[code])
+        return self._with(changed)
+
+    def _with(self, changed: list[str]) -> Codes:
         if changed == self.values:
             return self
         if len(set(changed)) == len(changed):
@@ -112,3 +126,8 @@ class Codes:
 
 def nfc(text: str) -> str:
     return text if text.isascii() else unicodedata.normalize("NFC", text)
+
+
+def is_nfc(texts: Iterable[str]) -> bool:
+    """One look at many texts is much quicker than one at each."""
+    return unicodedata.is_normalized("NFC", "\n".join(texts))

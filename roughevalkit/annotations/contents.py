@@ -6,11 +6,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Self
 
+import numpy as np
+
 from roughevalkit.annotations.codes import Codes
 from roughevalkit.annotations.layer import Layer
 from roughevalkit.annotations.spans import Spans
 from roughevalkit.annotations.text import Sentences, Text
-from roughevalkit.arrays import Index, Ints, Mask, filled, marked
+from roughevalkit.arrays import Index, Ints, Mask, filled, marked, owners
 from roughevalkit.problems import Log
 
 
@@ -23,6 +25,18 @@ class Raters:
     """By layer and row, the annotator."""
     seen: tuple[Ints, Ints]
     """The distinct pairs of an annotator and a sentence that they saw."""
+
+
+@dataclass(frozen=True, eq=False)
+class RunningWords:
+    """The words of a file in reading order, placed as the items of some layer are."""
+
+    form: Codes
+    spans: Spans
+    run: Ints
+    """Shared by the words of one sentence, which are each other's context."""
+    spaced: Mask | None = None
+    """Whether white space comes before each, if the file shows that."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -126,6 +140,21 @@ class Contents:
     def characters(self, layer: Layer, spans: Spans) -> Spans:
         """Where spans of a layer lie in the text."""
         return spans
+
+    def running_words(self, layer: Layer) -> RunningWords | None:
+        if self.text is None:
+            return None
+        sentence = owners(np.diff(self.text.first_tokens))
+        return RunningWords(self.text.tokens, self.text.token_spans, sentence, self.text.spaced)
+
+    def lines_at(self, positions: Ints) -> Ints:
+        """The line of the word at each position of the text, or else that of its sentence."""
+        assert self.text is not None
+        return self.sentences.lines[self.text.sentence_at(positions)]
+
+    def word_columns(self) -> Mapping[str, Layer]:
+        """What the file says of each word beside its layers, by the name of the column."""
+        return {}
 
     def phrases(self, layer: Layer, spans: Spans) -> list[str]:
         """The words of each span of a layer, as the file writes them."""

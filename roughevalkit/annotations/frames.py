@@ -10,7 +10,8 @@ import numpy as np
 import pandas as pd
 
 from roughevalkit.annotations.contents import Contents
-from roughevalkit.annotations.layer import CERTAIN, GAPS, STAND_IN
+from roughevalkit.annotations.context import NO_VALUE, Context
+from roughevalkit.annotations.layer import CERTAIN, GAPS, STAND_IN, Layer
 from roughevalkit.annotations.listings import item_choices
 from roughevalkit.annotations.spans import Spans
 from roughevalkit.arrays import Ints, Mask, filled, joined, marked, number_rows, smallest
@@ -68,9 +69,14 @@ def items_frame(contents: Contents, names: Sequence[str]) -> pd.DataFrame:
     return _ordered([_with_choices(contents, name)[0] for name in names], _LAST)
 
 
-def classes_frame(contents: Contents, names: Sequence[str]) -> pd.DataFrame:
-    """A row per pooled item and per "nothing here", with the class that the scorer gives it."""
-    frames, before = [], 0
+def classes_frame(
+    contents: Contents, names: Sequence[str], reach: int, with_layers: bool
+) -> pd.DataFrame:
+    """A row per pooled item and per "nothing here", with the class that the scorer gives it.
+
+    Last come the words up to `reach` away and, if wanted, the labels of the other layers.
+    """
+    frames, before, added = [], 0, dict[str, None]()
     for name in names:
         frame, alternative = _with_choices(contents, name)
         layer = contents.layers[name]
@@ -84,6 +90,8 @@ def classes_frame(contents: Contents, names: Sequence[str]) -> pd.DataFrame:
         nothing = order[standing[layer.alternatives.choice[own.origin[own.sizes == 0]]]]
         rows = joined([pooled, nothing])
         kept = frame.iloc[pooled].drop(columns=["alternative", "weight"])
+        around = _context(contents, name, layer.take(pooled), reach, with_layers, set(frame))
+        kept, added = kept.assign(**around), added | dict.fromkeys(around)
         kept = pd.concat([kept, frame.iloc[nothing][["sentence", "layer", "choice"]]])
         # Classes are numbered choice by choice, the undecided one first.
         member = np.append(own.decided, filled(len(rows) - len(own.decided), -1))
@@ -91,7 +99,24 @@ def classes_frame(contents: Contents, names: Sequence[str]) -> pd.DataFrame:
         kept["class"] = before + classes
         before += len(found)
         frames.append(kept.iloc[np.argsort(rows, kind="stable")])
-    return _ordered(frames, ["choice", "class", "line"])
+    return _ordered(frames, ["choice", "class", "line", *added])
+
+
+def _context(
+    contents: Contents, name: str, rows: Layer, reach: int, with_layers: bool, taken: set[object]
+) -> dict[str, Any]:
+    context = Context(contents, name)
+    columns = {own: context.values(own, rows) for own in context.word_attributes(reach)}
+    # The column `words` of an arc has both its ends.
+    if (words := columns.pop("words", None)) is not None and rows.rules.has_dependent:
+        columns["dependent_words"] = words
+    for other in context.other_layers if with_layers else ():
+        is_taken = other in taken or other in columns or other == "class"
+        columns[f"{other} (layer)" if is_taken else other] = context.labels_of(other, rows)
+    return {
+        own: [None if value == NO_VALUE else value for value in column.texts()]
+        for own, column in columns.items()
+    }
 
 
 def _with_choices(contents: Contents, name: str) -> tuple[pd.DataFrame, Ints]:

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from roughevalkit.arrays import Ints, Mask, batches, filled, joined, owners, pack, ranges
+from roughevalkit.arrays import Ints, Mask, batches, filled, joined, marked, owners, pack, ranges
 
 NOWHERE = -1
 """The start and the end of an empty argument."""
@@ -95,3 +95,13 @@ def _starting_inside(outer: Spans, inner: Spans, strictly: bool) -> Iterator[tup
     sizes = np.maximum(np.searchsorted(starts, outer.end) - first, 0)
     for batch in batches(sizes, _PAIRS_PER_BATCH):
         yield owners(sizes[batch]) + batch.start, order[ranges(first[batch], sizes[batch])]
+
+
+def spans_beside(anchors: Spans, offered: Spans) -> tuple[Ints, Ints]:
+    """Pairs of an anchor and an equal span or, where it has none, an overlapping one."""
+    batches = list(overlapping_pairs(anchors, offered))
+    anchor, row = joined([left for left, _ in batches]), joined([right for _, right in batches])
+    own, other = anchors.take(anchor), offered.take(row)
+    is_equal = (own.start == other.start) & (own.end == other.end)
+    kept = is_equal | ~marked(len(anchors), anchor[is_equal])[anchor]
+    return anchor[kept], row[kept]

@@ -2,21 +2,32 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from roughevalkit.annotations.codes import Codes, nfc
+from roughevalkit.annotations.codes import Codes, is_nfc, nfc
 from roughevalkit.annotations.spans import Spans
 from roughevalkit.arrays import Ints, Mask, offsets
 from roughevalkit.problems import Log, quote
+
+_SPACE_OR_LINK = re.compile(r"[\s_]")
 
 
 def squeeze(word: str) -> str:
     """A word without spaces and `_`, since producers join compounds with either."""
     return nfc("".join(word.split()).replace("_", "")) or "_"
+
+
+def _squeezed(tokens: Codes) -> Codes:
+    """Few words have anything to lose, and one search through all of them finds those."""
+    values = tokens.values
+    if not all(values) or not is_nfc(values):
+        return tokens.map(squeeze)
+    return tokens.map_some(squeeze, _SPACE_OR_LINK)
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +71,7 @@ class Text:
 
     @classmethod
     def of(cls, tokens: Codes, first_tokens: Ints) -> Text:
-        return cls(tokens, tokens.map(squeeze), first_tokens)
+        return cls(tokens, _squeezed(tokens), first_tokens)
 
     @cached_property
     def token_bounds(self) -> Ints:

@@ -8,6 +8,7 @@ with ending_on_ctrl_c():
     from roughevalkit.cli.agree import agree
     from roughevalkit.cli.campaign import campaign
     from roughevalkit.cli.compare import compare
+    from roughevalkit.cli.consistency import consistency
     from roughevalkit.cli.explain import explain
     from roughevalkit.cli.failures import CleanGroup
     from roughevalkit.cli.rank import rank
@@ -21,7 +22,18 @@ with ending_on_ctrl_c():
 @click.group(
     "roughevalkit",
     cls=CleanGroup,
-    commands=[score, explain, compare, validate, rank, campaign, agree, resolve, sweep],
+    commands=[
+        score,
+        explain,
+        compare,
+        validate,
+        rank,
+        campaign,
+        agree,
+        resolve,
+        sweep,
+        consistency,
+    ],
     context_settings={
         "help_option_names": ["-h", "--help"],
         "max_content_width": 80,

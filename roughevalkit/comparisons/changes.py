@@ -8,12 +8,13 @@ from functools import cached_property
 
 import numpy as np
 
+from roughevalkit.annotations.spans import spans_beside
 from roughevalkit.arrays import Index, Ints, Mask, filled, joined, marked, number_rows, sort_rows
 from roughevalkit.comparisons import KINDS
 from roughevalkit.comparisons.items import Items, Rows, Terms
 from roughevalkit.comparisons.matchings import Pairs, least_differences
 from roughevalkit.comparisons.result import Change
-from roughevalkit.explanations.excerpts import Quote, excerpt, spans_beside
+from roughevalkit.explanations.excerpts import Quote, excerpt
 from roughevalkit.scoring.pipeline import Pipeline
 
 SYSTEMS = ("old", "new")

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from roughevalkit.annotations import Spans, Text
-from roughevalkit.annotations.spans import overlapping_pairs
+from roughevalkit.annotations.spans import spans_beside
 from roughevalkit.arrays import Index, Ints, joined, marked
 from roughevalkit.explanations.passages import Mark, Passage
 
@@ -112,16 +112,6 @@ def items_beside(
     return [np.sort(item[found.rows_of(n)]) for n in range(len(anchors))]
 
 
-def spans_beside(anchors: Spans, offered: Spans) -> tuple[Ints, Ints]:
-    """Pairs of an anchor and an equal span or, where it has none, an overlapping one."""
-    batches = list(overlapping_pairs(anchors, offered))
-    anchor, row = joined([left for left, _ in batches]), joined([right for _, right in batches])
-    own, other = anchors.take(anchor), offered.take(row)
-    is_equal = (own.start == other.start) & (own.end == other.end)
-    kept = is_equal | ~marked(len(anchors), anchor[is_equal])[anchor]
-    return anchor[kept], row[kept]
-
-
 def excerpt(
     block: MatchedBlock, file: str, right: Sequence[Quote], given: Mapping[str, Sequence[Quote]]
 ) -> Excerpt:
@@ -153,11 +143,13 @@ def _passage(
     places = [x.place for x in quotes if 0 <= x.place[0] < x.place[1] <= text.token_bounds[-1]]
     if is_whole or not places:
         sentence = quotes[0].sentence
-        return Passage(text, *text.sentence_bounds[sentence : sentence + 2].tolist()), _NO_PLACE
+        return Passage.around(
+            text, *text.sentence_bounds[sentence : sentence + 2].tolist()
+        ), _NO_PLACE
     start, end = min(own[0] for own in places), max(own[1] for own in places)
     reach = max(start - _FARTHEST_HEAD, 0), min(end + _FARTHEST_HEAD, text.token_bounds[-1])
     edges = [edge for x in quotes for edge in x.head if reach[0] <= edge <= reach[1]]
-    passage = Passage(text, min([start, *edges]), max([end, *edges]))
+    passage = Passage.around(text, min([start, *edges]), max([end, *edges]))
     return passage, passage.find(start, end)
 
 

@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
 from dataclasses import dataclass
+
+import numpy as np
 
 from roughevalkit.annotations import Spans, Text
 from roughevalkit.arrays import ints
@@ -24,23 +27,35 @@ class Mark:
 
 
 class Passage:
-    def __init__(self, text: Text, start: int, end: int) -> None:
+    def __init__(self, text: Text, low: int, high: int, is_cut: tuple[bool, bool]) -> None:
+        """The tokens from `low` to `high`, with dots at an end where their sentence goes on."""
+        self._bounds = text.token_bounds[low : high + 1].tolist()
+        words = self._words = text.tokens.take(slice(low, high)).texts()
+        if text.spaced is None:
+            pieces, self._gaps = [" ".join(words)], [1] * len(words)
+        else:
+            self._gaps = text.spaced[low:high].tolist()
+            pieces = (
+                words[:1] + [" " * gap + x for gap, x in zip(self._gaps, words, strict=True)][1:]
+            )
+        self._opening = "… " * is_cut[0]
+        self.text = "".join([self._opening, *pieces, " …" * is_cut[1]])
+
+    @classmethod
+    def around(cls, text: Text, start: int, end: int) -> Passage:
         """`start` and `end` are positions in the text. The passage stays in their sentences."""
-        bounds, tokens = text.token_bounds, text.in_tokens(Spans(ints([start]), ints([end])))
-        first, last = text.sentence_at(ints([start, max(start, end - 1)])).tolist()
-        opens, closes = text.first_tokens[[first, last + 1]].tolist()
-        low = min(max(opens, int(tokens.start[0]) - _WORDS_AROUND), closes)
-        high = min(closes, int(tokens.end[0]) + _WORDS_AROUND, low + _MOST_WORDS)
-        self._bounds, self._words = (
-            bounds[low : high + 1].tolist(),
-            text.tokens.take(slice(low, high)).texts(),
-        )
-        self.text, self._starts = "… " * (low > opens), []
-        for number, word in enumerate(self._words):
-            self.text += " " * bool(number and (text.spaced is None or text.spaced[low + number]))
-            self._starts.append(len(self.text))
-            self.text += word
-        self.text += " …" * (high < closes)
+        return next(cls.around_each(text, Spans(ints([start]), ints([end]))))
+
+    @classmethod
+    def around_each(cls, text: Text, spans: Spans) -> Iterator[Passage]:
+        tokens = text.in_tokens(spans)
+        opens = text.first_tokens[text.sentence_at(spans.start)]
+        closes = text.first_tokens[text.sentence_at(np.maximum(spans.start, spans.end - 1)) + 1]
+        columns = (own.tolist() for own in (tokens.start, tokens.end, opens, closes))
+        for start, end, first, last in zip(*columns, strict=True):
+            low = min(max(first, start - _WORDS_AROUND), last)
+            high = min(last, end + _WORDS_AROUND, low + _MOST_WORDS)
+            yield cls(text, low, high, (low > first, high < last))
 
     def find(self, start: int, end: int) -> tuple[int, int]:
         """The characters of the passage that a span of the text covers, or -1 twice if none."""
@@ -55,4 +70,5 @@ class Passage:
         # A token may be written longer than it counts, as with a space in it.
         length = len(self._words[token])
         inside = length if position == self._bounds[token + 1] else position - self._bounds[token]
-        return self._starts[token] + min(int(inside), length)
+        before = sum(map(len, self._words[:token])) + sum(self._gaps[1 : token + 1])
+        return len(self._opening) + before + min(int(inside), length)

@@ -87,6 +87,8 @@ class Lists:
         self.any = len(first) < len(entries)
         self.text, self.sentences = written, entries
         self.shift = filled(len(entries), 0)
+        self.tokens: Ints | slice = slice(None)
+        """Those of the tokens as written that make the text."""
         sizes = count(self.sentence, 0)
         self._listed = sizes[self.sentence] > 1
         self._warn_of_unused(weights, log)
@@ -96,7 +98,7 @@ class Lists:
         log.each("error", source, message, entries.lines[first[sizes > MOST_ALTERNATIVES]])
         self._weight = self._weights(weights, log)
         lengths = np.diff(written.first_tokens)[first]
-        kept = ranges(written.first_tokens[first], lengths)
+        kept = self.tokens = ranges(written.first_tokens[first], lengths)
         self.text = Text(written.tokens.take(kept), written.squeezed.take(kept), offsets(lengths))
         self.sentences = Sentences([entries.ids[n] for n in first.tolist()], entries.lines[first])
         self.shift = self.text.sentence_bounds[self.sentence] - written.sentence_bounds[:-1]

@@ -52,6 +52,8 @@ class Format(ABC):
     """The reading options that mean nothing for other formats."""
     default_layers: tuple[str, ...] = ()
     """A campaign ranks by the first of these that the reference has."""
+    audited_layers: tuple[str, ...] = ()
+    """Those that `consistency` takes by default, where the others only repeat them."""
     layers: tuple[str, ...] = ()
     """All its layers, if they are fixed. One that a file lacks is left out of its whole folder."""
     optional_layers: tuple[str, ...] = ()

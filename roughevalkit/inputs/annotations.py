@@ -73,8 +73,14 @@ class Annotations:
             frames.append(own if part.annotator is None else own.assign(annotator=part.annotator))
         return pd.concat([frame for frame in frames if len(frame)] or frames[:1], ignore_index=True)
 
-    def information_system(self, layer: str | None = None) -> InformationSystem:
-        """The pooled items as objects. Partitioning by `class` gives the classes that D counts."""
+    def information_system(
+        self, layer: str | None = None, *, context: int = 1
+    ) -> InformationSystem:
+        """The pooled items as objects. Partitioning by `class` gives the classes that D counts.
+
+        The attributes include the words up to `context` away from an item and, where a `layer` is
+        named, the labels of the other layers there.
+        """
         from roughevalkit.annotations.frames import classes_frame
         from roughevalkit.rough import InformationSystem
 
@@ -82,8 +88,11 @@ class Annotations:
             raise OptionError("the resolution of several files has no classes; use its items()")
         if self._main.raters and len(self._main.raters.names) > 1:
             raise OptionError("a file of several annotators has no classes; use its items()")
+        if isinstance(context, bool) or not isinstance(context, int) or not 0 <= context < 1000:
+            raise OptionError(f"context is {context!r}; give a number of words, as in 2")
         main = file_written_out(self._main, "information_system()")
-        return InformationSystem(classes_frame(main, self._chosen(layer)))
+        frame = classes_frame(main, self._chosen(layer), context, with_layers=layer is not None)
+        return InformationSystem(frame)
 
     def _chosen(self, layer: str | None) -> tuple[str, ...]:
         if layer is None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from roughevalkit.audits.result import Place
 from roughevalkit.explanations.excerpts import Excerpt
 from roughevalkit.render.blocks import Block, Paragraph, Table
 from roughevalkit.render.text import shortened
@@ -13,7 +14,7 @@ _WORDS_AROUND = 5
 _LONGEST_ID = 16
 
 
-def in_context(excerpt: Excerpt, around: int = _WORDS_AROUND) -> str:
+def in_context(excerpt: Excerpt | Place, around: int = _WORDS_AROUND) -> str:
     """The passage with its place between « and », and at most `around` words on each side."""
     text, start, end = excerpt.passage, excerpt.start, excerpt.end
     if start < 0:

@@ -18,11 +18,11 @@ def read_as(format_name: str, layout: Mapping[str, Any]) -> str:
     return f"{format_name} ({facts})" if facts else format_name
 
 
-def inputs_note(inputs: Iterable[InputRead]) -> list[Paragraph]:
+def inputs_note(inputs: Iterable[InputRead], unit: str = "sentence") -> list[Paragraph]:
     """One paragraph, in which the inputs that were read alike stand together."""
     by_reading: dict[str, dict[str, None]] = {}
     for own, *others in by_input(inputs):
-        size = f"{own.files} files, " * (own.files > 1) + counted(own.sentences, "sentence")
+        size = f"{own.files} files, " * (own.files > 1) + counted(own.sentences, unit)
         if others:
             size = annotators_note([own, *others])
         elif own.coverage is not None:

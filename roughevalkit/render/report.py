@@ -6,6 +6,7 @@ import os
 from functools import singledispatch
 
 from roughevalkit.agreement.result import AgreementResult
+from roughevalkit.audits.result import Consistency
 from roughevalkit.campaigns.campaign import Campaign
 from roughevalkit.campaigns.score_tables.campaign import TableCampaign
 from roughevalkit.comparisons.result import Comparison
@@ -15,6 +16,7 @@ from roughevalkit.files.output import write_file
 from roughevalkit.ranking.results import RankConsensus, RankScore
 from roughevalkit.render import agreement, campaign, explanation, ranking, resolution, scores, sweep
 from roughevalkit.render.comparison import comparison_report
+from roughevalkit.render.consistency import consistency_report
 from roughevalkit.render.formats import FORMATS, Report, format_of
 from roughevalkit.render.notebook import to_notebook
 from roughevalkit.render.score_table import table_campaign_report
@@ -33,6 +35,7 @@ report_of.register(Sweep, sweep.sweep_report)
 report_of.register(Campaign, campaign.campaign_report)
 report_of.register(TableCampaign, table_campaign_report)
 report_of.register(Comparison, comparison_report)
+report_of.register(Consistency, consistency_report)
 report_of.register(AgreementResult, agreement.agreement_report)
 report_of.register(Explanation, explanation.short_report)
 report_of.register(Resolution, resolution.resolution_report)
@@ -48,7 +51,8 @@ def display(found: object, in_notebook: bool) -> str:
 
 
 def write_report(
-    campaign: Campaign | TableCampaign | AgreementResult | Comparison, path: str | os.PathLike[str]
+    campaign: Campaign | TableCampaign | AgreementResult | Comparison | Consistency,
+    path: str | os.PathLike[str],
 ) -> None:
     """Save a result as `.html`, `.json`, `.csv`, `.md` or `.tex`, by the name."""
     report, chosen = report_of(campaign), format_of(os.fspath(path))

@@ -194,6 +194,7 @@ class File:
             inventory={"tokens": len(lists.text.tokens)},
             layout=self.layout.facts(numbers),
             as_plain_tags=spare,
+            token_lines=grid.lines[lists.tokens],
             lacks_weights=self._options.weighted
             and not any(self.layout.scored[number].is_weighted for number in numbers),
         )

@@ -10,8 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from roughevalkit.annotations import Codes, Contents, Layer, Text
-from roughevalkit.arrays import Ints, count, filled, joined, number_sequences, ranges
+from roughevalkit.annotations import Codes, Contents, Layer, Spans, Text
+from roughevalkit.annotations.layer import all_certain
+from roughevalkit.arrays import Ints, count, filled, joined, number_sequences, owners, ranges
 from roughevalkit.problems import Log, quote
 
 
@@ -33,6 +34,26 @@ class Tagged(Contents):
     unscored: Unscored | None = None
     lacks_weights: bool = False
     """Whether `--weighted` found no weight in the file, or in its folder."""
+    token_lines: Ints | None = None
+    """By token of the text."""
+
+    def lines_at(self, positions: Ints) -> Ints:
+        assert self.text is not None
+        if self.token_lines is None:
+            return super().lines_at(positions)
+        return self.token_lines[self.text.in_tokens(Spans(positions, positions)).start]
+
+    def word_columns(self) -> dict[str, Layer]:
+        text, own, lines = self.text, self.unscored, self.token_lines
+        if text is None or own is None or lines is None:
+            return {}
+        # An n-best list writes its tokens once for each entry. The first one stands for all.
+        written, sentence = np.searchsorted(own.lines, lines), owners(np.diff(text.first_tokens))
+        places = (text.token_spans,), lines, all_certain(len(lines))
+        return {
+            f"column{number}": Layer(sentence, column.take(written), *places)
+            for number, column in own.columns.items()
+        }
 
 
 def warn_of_no_weights(files: list[Contents], log: Log) -> None:

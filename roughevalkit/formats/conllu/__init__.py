@@ -24,6 +24,7 @@ class Conllu(Format):
     family = "conllu"
     extensions = (".conllu", ".conllx", ".conllup", ".cupt")
     default_layers = ("las", "upos")
+    audited_layers = ("upos", "xpos", "ufeats", "lemmas", "las")
     layers = tuple(NEEDS)
     optional_layers = ENHANCED_LAYERS
     written_layers = ("upos", "xpos", "ufeats", "lemmas", "las")

@@ -9,7 +9,9 @@ from typing import Self
 
 import numpy as np
 
-from roughevalkit.annotations import Codes, Contents, Layer, Spans
+from roughevalkit.annotations import Codes, Contents, Layer, LayerRules, Spans
+from roughevalkit.annotations.contents import RunningWords
+from roughevalkit.annotations.layer import all_certain
 from roughevalkit.arrays import Ints, Mask, count, filled, offsets, owners
 
 FUNCTION_WORDS = "with function words"
@@ -130,6 +132,27 @@ class Treebank(Contents):
             return spans
         words = Spans(self.words.start[spans.start], self.words.end[spans.end - 1])
         return words.where(spans.start >= 0, spans)
+
+    def running_words(self, layer: Layer) -> RunningWords | None:
+        if not layer.rules.by_word:
+            return super().running_words(layer)
+        number = np.arange(len(self.words.form))
+        run = np.cumsum(self.words.position == 0)
+        return RunningWords(self.words.form, Spans(number, number + 1), run)
+
+    def word_columns(self) -> dict[str, Layer]:
+        words, number = self.words, np.arange(self.words.in_text)
+        return {
+            name.lower(): Layer(
+                words.sentence[number],
+                column.take(number),
+                (Spans(number, number + 1),),
+                words.line[number],
+                all_certain(len(number)),
+                rules=LayerRules(by_word=True, rates="word"),
+            )
+            for name, column in words.unscored.items()
+        }
 
     def phrases(self, layer: Layer, spans: Spans) -> list[str]:
         if not layer.rules.by_word:

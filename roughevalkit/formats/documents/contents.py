@@ -2,18 +2,25 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from typing import Self
 
 import numpy as np
 
-from roughevalkit.annotations import Contents, Layer, Spans
+from roughevalkit.annotations import Codes, Contents, Layer, Spans
+from roughevalkit.annotations.contents import RunningWords
 from roughevalkit.annotations.layer import GAPS
-from roughevalkit.arrays import ints
+from roughevalkit.arrays import changes, ints, offsets, owners, ranges
 from roughevalkit.formats.documents.gaps import fragments_of
 from roughevalkit.formats.documents.passages import Passages
 from roughevalkit.formats.documents.records import Control
+
+# Thai and Lao, Myanmar, Khmer, kana, and the Chinese characters.
+_SCRIPTS = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\U00020000-\U0003ffff"
+_UNSPACED, _PIECE = re.compile(f"[{_SCRIPTS}]"), re.compile(f"[{_SCRIPTS}]|[^{_SCRIPTS}]+")
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +47,18 @@ class Documents(Contents):
             sizes = ints([len(self.passages.written[n]) for n in layer.sentence.tolist()])
             return Spans(np.zeros_like(sizes), sizes)
         return self.passages.offsets(spans)[1]
+
+    def running_words(self, layer: Layer) -> RunningWords | None:
+        """In a script that puts no space between words, each character counts as one."""
+        words = super().running_words(layer)
+        if words is None or not _UNSPACED.search("".join(words.form.values)):
+            return words
+        pieces = [_PIECE.findall(word) for word in words.form.values]
+        sizes, code = ints(list(map(len, pieces))), words.form.codes
+        form = Codes.of(chain.from_iterable(pieces)).take(ranges(offsets(sizes)[code], sizes[code]))
+        bounds, word = offsets(form.numbers(len)), owners(sizes[code])
+        spaced = None if words.spaced is None else words.spaced[word] & changes(word)
+        return RunningWords(form, Spans(bounds[:-1], bounds[1:]), words.run[word], spaced)
 
     def phrases(self, layer: Layer, spans: Spans) -> list[str]:
         phrases = self.passages.quotes(spans)

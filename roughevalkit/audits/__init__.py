@@ -1,0 +1,1 @@
+"""Finds where one corpus, or one decision table, contradicts itself."""

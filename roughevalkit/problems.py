@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Literal
 
 from roughevalkit.errors import InputError, place
@@ -13,6 +13,10 @@ if TYPE_CHECKING:
     from roughevalkit.arrays import Ints
 
 Severity = Literal["error", "warning"]
+
+
+_Key = tuple[Severity, str, str]
+"""With the source and the wording."""
 
 PLACES_SHOWN = 3
 _QUOTE_LENGTH = 60
@@ -42,6 +46,8 @@ class _Kind:
     """In place of the above, where the source is a folder."""
     layers: tuple[str, ...] = ()
     """The only layers whose scores it bears on. With none, it may bear on any."""
+    is_once: bool = False
+    """Whether it is about the whole file, so that its portions do not each add an occurrence."""
 
 
 @dataclass(frozen=True)
@@ -63,9 +69,10 @@ class Log:
 
     def __init__(self, keep_all: bool = False) -> None:
         self._keep_all = keep_all
-        self._kinds: dict[tuple[Severity, str, str], _Kind] = {}
+        self._kinds: dict[_Key, _Kind] = {}
         self._folders: Mapping[str, Mapping[str, str]] = {}
         self._by_layer: dict[str, Log] = {}
+        self._ruled_out: set[_Key] = set()
 
     def if_compared(self, layers: Iterable[str]) -> Log:
         """A log for those problems of a file that count only once one of `layers` is compared."""
@@ -138,8 +145,15 @@ class Log:
         A file that is read twice is reported once.
         """
         self._folders = self._folders or other._folders
+        self._ruled_out |= other._ruled_out
         for (severity, source, kind), record in other._kinds.items():
-            own = _Kind(record.total, list(record.places), None, record.layers or tuple(layers))
+            own = _Kind(
+                record.total,
+                list(record.places),
+                None,
+                record.layers or tuple(layers),
+                record.is_once,
+            )
             if record.spread:
                 self._count(source, kind, record.spread, own.layers)
             elif severity == "warning" and (folders := self._folders.get(source)):
@@ -147,6 +161,41 @@ class Log:
                 self._count(folders[source], _with_folders(kind, folders), spread, own.layers)
             else:
                 self._kinds.setdefault((severity, source, kind), own)
+
+    def give_once(self, source: str, kind: str) -> None:
+        """For a warning on a whole file that names a line. One with no line needs no such call."""
+        if record := self._kinds.get(("warning", source, kind)):
+            record.is_once = True
+
+    def rule_out(self, source: str, kind: str) -> None:
+        """For a warning that a file lacks something: this portion has it, whatever others say."""
+        self._ruled_out.add(("warning", source, kind))
+
+    def move_down(self, lines: int) -> None:
+        """For the log of a portion, which so many lines of its file come before."""
+        for log in (self, *set(self._by_layer.values())):
+            for record in log._kinds.values():
+                record.places = [(line and line + lines, found) for line, found in record.places]
+
+    def go_on_with(self, later: Log) -> None:
+        """Take over the log of the next portion of the same files."""
+        self._ruled_out |= later._ruled_out
+        # A new kind goes where the later log has it, so that the order is that of the work.
+        new: dict[_Key, _Kind] = {}
+        before: dict[_Key, dict[_Key, _Kind]] = {}
+        for key, record in later._kinds.items():
+            known = self._kinds.get(key)
+            if known is None:
+                new[key] = replace(record, places=list(record.places))
+                continue
+            before[key], new = new, {}
+            if not known.is_once and any(line for line, _ in (*known.places, *record.places)):
+                known.total += record.total
+                known.places += record.places[: max(PLACES_SHOWN - len(known.places), 0)]
+        merged: dict[_Key, _Kind] = {}
+        for key, known in self._kinds.items():
+            merged |= {**before.get(key, {}), key: known}
+        self._kinds = {k: own for k, own in (merged | new).items() if k not in self._ruled_out}
 
     def _count(self, folder: str, kind: str, more: _Spread, layers: tuple[str, ...]) -> None:
         record = self._kinds.setdefault(("warning", folder, kind), _Kind(layers=layers))

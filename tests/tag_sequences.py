@@ -6,7 +6,7 @@ from math import prod
 
 import pytest
 
-from roughevalkit.formats.columns.build import read
+from roughevalkit.formats.columns import Columns
 from roughevalkit.formats.columns.schemes import ROLES, SCHEMES
 from roughevalkit.options import ReadOptions
 from roughevalkit.problems import Log
@@ -46,7 +46,7 @@ def random_case(rng, scheme, sentences=3, longest=5, most=3, types="AB", weights
 def decoded(sequences, **options):
     """The spans of each sequence, as (start, end, label)."""
     text = "\n".join("".join(f"w {tag}\n" for tag in tags) for tags in sequences)
-    file = read("plain", text.encode(), ReadOptions(notation="prefix", **options), Log(), None)
+    file = Columns().read("plain", text.encode(), ReadOptions(notation="prefix", **options), Log())
     layer, found = file.layers["span"], [set() for _ in sequences]
     tokens = file.positions(layer, layer.spans[0])
     columns = layer.sentence.tolist(), tokens.start.tolist(), tokens.end.tolist()

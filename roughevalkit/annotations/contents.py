@@ -107,6 +107,16 @@ class Contents:
             for number, name in enumerate(raters.names)
         ] or [replace(self, raters=None, seen=marked(len(self.sentences), raters.seen[1]))]
 
+    def moved_down(self, lines: int, sentences: int) -> Self:
+        """For a portion, which so many lines and sentences of its file come before."""
+        return replace(
+            self,
+            sentences=replace(
+                self.sentences, lines=self.sentences.lines + lines, earlier=sentences
+            ),
+            layers=layers_moved_down(self.layers, lines),
+        )
+
     def placed_layers(self) -> frozenset[str]:
         """The layers in which some item has a position, here or elsewhere in the folder."""
         return self.folder_placed | {name for name, x in self.layers.items() if x.has_positions}
@@ -159,6 +169,20 @@ class Contents:
     def phrases(self, layer: Layer, spans: Spans) -> list[str]:
         """The words of each span of a layer, as the file writes them."""
         return self.text.phrases(spans) if self.text else [""] * len(spans)
+
+
+def layers_moved_down(layers: Mapping[str, Layer], lines: int) -> dict[str, Layer]:
+    # Layers often share their column of lines.
+    columns = {id(own.line): own.line for own in layers.values()}
+    columns = {key: column + lines for key, column in columns.items()}
+    return {
+        name: replace(
+            own,
+            line=columns[id(own.line)],
+            lattice=own.lattice and replace(own.lattice, lines=own.lattice.lines + lines),
+        )
+        for name, own in layers.items()
+    }
 
 
 @dataclass(frozen=True, eq=False)

@@ -22,6 +22,8 @@ class Placement:
     is_identity: bool = False
     in_step: bool = False
     """Whether the file's sentences are the reference's, one for one, though their texts differ."""
+    is_complete: bool = True
+    """Whether each text has all of the other, in the same order, however it is spelled."""
 
     def move(self, spans: Spans) -> tuple[Spans, Ints]:
         """The spans in the reference, and a reference position for each, or -1 if it has none."""

@@ -36,9 +36,12 @@ class Sentences:
     """Blank where the file gives none."""
     lines: Ints
     before: int = 0
-    """In a part of a file, the number of earlier sentences."""
+    """In a block, the number of the sentences that were read with it and come before."""
     own_numbers: Ints | None = None
     """Where they are listed anew to fit other files: each one's number in its own file, or -1."""
+
+    earlier: int = 0
+    """In a portion of a file, the sentences of the portions before. They count only in names."""
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -48,7 +51,7 @@ class Sentences:
         return np.arange(len(self)) if self.own_numbers is None else self.own_numbers
 
     def name(self, sentence: int) -> str:
-        return self.ids[sentence] or str(self.before + sentence + 1)
+        return self.ids[sentence] or str(self.earlier + self.before + sentence + 1)
 
     def warn(self, rows: Ints, source: str, message: str, log: Log) -> None:
         """Warn of some sentences, each with its line and its name."""

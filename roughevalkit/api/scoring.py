@@ -16,14 +16,16 @@ from roughevalkit.inputs.pairing import Pair, pair_up, several
 from roughevalkit.inputs.projects import with_projects_opened
 from roughevalkit.inputs.survey import survey
 from roughevalkit.options import Options
-from roughevalkit.parallel.workers import SERIAL, Workers
+from roughevalkit.parallel.workers import Workers
 from roughevalkit.problems import Log
 from roughevalkit.scoring.file_means import FileMeans, averages_files
 from roughevalkit.scoring.pipeline import Pipeline
 from roughevalkit.scoring.result import BREAKDOWNS, Result
-from roughevalkit.scoring.running_total import RunningTotal
+from roughevalkit.scoring.running_total import RunningTotal, add_portions
 from roughevalkit.scoring.summary import summarise
 from roughevalkit.scoring.totals import Totals, collect
+from roughevalkit.streaming.job import Job
+from roughevalkit.streaming.run import each_pair
 
 
 def score(
@@ -49,9 +51,9 @@ def score(
     For folders, `average="files"` gives the mean of the files' scores.
     The options are those of the command line, such as `match="overlap"` or `alpha=0.3`.
 
-    The files of folders are shared among `jobs` processes, or among the workers of `executor`,
-    which is left running. `progress` is called with a stage's name, the files done and their
-    number.
+    The files of folders, and the portions of a large file, are shared among `jobs` processes, or
+    among the workers of `executor`, which is left running. `progress` is called with a stage's
+    name, the steps done and their number.
     """
     settings = make_options(Options, options)
     breakdowns = {by} if isinstance(by, str) else set(by or ())
@@ -62,15 +64,13 @@ def score(
     pairs = pair_up(hyps, refs, settings, log)
     has_folders = all(pair.folders for pair in pairs)
     means = FileMeans(settings) if averages_files(average, settings, has_folders) else None
-    pairs = survey(pairs, settings, workers)
     work = partial(_totals, options=settings, arguments="arguments" in breakdowns, wanted=wanted)
-    tell = progress or (lambda *_: None)
-    # A lone pair has nothing to share, and its bytes need not be kept while it is scored.
-    is_lone = len(pairs) == 1
-    run = SERIAL.results(work, pairs) if is_lone else workers.results(work, map(Pair.opened, pairs))
+    job, tell = Job(settings, work, add_portions), progress or (lambda *_: None)
     running, files = RunningTotal(log), {}
-    tell("scoring", 0, len(pairs))
-    with run as results:
+    with workers.kept() as workers:
+        pairs = survey(pairs, settings, workers)
+        tell("scoring", 0, len(pairs))
+        results = each_pair(pairs, job, workers, tell)
         for done, (pair, totals) in enumerate(zip(pairs, results, strict=True), 1):
             running.add(totals)
             if means:

@@ -16,11 +16,13 @@ from roughevalkit.inputs.pairing import Pair, pair_up, several
 from roughevalkit.inputs.survey import survey
 from roughevalkit.inputs.values import in_order
 from roughevalkit.measures import measure_named
-from roughevalkit.parallel.workers import SERIAL, Workers
+from roughevalkit.parallel.workers import Workers
 from roughevalkit.problems import Log
 from roughevalkit.scoring.pipeline import Pipeline
 from roughevalkit.scoring.sweep_result import Over, Sweep
-from roughevalkit.scoring.sweeping import Plan, Swept, conclude, sweep_file
+from roughevalkit.scoring.sweeping import Plan, Swept, add_swept_portions, conclude, sweep_file
+from roughevalkit.streaming.job import Job
+from roughevalkit.streaming.run import each_pair
 
 
 def sweep(
@@ -54,10 +56,8 @@ def sweep(
     plan = Plan.of(cast("Over", varied), values, settings, layer_names(layers))
     workers, log = Workers(executor, jobs), Log()
     hyps, refs = opened_sides([hyp, *several(alt_hyp)], [ref, *several(alt_ref)], log)
-    pairs = survey(pair_up(hyps, refs, settings, log), settings, workers)
-    work, tell = partial(_swept, plan=plan), progress or (lambda *_: None)
-    is_lone = len(pairs) == 1
-    run = SERIAL.results(work, pairs) if is_lone else workers.results(work, map(Pair.opened, pairs))
+    job = Job(settings, partial(_swept, plan=plan), add_swept_portions)
+    tell = progress or (lambda *_: None)
 
     def told(results: Iterable[Swept]) -> Iterator[Swept]:
         tell("scoring", 0, len(pairs))
@@ -65,8 +65,10 @@ def sweep(
             yield own
             tell("scoring", done, len(pairs))
 
-    with run as results:
-        return conclude(told(results), plan, measure, signature(settings, hyps, refs), log)
+    with workers.kept() as workers:
+        pairs = survey(pair_up(hyps, refs, settings, log), settings, workers)
+        results = told(each_pair(pairs, job, workers, tell))
+        return conclude(results, plan, measure, signature(settings, hyps, refs), log)
 
 
 def _swept(pair: Pair, plan: Plan) -> Swept:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from typing import Any
 
 import click
@@ -65,7 +64,7 @@ def score(
     import roughevalkit
     from roughevalkit.render.scores import absent_breakdowns, score_report
 
-    with workers(scheduler, jobs) as sharing, progress_bars(os.path.isdir(hyp)) as progress:
+    with workers(scheduler, jobs) as sharing, progress_bars() as progress:
         result = roughevalkit.score(hyp, ref, by=by, progress=progress, **sharing, **options)
     show_warnings(result.warnings)
     failures = [failure for floor in floors for failure in floor.failures(result)]

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from typing import Any
 
 import click
@@ -67,7 +66,7 @@ def sweep(
     import roughevalkit
     from roughevalkit.render.sweep import sweep_report
 
-    with workers(scheduler, jobs) as sharing, progress_bars(os.path.isdir(hyp)) as progress:
+    with workers(scheduler, jobs) as sharing, progress_bars() as progress:
         found = roughevalkit.sweep(hyp, ref, at=at or None, progress=progress, **sharing, **options)
     show_warnings(found.warnings)
     if output_format == "csv":

@@ -22,12 +22,14 @@ _ROWS = 1 << 13
 class Lines:
     """Row n is line n + 1 of the file. `end` excludes the line feed."""
 
-    def __init__(self, source: str, data: bytes) -> None:
-        check_line_lengths(source, data)
-        self.data = data if data.endswith(b"\n") else data + b"\n"
+    def __init__(self, source: str, data: bytes, whole_only: bool = False) -> None:
+        """With `whole_only`, a last line that has no line feed is left out, and any length goes."""
+        if not whole_only:
+            check_line_lengths(source, data)
+        self.data = data if whole_only or data.endswith(b"\n") else data + b"\n"
         self.bytes: NDArray[np.uint8] = np.frombuffer(self.data, np.uint8)
         self.end = self.find("\n")
-        self.start: Ints = np.append(0, self.end[:-1] + 1)
+        self.start: Ints = np.append(0, self.end + 1)[:-1]
 
     def __len__(self) -> int:
         return len(self.end)

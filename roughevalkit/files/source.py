@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 import codecs
-import gzip
+import contextlib
 import io
 import os
 import re
 import sys
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
-from pathlib import Path
+from typing import IO
 
 from roughevalkit.errors import InputError
 from roughevalkit.limits import LARGEST_EXPANSION, LONGEST_LINE
@@ -19,7 +19,10 @@ from roughevalkit.problems import Log
 
 StrPath = str | os.PathLike[str]
 
+GZIP = b"\x1f\x8b"
 _CHUNK = 1 << 20
+# One emoji makes Python widen all the text around it, which is slow in a long text.
+_DECODED_AT_ONCE = 1 << 14
 _SMALL_ENOUGH = 64 << 20
 _MARKS = (
     (codecs.BOM_UTF8, "utf-8"),
@@ -55,17 +58,9 @@ class Source:
 
     @classmethod
     def _open_alone(cls, name: str) -> Source:
-        try:
-            if name == "-":
-                name, raw = "<stdin>", sys.stdin.buffer.read() if sys.stdin else b""
-            else:
-                raw = Path(name).read_bytes()
-        except IsADirectoryError:
-            raise InputError("is a folder; give a file here, or folders throughout", name) from None
-        except (OSError, ValueError) as fault:
-            reason = getattr(fault, "strerror", None) or str(fault)
-            raise InputError(f"cannot be read: {reason.lower()}; check the path", name) from None
-        return cls(name, _unpack(name, raw) if raw.startswith(b"\x1f\x8b") else raw)
+        with opened(name) as (name, file):
+            raw = file.read()
+        return cls(name, b"".join(unpacked(name, io.BytesIO(raw))) if raw.startswith(GZIP) else raw)
 
     def all_bytes(self) -> bytes:
         """All the bytes that are read with this file, for a hash."""
@@ -88,19 +83,8 @@ class Source:
         """
         data = self._recoded(encoding, log, allows_nul)
         if b"\0" in data and not allows_nul(data.decode(errors="replace").encode()):
-            line = data.count(b"\n", 0, data.index(b"\0")) + 1
-            raise InputError(
-                "holds a NUL byte, so it is binary, or UTF-16 with no mark; "
-                "give a text file, or name its encoding with --encoding",
-                self.name,
-                line,
-            )
-        if b"\r" in data:
-            data = data.replace(b"\r\n", b"\n")
-            data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in data else data
-        if not data.isascii():
-            # Files joined with `cat` carry their byte-order marks along.
-            data = data.replace(b"\n" + codecs.BOM_UTF8, b"\n")
+            raise holds_nul(self.name, data.count(b"\n", 0, data.index(b"\0")) + 1)
+        data = with_line_feeds(data)
         if not data or data.isspace():
             raise InputError(
                 "is empty; check that the program that wrote it finished", self.name, 1
@@ -109,10 +93,12 @@ class Source:
 
     def codec(self, encoding: str | None) -> tuple[bytes, str]:
         """The byte-order mark, if any, and the encoding by which the rest is read."""
-        for mark, name in _MARKS:
-            if self.raw.startswith(mark):
-                return mark, name
+        if marked := self.marked_codec():
+            return marked
         return b"", self._unmarked_codec(encoding, Log(), lambda _: False) or "utf-8"
+
+    def marked_codec(self) -> tuple[bytes, str] | None:
+        return next((own for own in _MARKS if self.raw.startswith(own[0])), None)
 
     def _recoded(
         self, encoding: str | None, log: Log, allows_nul: Callable[[bytes], bool]
@@ -121,9 +107,8 @@ class Source:
         for start, description in _OTHER_FILES.items():
             if raw.startswith(start):
                 raise InputError(f"is {description}", self.name, 1)
-        for mark, marked in _MARKS:
-            if raw.startswith(mark):
-                return self._convert(marked, len(mark))
+        if marked := self.marked_codec():
+            return self._convert(marked[1], len(marked[0]))
         codec = self._unmarked_codec(encoding, log, allows_nul)
         return self._convert(codec) if codec else raw
 
@@ -137,10 +122,8 @@ class Source:
             if wide and wide != encoding:
                 log.warn(self.name, f"has no byte-order mark, and was read as {wide}")
             return wide
-        declared = match[1].decode() if (match := _DECLARATION.match(raw, 0, 200)) else None
-        if declared and re.match("utf|ucs|unicode", declared, re.IGNORECASE):
-            declared = None
-        if _is_utf8(raw):
+        declared = declared_encoding(raw)
+        if is_utf8([raw]):
             if declared and not raw.isascii():
                 log.warn(self.name, f"declares {declared}, but is UTF-8 and was read as such", 1)
             return None
@@ -157,12 +140,51 @@ class Source:
             # The decoder counts from after a byte-order mark.
             seen = getattr(fault, "object", self.raw)
             start = getattr(fault, "start", 0) + len(self.raw) - len(seen)
-            raise InputError(
-                f"is not {encoding} text (byte 0x{self.raw[start]:02x}); "
-                "save it as UTF-8, or name its encoding, as in --encoding windows-1252",
-                self.name,
-                self.raw.count(b"\n", 0, start) + 1,
-            ) from None
+            line = self.raw.count(b"\n", 0, start) + 1
+            raise not_text(self.name, encoding, self.raw[start], line) from None
+
+
+def holds_nul(name: str, line: int) -> InputError:
+    return InputError(
+        "holds a NUL byte, so it is binary, or UTF-16 with no mark; "
+        "give a text file, or name its encoding with --encoding",
+        name,
+        line,
+    )
+
+
+def not_text(name: str, encoding: str, byte: int, line: int) -> InputError:
+    return InputError(
+        f"is not {encoding} text (byte 0x{byte:02x}); "
+        "save it as UTF-8, or name its encoding, as in --encoding windows-1252",
+        name,
+        line,
+    )
+
+
+@contextlib.contextmanager
+def opened(name: str) -> Iterator[tuple[str, IO[bytes]]]:
+    """A file or standard input, and what messages call it."""
+    try:
+        if name == "-":
+            name = "<stdin>"
+            yield name, sys.stdin.buffer if sys.stdin else io.BytesIO()
+        else:
+            with open(name, "rb") as file:
+                yield name, file
+    except IsADirectoryError:
+        raise InputError("is a folder; give a file here, or folders throughout", name) from None
+    except (OSError, ValueError) as fault:
+        reason = getattr(fault, "strerror", None) or str(fault)
+        raise InputError(f"cannot be read: {reason.lower()}; check the path", name) from None
+
+
+def with_line_feeds(data: bytes) -> bytes:
+    if b"\r" in data:
+        data = data.replace(b"\r\n", b"\n")
+        data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in data else data
+    # Files joined with `cat` carry their byte-order marks along. One byte is the quicker to find.
+    return data.replace(b"\n" + codecs.BOM_UTF8, b"\n") if codecs.BOM_UTF8[:1] in data else data
 
 
 def is_ann(name: str) -> bool:
@@ -188,13 +210,20 @@ def check_line_lengths(name: str, data: bytes) -> None:
         start = end + 1
 
 
-def _is_utf8(raw: bytes) -> bool:
-    if raw.isascii():
-        return True
-    decoder, view = codecs.getincrementaldecoder("utf-8")(), memoryview(raw)
+def declared_encoding(raw: bytes) -> str | None:
+    """What an XML declaration names, unless that is Unicode, which shows in the bytes."""
+    declared = match[1].decode() if (match := _DECLARATION.match(raw, 0, 200)) else ""
+    return None if re.match("$|utf|ucs|unicode", declared, re.IGNORECASE) else declared
+
+
+def is_utf8(chunks: Iterable[bytes]) -> bool:
+    decoder = codecs.getincrementaldecoder("utf-8")()
     try:
-        for start in range(0, len(raw), _CHUNK):
-            decoder.decode(view[start : start + _CHUNK], start + _CHUNK >= len(raw))
+        for chunk in chunks:
+            if not chunk.isascii() or decoder.getstate()[0]:
+                for start in range(0, len(chunk), _DECODED_AT_ONCE):
+                    decoder.decode(memoryview(chunk)[start : start + _DECODED_AT_ONCE])
+        decoder.decode(b"", True)
     except UnicodeDecodeError:
         return False
     return True
@@ -209,18 +238,19 @@ def _guess_utf16(raw: bytes) -> str | None:
     return None
 
 
-def _unpack(name: str, packed: bytes) -> bytes:
-    unpacked, stream = io.BytesIO(), io.BytesIO(packed)
+def unpacked(name: str, packed: IO[bytes]) -> Iterator[bytes]:
+    """What a gzip file holds, a chunk at a time."""
+    import gzip
+
     try:
-        with gzip.GzipFile(fileobj=stream) as file:
+        with gzip.GzipFile(fileobj=packed, mode="rb") as file:
             while chunk := file.read(_CHUNK):
-                unpacked.write(chunk)
-                if unpacked.tell() > max(_SMALL_ENOUGH, LARGEST_EXPANSION * stream.tell()):
+                if file.tell() > max(_SMALL_ENOUGH, LARGEST_EXPANSION * packed.tell()):
                     raise InputError(
                         f"unpacks to over {LARGEST_EXPANSION} times its size, which is the limit; "
                         "if it is sound, unpack it first",
                         name,
                     )
+                yield chunk
     except (OSError, EOFError, zlib.error) as fault:
         raise InputError(f"is a damaged gzip file ({fault}); compress it again", name) from None
-    return unpacked.getvalue()

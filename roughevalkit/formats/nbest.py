@@ -109,13 +109,15 @@ class Lists:
             if self._listed[entry] or is_score(key.rstrip(":")):
                 message = "is not used; an n-best entry is weighed by one `weight =` or `logprob =`"
                 log.warn(self._source, f"{quote(key)} {message}", line)
-        if not self.any:
+        message = (
+            "weight is not used, as the file has no n-best list; the entries of one follow "
+            "each other, with the same id and the same text"
+        )
+        if self.any:
+            log.rule_out(self._source, message)
+        else:
             lines = sorted(
                 line for own in (given.weight, given.logprob) for _, line in own.values()
-            )
-            message = (
-                "weight is not used, as the file has no n-best list; the entries of one follow "
-                "each other, with the same id and the same text"
             )
             log.each("warning", self._source, message, ints(lines))
 

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from roughevalkit.arrays import Ints, Mask
     from roughevalkit.files.source import Source
     from roughevalkit.formats.draft import Draft, Part
+    from roughevalkit.formats.portions import Portions
     from roughevalkit.formats.trace import Trace
     from roughevalkit.options import Options, ReadOptions
     from roughevalkit.problems import Log
@@ -77,6 +78,10 @@ class Format(ABC):
 
     @abstractmethod
     def read(self, source: str, data: bytes, options: ReadOptions, log: Log) -> Contents: ...
+
+    def portions(self) -> Portions | None:
+        """The rules by which a large file is read a portion at a time, if it can be."""
+        return None
 
     def takes_pair(self, source: Source, options: ReadOptions) -> bool:
         """Whether a file is one of two that this format reads together, by `read_pair`."""

@@ -53,7 +53,7 @@ def parse(
 
         contents = read_frame(frame_name, original, options, log)
     warn_of_idle_options(contents, options, log)
-    return _as_read(contents, options, folder)
+    return as_read(contents, options, folder)
 
 
 def parse_both(
@@ -66,7 +66,7 @@ def parse_both(
     known, survey = _format_of(source.name, data, options, folder)
     hyp, ref = known.read_both(source.name, data, options, log, survey)
     log.stop_on_error()
-    return _as_read(hyp, options, folder), _as_read(ref, options, folder)
+    return as_read(hyp, options, folder), as_read(ref, options, folder)
 
 
 def warn_of_idle_options(contents: Contents, options: ReadOptions, log: Log) -> None:
@@ -78,7 +78,7 @@ def warn_of_idle_options(contents: Contents, options: ReadOptions, log: Log) -> 
             log.warn(contents.source, message)
 
 
-def _as_read(contents: Contents, options: ReadOptions, folder: Folder | None) -> Contents:
+def as_read(contents: Contents, options: ReadOptions, folder: Folder | None) -> Contents:
     name = folder.name if folder else None
     unused = options.unused_entries()
     return replace(contents, folder=name, unused_entries=unused, is_ranked=options.ranked)

@@ -11,7 +11,11 @@ from typing import Any, cast
 
 from roughevalkit.errors import InputError
 from roughevalkit.files.source import Source, StrPath
+from roughevalkit.files.stream import Stream
+from roughevalkit.formats.portions import NotInPortions
+from roughevalkit.formats.record import Format
 from roughevalkit.formats.registry import format_named, recognise
+from roughevalkit.inputs.large_files import LargeFile, may_be_large, stands_alone
 from roughevalkit.inputs.pairing import Pair
 from roughevalkit.inputs.parsing import Folder, format_of, text_of
 from roughevalkit.options import ReadOptions
@@ -38,7 +42,7 @@ def survey_folder(
 ) -> Folder:
     # The folder's format is that of its first files, as if they were one.
     sample = b""
-    for _, data in _texts(files, options):
+    for _, data, _ in _texts(files, options, None):
         sample += data[:_SAMPLE_BYTES] + b"\n\n"
         if len(sample) > _SAMPLE_BYTES:
             break
@@ -46,8 +50,8 @@ def survey_folder(
     folder, surveys = Folder(name, usual.names[0] if usual else None), dict[str, Any]()
     tasks = (
         (known.names[0], source, data)
-        for source, data in _texts(files, options)
-        if (known := format_of(data, options, folder)) and known.guesses_layout
+        for source, data, known in _texts(files, options, folder)
+        if known and known.guesses_layout
     )
     with workers.results(partial(_survey_file, options=options), tasks) as results:
         for key, found in filter(None, results):
@@ -56,14 +60,25 @@ def survey_folder(
 
 
 # A file that cannot be read is passed over here, and gets its error when its turn comes.
-def _texts(files: Sequence[object], options: ReadOptions) -> Iterator[tuple[str, bytes]]:
+def _texts(
+    files: Sequence[object], options: ReadOptions, folder: Folder | None
+) -> Iterator[tuple[str, bytes, Format | None]]:
+    """Each file's name, text and format. A large one comes in several pieces."""
     for file in files:
-        with contextlib.suppress(InputError):
-            # A pipe can be read only once, so it has no say.
-            is_file = isinstance(file, str | os.PathLike) and os.path.isfile(file)
-            source = Source.open(cast("StrPath", file)) if is_file else file
-            if isinstance(source, Source):
-                yield source.name, text_of(source, options, Log())
+        # A pipe can be read only once, so it has no say.
+        is_file = isinstance(file, str | os.PathLike) and os.path.isfile(file)
+        if not (is_file or isinstance(file, Source)):
+            continue
+        given = cast("StrPath | Source", file)
+        with contextlib.suppress(InputError), contextlib.ExitStack() as closing:
+            if may_be_large(file) and stands_alone(file):
+                with contextlib.suppress(NotInPortions):
+                    large = LargeFile(Stream.open(given, closing), options, folder)
+                    yield from ((large.stream.name, x, large.format) for x in large.pieces())
+                    continue
+            source = given if isinstance(given, Source) else Source.open(given)
+            data = text_of(source, options, Log())
+            yield source.name, data, format_of(data, options, folder) if folder else None
 
 
 def _survey_file(task: tuple[str, str, bytes], options: ReadOptions) -> tuple[str, Any] | None:

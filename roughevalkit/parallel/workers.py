@@ -50,6 +50,17 @@ class Workers:
         return ClusterWatch(self.executor)
 
     @contextlib.contextmanager
+    def kept(self) -> Iterator[Workers]:
+        """Workers whose processes last for several calls of `results`. Each starts on demand."""
+        if self.executor is not None or self.jobs in (None, 1):
+            yield self if self.executor else SERIAL
+            return
+        from roughevalkit.parallel.processes import Processes
+
+        with Processes(int(self.jobs or 1)) as processes:
+            yield Workers(processes, self.jobs)
+
+    @contextlib.contextmanager
     def results(
         self, work: Callable[[Task], Done], tasks: Iterable[Task]
     ) -> Iterator[Iterator[Done]]:
@@ -61,10 +72,8 @@ class Workers:
         elif self.jobs is None or self.jobs == 1:
             yield map(work, tasks)
         else:
-            from roughevalkit.parallel.processes import Processes
-
-            with Processes(int(self.jobs)) as processes:
-                yield _in_order(processes, int(self.jobs), work, tasks, self._watch)
+            with self.kept() as own, own.results(work, tasks) as results:
+                yield results
 
 
 SERIAL = Workers(None, None)

@@ -51,7 +51,9 @@ def cut_into_blocks(
     parts = [_parts(layer, cuts) for layer in _with_shared_codes(layers)]
     for (start, end), *own in zip(pairwise(cuts.tolist()), *parts, strict=True):
         yield (
-            Sentences(sentences.ids[start:end], sentences.lines[start:end], start),
+            Sentences(
+                sentences.ids[start:end], sentences.lines[start:end], start, None, sentences.earlier
+            ),
             [replace(file, layer=layer) for file, layer in zip(files, own, strict=True)],
         )
 

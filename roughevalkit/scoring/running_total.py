@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 from roughevalkit.problems import Log
@@ -30,6 +31,28 @@ class RunningTotal:
         self._sum = Totals.add([self._sum, *self._pending])
         self._pending, self._pending_size = [], 0
         return replace(self._sum, log=self._log)
+
+
+class PortionTotal:
+    """Adds up the totals of the portions of one pair of files."""
+
+    def __init__(self) -> None:
+        self._log, self._running = Log(), RunningTotal(Log())
+
+    def add(self, part: Totals) -> None:
+        self._log.go_on_with(part.log)
+        self._running.add(replace(part, log=Log()))
+
+    def total(self) -> Totals:
+        whole = self._running.total()
+        return replace(whole, log=self._log, inputs=[replace(x, files=1) for x in whole.inputs])
+
+
+def add_portions(parts: Iterable[Totals]) -> Totals:
+    running = PortionTotal()
+    for part in parts:
+        running.add(part)
+    return running.total()
 
 
 def _size(totals: Totals) -> int:

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import astuple, dataclass, replace
+from itertools import chain
 from typing import Any
 
 from roughevalkit.arrays import count
@@ -15,7 +16,7 @@ from roughevalkit.rough.classes import ratio
 from roughevalkit.scoring.matched_block import MatchedBlock
 from roughevalkit.scoring.pipeline import Pipeline
 from roughevalkit.scoring.result import Result, Scores
-from roughevalkit.scoring.running_total import RunningTotal
+from roughevalkit.scoring.running_total import PortionTotal, RunningTotal
 from roughevalkit.scoring.summary import summarise
 from roughevalkit.scoring.sweep_result import Over, Sweep, SweepRow
 from roughevalkit.scoring.totals import Totals, collect
@@ -134,16 +135,30 @@ def _collected(pipeline: Pipeline, wanted: Sequence[str]) -> tuple[Totals, dict[
     return collect(pipeline, add, wanted=wanted), sizes
 
 
+def _added(
+    parts: Iterable[Swept], running: Sequence[RunningTotal | PortionTotal]
+) -> list[dict[str, SetSizes]]:
+    sizes: list[dict[str, SetSizes]] = [{} for _ in running]
+    for part in parts:
+        for total, known, (totals, own_sizes) in zip(running, sizes, part, strict=True):
+            total.add(totals)
+            known |= {name: known.get(name, SetSizes()) + x for name, x in own_sizes.items()}
+    return sizes
+
+
+def add_swept_portions(parts: Iterator[Swept]) -> Swept:
+    first = next(parts)
+    running = [PortionTotal() for _ in first]
+    sizes = _added(chain([first], parts), running)
+    return [(own.total(), known) for own, known in zip(running, sizes, strict=True)]
+
+
 def conclude(files: Iterable[Swept], plan: Plan, measure: str, signature: str, log: Log) -> Sweep:
     logs = [Log() for _ in plan.settings]
     for own in logs:
         own.absorb(log)
     running = list(map(RunningTotal, logs))
-    sizes: list[dict[str, SetSizes]] = [{} for _ in plan.settings]
-    for file in files:
-        for total, known, (totals, own_sizes) in zip(running, sizes, file, strict=True):
-            total.add(totals)
-            known |= {name: known.get(name, SetSizes()) + x for name, x in own_sizes.items()}
+    sizes = _added(files, running)
 
     rows: list[SweepRow] = []
     results: dict[float, Result] = {}

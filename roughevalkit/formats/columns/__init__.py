@@ -10,6 +10,7 @@ from roughevalkit.formats.record import Format
 if TYPE_CHECKING:
     from roughevalkit.annotations import Contents
     from roughevalkit.formats.draft import Draft, Part
+    from roughevalkit.formats.portions import Portions
     from roughevalkit.options import ReadOptions
     from roughevalkit.problems import Log
 
@@ -36,6 +37,11 @@ class Columns(Format):
     def read(self, source: str, data: bytes, options: ReadOptions, log: Log) -> Contents:
         return self.read_part(source, data, options, log, None)
 
+    def portions(self) -> Portions:
+        from roughevalkit.formats.columns.portions import ColumnPortions
+
+        return ColumnPortions()
+
     def survey(self, source: str, data: bytes, options: ReadOptions) -> Any:
         from roughevalkit.formats.columns.grid import Grid
         from roughevalkit.formats.columns.survey import Survey
@@ -47,15 +53,17 @@ class Columns(Format):
         self, source: str, data: bytes, options: ReadOptions, log: Log, survey: Any
     ) -> Contents:
         from roughevalkit.formats.columns.build import read
+        from roughevalkit.formats.columns.grid import Grid
 
-        return read(source, data, options, log, survey)
+        return read(source, Grid(source, data, log), options, log, survey)
 
     def read_both(
         self, source: str, data: bytes, options: ReadOptions, log: Log, survey: Any
     ) -> tuple[Contents, Contents]:
         from roughevalkit.formats.columns.build import read_both
+        from roughevalkit.formats.columns.grid import Grid
 
-        return read_both(source, data, options, log, survey)
+        return read_both(source, Grid(source, data, log), options, log, survey)
 
     def reconcile(self, files: list[Contents], log: Log) -> list[Contents]:
         from roughevalkit.formats.columns import tagged

@@ -27,17 +27,17 @@ _TOKEN_AND_TWO_TAGS = 3
 
 
 def open_file(
-    source: str, data: bytes, options: ReadOptions, log: Log, survey: Survey | None
+    source: str, grid: Grid, options: ReadOptions, log: Log, survey: Survey | None
 ) -> File:
-    grid, number = Grid(source, data, log), options.column or -1
+    number = options.column or -1
     if abs(number) > grid.width:
         message = f"has {grid.width} columns, so there is no column {number}; give another --column"
         raise InputError(message, source, int(grid.lines[0]))
     return File(source, grid, [number], survey, options, log)
 
 
-def read(source: str, data: bytes, options: ReadOptions, log: Log, survey: Survey | None) -> Tagged:
-    file = open_file(source, data, options, log, survey)
+def read(source: str, grid: Grid, options: ReadOptions, log: Log, survey: Survey | None) -> Tagged:
+    file = open_file(source, grid, options, log, survey)
     if options.column:
         return file.contents([*file.layout.scored])
     file.check_other_columns()
@@ -45,10 +45,9 @@ def read(source: str, data: bytes, options: ReadOptions, log: Log, survey: Surve
 
 
 def read_both(
-    source: str, data: bytes, options: ReadOptions, log: Log, survey: Survey | None
+    source: str, grid: Grid, options: ReadOptions, log: Log, survey: Survey | None
 ) -> tuple[Tagged, Tagged]:
     """The hypothesis in the last column, and the reference in the one before."""
-    grid = Grid(source, data, log)
     if grid.width < _TOKEN_AND_TWO_TAGS:
         raise InputError(
             "has too few columns to be scored alone, which takes a token, a reference tag and a "
@@ -194,6 +193,7 @@ class File:
             inventory={"tokens": len(lists.text.tokens)},
             layout=self.layout.facts(numbers),
             as_plain_tags=spare,
+            has_lists=lists.any,
             token_lines=grid.lines[lists.tokens],
             lacks_weights=self._options.weighted
             and not any(self.layout.scored[number].is_weighted for number in numbers),

@@ -55,8 +55,11 @@ class Column:
             cell = self.cells[int(self.codes[tokens[position]])]
             return quote(cell if isinstance(cell, str) else "|".join(cell))
 
-        message = f"{self.side} column: {message}" if self.side else message
-        self.log.each(severity, self.source, message, self.lines[tokens], shown, self.layers)
+        lines = self.lines[tokens]
+        self.log.each(severity, self.source, self.worded(message), lines, shown, self.layers)
+
+    def worded(self, message: str) -> str:
+        return f"{self.side} column: {message}" if self.side else message
 
     def layer(self, tokens: Spans, label: Codes, alternative: Ints, known: Alternatives) -> Layer:
         """Items from spans that count tokens."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,11 +20,27 @@ from roughevalkit.formats.columns.sign import (
     is_header,
     is_span_cell,
 )
+from roughevalkit.formats.portions import NotInPortions
 from roughevalkit.problems import Log, quote
 
+_SAMPLED_LINES = 200
 _WIDE = 6
 """With fewer fields than this, a sentence of short lines has more likely lost its tags."""
 _SENTENCE_ID = re.compile(r"#\s*sent_id\s*=", re.IGNORECASE)
+
+
+class Habits(NamedTuple):
+    """What the start of a file shows, and each of its portions must keep to."""
+
+    first_line: str
+    """The first that is no comment. It may name the columns."""
+    width: int
+    is_ragged: bool
+    has_tabs: bool
+
+    @property
+    def header(self) -> str:
+        return self.first_line if is_header(self.first_line.lower().split()) else ""
 
 
 class Grid:
@@ -33,7 +50,7 @@ class Grid:
     can show: `# id 7` is a token with the tag 7 among plain tags, but a comment among span tags.
     """
 
-    def __init__(self, source: str, data: bytes, log: Log) -> None:
+    def __init__(self, source: str, data: bytes, log: Log, habits: Habits | None = None) -> None:
         self._source, self._log = source, log
         self._file = file = Lines(source, data)
         self._columns: dict[int, Codes] = {}
@@ -45,7 +62,9 @@ class Grid:
         self._is_break = (self._sizes == 0) | self._boundaries()
         is_hashed = file.bytes[file.start] == ord("#")
         self._is_comment = self._sure_comments(is_hashed)
-        may_be_header = self._skip_headers()
+        first = int(np.argmax(~self._is_break & ~self._is_comment))
+        first_line = habits.first_line if habits else file.text(first)
+        may_be_header = self._skip_headers(first_line)
         self._set_rows(np.flatnonzero(~self._is_break & ~self._is_comment))
         rows = self._rows
         self.doubtful = np.flatnonzero((is_hashed | may_be_header)[rows])
@@ -55,6 +74,11 @@ class Grid:
             self._cut_at_tabs()
         self.is_ragged = self._widens_by_sentence()
         self.width = int(self._sizes.min()) if self.is_ragged else _usual(self._sizes)
+        sample = rows[:: len(rows) // _SAMPLED_LINES + 1]
+        has_tabs = 2 * sum("\t" in file.text(row) for row in sample) > len(sample)
+        self.habits = Habits(first_line, self.width, self.is_ragged, has_tabs)
+        if habits not in (None, self.habits):
+            raise NotInPortions
         if not self.is_ragged:
             self._check_widths()
 
@@ -138,7 +162,7 @@ class Grid:
         plain = np.flatnonzero(~is_hashed & ~self._is_break)
         width = _usual(self._sizes[plain]) if len(plain) else 0
         # A tab file's fields may hold spaces, so its tabs are counted, on a sample of lines.
-        sample = plain[:: len(plain) // 200 + 1]
+        sample = plain[:: len(plain) // _SAMPLED_LINES + 1]
         tabs = _usual(ints([0, *(file.text(row).strip().count("\t") for row in sample)]))
         for row in rows.tolist():
             text, fits = file.text(row), self._sizes[row] == width or not width
@@ -150,19 +174,17 @@ class Grid:
             is_comment[row] = is_named or not fits or (opens and bool(COMMENT.match(text)))
         return is_comment
 
-    def _skip_headers(self) -> Mask:
+    def _skip_headers(self, text: str) -> Mask:
         """The first line may name the columns, and with plain tags would count as a match.
 
         Gives the lines that are a header only if the file has span tags and they have none.
         """
         file = self._file
-        first = int(np.argmax(~self._is_break & ~self._is_comment))
-        text = file.text(first)
         names = text.lower().split()
         if len(names) < 2 or TOKEN_HEADINGS.isdisjoint(names[:3]):
             return np.zeros(len(file), dtype=bool)
         # Files joined with `cat` carry their headers along.
-        alike = np.flatnonzero(file.end - file.start == file.end[first] - file.start[first])
+        alike = np.flatnonzero(file.end - file.start == len(text.encode()))
         rows = ints([row for row in alike if file.text(row) == text])
         if not is_header(names):
             return marked(len(file), rows)
@@ -232,6 +254,11 @@ class Grid:
 
     def is_quoted(self, number: int) -> bool:
         """Whether quotes wrap every field of a column, counted from 1."""
+        if (
+            b'"'
+            not in self._file.data[self._file.start[self._rows[0]] : self._file.end[self._rows[0]]]
+        ):
+            return False
         places = self.places(self.counted_safely(number))
         if (self._file.bytes[places.start] != ord('"')).any():
             return False

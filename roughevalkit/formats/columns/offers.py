@@ -118,12 +118,13 @@ def _check_cells(column: Column, cells: Sequence[WeightedCell], notation: Notati
 def _warn_of_whole_numbers(column: Column, written: Sequence[WeightedCell | None]) -> None:
     """A reference with tags such as `ARG:1` is read under `--weighted` too."""
     found = list(filter(None, written))
-    if all(len(own.tags) == 1 and own.weights[0].is_integer() for own in found) and None in written:
-        column.report(
-            "warning",
-            "the number is read as a weight; if it is part of the tag, add a weight, as in ARG:2:1",
-            column.tokens_with(list(map(bool, written))),
-        )
+    message = (
+        "the number is read as a weight; if it is part of the tag, add a weight, as in ARG:2:1"
+    )
+    if not all(len(own.tags) == 1 and own.weights[0].is_integer() for own in found):
+        column.log.rule_out(column.source, column.worded(message))
+    elif None in written:
+        column.report("warning", message, column.tokens_with(list(map(bool, written))))
 
 
 def _check_for_weights(column: Column, options: ReadOptions) -> None:

@@ -70,11 +70,16 @@ def warn_of_doubtful_tags(column: Column, outside: str | None) -> None:
             "--notation plain"
         )
         column.report("warning", message, column.tokens_with([t != outside for t in texts])[:1])
+        column.log.give_once(column.source, column.worded(message))
     else:
         column.report(
             "warning",
             "is read as a plain tag; spans need tags such as B-PER, I-PER and O (see --notation)",
             column.tokens_with([bool(_SPAN_LIKE.fullmatch(text)) for text in texts]),
         )
+    message = "all tags are blank; --column picks another column"
     if texts == ["_"]:
-        column.report("warning", "all tags are blank; --column picks another column", filled(1, 0))
+        column.report("warning", message, filled(1, 0))
+        column.log.give_once(column.source, column.worded(message))
+    else:
+        column.log.rule_out(column.source, column.worded(message))

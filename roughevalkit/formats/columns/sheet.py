@@ -56,7 +56,9 @@ class Sheet:
     def __init__(self, original: Original) -> None:
         self.source, self.data = original.contents.source, data_of(original)
         options = replace(original.options)
-        file = open_file(self.source, self.data, options, Log(), original.survey)
+        file = open_file(
+            self.source, Grid(self.source, self.data, Log()), options, Log(), original.survey
+        )
         self.grid, self.layout = grid, layout = file.grid, file.layout
         self.ids = file.lists.sentences.ids
         self.columns: dict[str, TagColumn] = {}

@@ -6,11 +6,12 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from roughevalkit.annotations import Codes, Contents, Layer, Spans, Text
+from roughevalkit.annotations.contents import layers_moved_down
 from roughevalkit.annotations.layer import all_certain
 from roughevalkit.arrays import Ints, count, filled, joined, number_sequences, owners, ranges
 from roughevalkit.problems import Log, quote
@@ -34,8 +35,17 @@ class Tagged(Contents):
     unscored: Unscored | None = None
     lacks_weights: bool = False
     """Whether `--weighted` found no weight in the file, or in its folder."""
+    has_lists: bool = False
     token_lines: Ints | None = None
     """By token of the text."""
+
+    def moved_down(self, lines: int, sentences: int) -> Self:
+        return replace(
+            super().moved_down(lines, sentences),
+            as_plain_tags=layers_moved_down(self.as_plain_tags, lines),
+            unscored=self.unscored and self.unscored._replace(lines=self.unscored.lines + lines),
+            token_lines=None if self.token_lines is None else self.token_lines + lines,
+        )
 
     def lines_at(self, positions: Ints) -> Ints:
         assert self.text is not None

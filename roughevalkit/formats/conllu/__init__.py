@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from roughevalkit.annotations.placement import Placement
     from roughevalkit.formats.conllu.words import Treebank
     from roughevalkit.formats.draft import Draft, Part
+    from roughevalkit.formats.portions import Portions
     from roughevalkit.options import Options, ReadOptions
     from roughevalkit.problems import Log
 
@@ -41,6 +42,11 @@ class Conllu(Format):
         # Alone, a file is judged by its own lines.
         alone = header.Survey(frozenset(), has_heads=False, has_ranges=False, has_deps=False)
         return self.read_part(source, data, options, log, alone)
+
+    def portions(self) -> Portions:
+        from roughevalkit.formats.conllu.portions import ConlluPortions
+
+        return ConlluPortions()
 
     def survey(self, source: str, data: bytes, options: ReadOptions) -> header.Survey:
         return header.survey(source, data)

@@ -104,10 +104,10 @@ class _Builder:
         self._words, self._number = _words(rows, lists, self._is_punctuation())
         self._spans = Spans(self._number[:-1], self._number[:-1] + 1)
         self._feats = rows.cells["feats"].map(lambda written: keys.features(written, options))
-        if self._feats.equals("_").all() and rows.cells["feats"].equals("_").mean() < 0.75:
-            message = (
-                "no feature is a universal one, and like the official scorer we compare no other"
-            )
+        message = "no feature is a universal one, and like the official scorer we compare no other"
+        if not self._feats.equals("_").all():
+            rows.log.rule_out(rows.source, message)
+        elif rows.cells["feats"].equals("_").mean() < 0.75:
             rows.log.warn(rows.source, message, layers=["ufeats", "alltags", "mlas"])
         lemmas = rows.cells["lemma"]
         self._lemmas = lemmas.map(str.casefold) if options.ignore_case else lemmas

@@ -36,10 +36,12 @@ def _warn_of_other_tags(file: Treebank, log: Log) -> None:
     def is_signs(form: str) -> bool:
         return all(unicodedata.category(letter).startswith("P") for letter in form)
 
-    if not file.words.is_punctuation.any():
-        message = (
-            "--punctuation skip leaves nothing out, as no word has the UPOS PUNCT; if this file "
-            "has other tags for punctuation, rename them with --map"
-        )
+    message = (
+        "--punctuation skip leaves nothing out, as no word has the UPOS PUNCT; if this file "
+        "has other tags for punctuation, rename them with --map"
+    )
+    if file.words.is_punctuation.any():
+        log.rule_out(file.source, message)
+    else:
         lines = file.words.line[file.words.form.where(is_signs)]
         log.each("warning", file.source, message, lines, layers=ARC_LAYERS)

@@ -122,6 +122,10 @@ class Treebank(Contents):
     def blank(self) -> Self:
         return replace(super().blank(), words=Words.none())
 
+    def moved_down(self, lines: int, sentences: int) -> Self:
+        words = replace(self.words, line=self.words.line + lines)
+        return replace(super().moved_down(lines, sentences), words=words)
+
     def positions(self, layer: Layer, spans: Spans) -> Spans:
         if not layer.rules.by_word:
             return super().positions(layer, spans)

@@ -116,7 +116,9 @@ class _Move:
         lines[there[self._has]] = file.sentences.lines[self._has]
         own_numbers = filled(len(ids), -1)
         own_numbers[there[self._has]] = file.sentences.in_file()[self._has]
-        self._sentences = Sentences(ids, lines, own_numbers=own_numbers)
+        self._sentences = Sentences(
+            ids, lines, own_numbers=own_numbers, earlier=file.sentences.earlier
+        )
         same = (known for known in (common, file.passages) if known.written == written)
         self._passages = next(same, None) or Passages(written)
         before = file.passages.text.sentence_bounds[:-1]

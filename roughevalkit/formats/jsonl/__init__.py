@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from roughevalkit.formats.draft import Draft
     from roughevalkit.formats.jsonl.build import Parsed
     from roughevalkit.formats.jsonl.survey import Survey
+    from roughevalkit.formats.portions import Portions
     from roughevalkit.options import ReadOptions
     from roughevalkit.problems import Log
 
@@ -43,6 +44,11 @@ class Json(DocumentFormat):
 
     def read(self, source: str, data: bytes, options: ReadOptions, log: Log) -> Contents:
         return self.read_part(source, data, options, log, None)
+
+    def portions(self) -> Portions:
+        from roughevalkit.formats.jsonl.portions import JsonPortions
+
+        return JsonPortions()
 
     def survey(self, source: str, data: bytes, options: ReadOptions) -> Survey:
         from dataclasses import replace

@@ -10,6 +10,7 @@ from roughevalkit.formats.record import AlignedFiles, Arguments, Format
 if TYPE_CHECKING:
     from roughevalkit.annotations import Contents
     from roughevalkit.formats.draft import Draft, Part
+    from roughevalkit.formats.portions import Portions
     from roughevalkit.options import Options, ReadOptions
     from roughevalkit.problems import Log
 
@@ -31,6 +32,11 @@ class Xml(Format):
         from roughevalkit.formats.xml.build import read
 
         return read(source, data, options, log)
+
+    def portions(self) -> Portions:
+        from roughevalkit.formats.xml.portions import XmlPortions
+
+        return XmlPortions()
 
     def arguments(
         self, layer: str, files: AlignedFiles, options: Options, log: Log

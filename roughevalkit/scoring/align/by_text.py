@@ -24,7 +24,7 @@ from roughevalkit.scoring.align.unrated import say_on_layer
 def align_by_text(
     hyps: Sequence[Contents], refs: Sequence[Contents], rules: Format, options: Options, log: Log
 ) -> Aligned:
-    files = rules.restore_texts([*refs, *hyps], _place_quietly, log)
+    files = rules.restore_texts([*refs, *hyps], place_quietly, log)
     reference = files[0]
     if options.ignore:
         raise OptionError(f"--ignore drops attributes, and {reference.format} files have none")
@@ -87,14 +87,14 @@ def _runs(text: Text, wanted: Mask) -> Spans:
     return Spans(edges[::2], edges[1::2])
 
 
-def _place_quietly(file: Contents, own: Text, model: Contents, text: Text) -> Placement:
+def place_quietly(file: Contents, own: Text, model: Contents, text: Text) -> Placement:
     astray = max(int(own.token_bounds[-1]), int(text.token_bounds[-1])) + 1
     try:
         return place(file, own, model, text, False, astray, Log())
     except InputError:
         # If the files are unrelated, the alignment that counts will say so.
         lacking = np.ones(len(model.sentences), dtype=bool)
-        return Placement(Spans.nowhere(0), Spans.nowhere(0), lacking, astray)
+        return Placement(Spans.nowhere(0), Spans.nowhere(0), lacking, astray, is_complete=False)
 
 
 def _shared_layers(

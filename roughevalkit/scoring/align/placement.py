@@ -89,7 +89,12 @@ def place(
         reference.sentences.lines[in_part],
     )
     stretches = Spans(table[:, 0], table[:, 1]), Spans(table[:, 2], table[:, 3])
-    return Placement(*stretches, lacking, astray, in_step=in_step)
+    is_complete = (
+        not len(unplaced)
+        and int((table[:, 1] - table[:, 0]).sum()) == len(own.string)
+        and bool((np.diff(table[:, 2]) >= 0).all())
+    )
+    return Placement(*stretches, lacking, astray, in_step=in_step, is_complete=is_complete)
 
 
 def _in_step(own: Text, text: Text, by_spaces: bool) -> Iterator[Piece]:

@@ -145,4 +145,6 @@ def _ordered(frames: list[pd.DataFrame], last: list[str]) -> pd.DataFrame:
     frame = pd.concat([f for f in frames if len(f)] or frames[:1], ignore_index=True)
     if frame["line"].dtype.kind == "f":
         frame["line"] = frame["line"].astype("Int64")
+    # A column that only an empty layer has is gone with that layer.
+    last = [name for name in last if name in frame.columns]
     return frame[[*(name for name in frame.columns if name not in last), *last]]

@@ -11,6 +11,7 @@ even those clauses. One that fails shows pairs that it confuses, and so new clau
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -44,7 +45,9 @@ class Search:
     def core(self) -> list[int]:
         """The attributes that every reduct has: those that all the others cannot replace."""
         every = np.arange(self._attributes)
-        return [own for own in every.tolist() if len(self._clauses(every != own))]
+        # Any one reduct holds them all, and in a wide table has far fewer attributes to try.
+        some = np.flatnonzero(self._greedy(np.zeros(self._attributes, dtype=bool)))
+        return [own for own in some.tolist() if len(self._clauses(every != own))]
 
     def reducts(self) -> Reducts:
         core = self.core()
@@ -81,10 +84,14 @@ class Search:
             # The shortest clauses rule out the most.
             for clause in clauses[np.argsort(clauses.sum(axis=1), kind="stable")[:_CLAUSES_TAKEN]]:
                 meets = sets[:, clause].any(axis=1)
-                sets = np.concatenate([sets[meets], *_extended(sets[~meets], clause, sets[meets])])
+                parts, held = [sets[meets]], int(meets.sum())
+                for larger in _extended(sets[~meets], clause, parts[0]):
+                    parts.append(larger)
+                    held += len(larger)
+                    if held > MOST_REDUCT_CANDIDATES:
+                        return None
+                sets = np.concatenate(parts)
                 is_reduct = marked(len(sets), np.flatnonzero(is_reduct[meets]))
-                if len(sets) > MOST_REDUCT_CANDIDATES:
-                    return None
         return sets if is_reduct.all() else None
 
     def _greedy(self, core: Mask) -> Mask:
@@ -98,13 +105,11 @@ class Search:
         return chosen
 
 
-def _extended(sets: Mask, clause: Mask, others: Mask) -> list[Mask]:
+def _extended(sets: Mask, clause: Mask, others: Mask) -> Iterator[Mask]:
     """Each set with one attribute of the clause, unless it then holds one of the `others`."""
-    found = []
     for attribute in np.flatnonzero(clause) if len(sets) else ():
         larger = sets.copy()
         larger[:, attribute] = True
         rivals = others[others[:, attribute]].T.astype(np.float32)
         # The product counts the attributes of a rival that the larger set lacks.
-        found.append(larger[((~larger).astype(np.float32) @ rivals).all(axis=1)])
-    return found
+        yield larger[((~larger).astype(np.float32) @ rivals).all(axis=1)]

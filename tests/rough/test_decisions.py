@@ -150,3 +150,13 @@ def test_an_empty_table():
 def test_refusals(arguments, keywords, message):
     with pytest.raises(OptionError, match=message):
         InformationSystem(pd.DataFrame({"a": [1], "d": [2]})).dependency(*arguments, **keywords)
+
+
+def test_the_core_of_a_wide_table_takes_few_partitions(monkeypatch):
+    rng, calls, tally_of = random.Random(0), [], tally.Tally.of
+    monkeypatch.setattr(tally.Tally, "of", lambda *given: calls.append(1) or tally_of(*given))
+    rows = [[*rng.choices("xyz", k=300), n % 2] for n in range(20)]
+    # Only the first attribute tells this row from the first row.
+    rows.append(["w", *rows[0][1:-1], 1])
+    assert InformationSystem(pd.DataFrame(rows)).core(300) == [0]
+    assert len(calls) < 30

@@ -9,17 +9,20 @@ from itertools import pairwise
 
 import numpy as np
 
-from roughevalkit.annotations import Codes, Contents, Layer, Spans
+from roughevalkit.annotations import Codes, Contents, Layer, Spans, Text
 from roughevalkit.annotations.context import Context
-from roughevalkit.annotations.layer import all_certain, stack
+from roughevalkit.annotations.layer import GAPS, all_certain, stack
 from roughevalkit.annotations.places import Places
-from roughevalkit.arrays import Ints, ints, joined, offsets
+from roughevalkit.arrays import Ints, changes, ints, joined, offsets
 from roughevalkit.audits.figures import Objects
 from roughevalkit.audits.result import NO_LABEL, Place
 from roughevalkit.audits.unmarked import lie_inside, occurrences
 from roughevalkit.errors import OptionError
 from roughevalkit.explanations.passages import Passage
-from roughevalkit.problems import listing
+from roughevalkit.files.source import is_ann, partner_name
+from roughevalkit.formats.documents.contents import Documents
+from roughevalkit.formats.documents.gaps import fragments_of
+from roughevalkit.problems import Log, listing
 
 _MOST_LISTED = 100
 
@@ -36,15 +39,24 @@ class _Part:
 
 
 def objects_of(
-    files: Sequence[Contents], name: str, given: Sequence[str] | None, fold: bool
+    files: Sequence[Contents], name: str, given: Sequence[str] | None, fold: bool, log: Log
 ) -> Objects:
     parts = []
-    for file in files:
+    for file in (file for file in files if name in file.layers):
         places = Places.of(file.layers[name])
         parts.append(
             _Part(file, Context(file, name, fold), places, places.layer.keep(~places.is_open))
         )
     given = _checked(given, name, [part.context for part in parts])
+    # Many documents have no relation, and lose nothing by that.
+    if not parts[0].rows.rules.has_dependent or not isinstance(parts[0].file, Documents):
+        lacking = [file for file in files if name not in file.layers]
+        _warn_of(lacking, f"has no layer {name!r}, so it has no part in that audit", log)
+    for attribute in given:
+        lacking = [
+            part.file for part in parts if len(part.rows) and not part.context.has(attribute)
+        ]
+        _warn_of(lacking, f"has no {attribute!r}, so that value is missing in it", log)
     items = sum(len(part.rows) for part in parts)
     if all(map(_holds_spans, parts)):
         parts = list(_with_unmarked(parts))
@@ -59,6 +71,13 @@ def objects_of(
     )
 
 
+def _warn_of(files: Sequence[Contents], message: str, log: Log) -> None:
+    """One warning for all the files, since a folder may hold thousands."""
+    if sources := list(dict.fromkeys(file.source for file in files)):
+        others = f" (other such files: {len(sources) - 1})" * (len(sources) > 1)
+        log.warn(sources[0], message + others)
+
+
 def _checked(given: Sequence[str] | None, layer: str, contexts: Sequence[Context]) -> list[str]:
     """Names are taken in any case, as a table's columns are."""
     offered = list(dict.fromkeys(name for context in contexts for name in context.names()))
@@ -67,7 +86,8 @@ def _checked(given: Sequence[str] | None, layer: str, contexts: Sequence[Context
         columns = [name for context in contexts for name in context.columns()]
         if "words" not in offered and not columns:
             raise OptionError(
-                f"given is needed, since the table has no words or other columns; {there}"
+                "given is needed, since the table has no words or other columns: "
+                f"`sentence` compares the ratings of one item; {there}"
             )
         return ["words"] if "words" in offered else list(dict.fromkeys(columns))
     names = [name if name in offered else name.lower() for name in given]
@@ -113,7 +133,7 @@ def _unmarked(part: _Part, first: Ints, after: Ints) -> Layer:
     file, words = part.file, part.context.words
     assert words is not None
     spans = Spans(words.spans.start[first], words.spans.end[after - 1])
-    is_free = ~lie_inside(spans, part.places.layer.spans[0])
+    is_free = ~lie_inside(spans, _fragments(file, part.places.layer))
     if file.seen is not None:
         is_free &= file.seen[words.run[first]]
     spans, size = spans.take(is_free), int(is_free.sum())
@@ -128,6 +148,22 @@ def _unmarked(part: _Part, first: Ints, after: Ints) -> Layer:
     )
 
 
+def _fragments(file: Contents, layer: Layer) -> Spans:
+    """What the spans cover. One in several fragments does not cover its gaps."""
+    spans, gaps = layer.spans[0], layer.attributes.get(GAPS[0])
+    if gaps is None or file.text is None:
+        return spans
+    is_whole = gaps.equals("")
+    pieces = [
+        piece
+        for row in np.flatnonzero(~is_whole).tolist()
+        for piece in fragments_of(
+            file.text.string, int(spans.start[row]), int(spans.end[row]), gaps[row]
+        )
+    ]
+    return Spans.concat([spans.take(is_whole), Spans(*ints(pieces).reshape(-1, 2).T)])
+
+
 def _places(parts: Sequence[_Part], objects: Ints) -> list[Place]:
     """`objects` are in order."""
     starts = offsets(ints([len(part.rows) for part in parts]))
@@ -136,20 +172,36 @@ def _places(parts: Sequence[_Part], objects: Ints) -> list[Place]:
         place
         for part, start, (low, high) in zip(parts, starts.tolist(), cuts, strict=False)
         if high > low
-        for place in _places_in(part.file, part.rows.take(objects[low:high] - start))
+        for place in _places_in(part, part.rows.take(objects[low:high] - start))
     ]
 
 
-def _places_in(file: Contents, rows: Layer) -> Iterator[Place]:
-    names, text = map(file.sentences.name, rows.sentence.tolist()), file.text
-    places = zip(rows.line.tolist(), names, strict=True)
+def _places_in(part: _Part, rows: Layer) -> Iterator[Place]:
+    file, text = part.file, part.file.text
+    names = map(file.sentences.name, rows.sentence.tolist())
+    places = [(*own, name) for own, name in zip(_lines(file, rows), names, strict=True)]
     if text is None or not any(token.strip() for token in text.tokens.values):
-        yield from (Place(file.source, *where, file.annotator) for where in places)
+        yield from (Place(*where, file.annotator) for where in places)
         return
-    spans = file.characters(rows, rows.spans[0])
+    spans, words = rows.spans[0], part.context.words
+    if words and rows.rules.by_word:
+        # The passage has the words that were compared: "de le", where the text has "du".
+        text = Text.of(words.form, np.append(np.flatnonzero(changes(words.run)), len(words.run)))
+        spans = Spans(text.token_bounds[spans.start], text.token_bounds[spans.end])
     extents = zip(spans.start.tolist(), spans.end.tolist(), strict=True)
     for where, passage, extent in zip(
         places, Passage.around_each(text, spans), extents, strict=True
     ):
         marked = (-1, -1) if rows.rules.rates == "document" else passage.find(*extent)
-        yield Place(file.source, *where, file.annotator, passage.text, *marked)
+        yield Place(*where, file.annotator, passage.text, *marked)
+
+
+def _lines(file: Contents, rows: Layer) -> Iterator[tuple[str, int]]:
+    """Each row's file and line. What standoff annotations leave unmarked stands in their text."""
+    for row, line in enumerate(rows.line.tolist()):
+        if isinstance(file, Documents) and is_ann(file.source) and rows.label[row] == NO_LABEL:
+            (document,), span = file.passages.offsets(rows.spans[0].take(ints([row])))
+            before = file.passages.written[document].count("\n", 0, span.start[0])
+            yield partner_name(file.source) or file.source, before + 1
+        else:
+            yield file.source, line

@@ -134,7 +134,11 @@ class Consistency(Displayed):
         """One row for each listed place of each conflict."""
         import pandas as pd
 
-        return pd.DataFrame(place_records(self))
+        if rows := list(place_records(self)):
+            return pd.DataFrame(rows)
+        given = dict.fromkeys(f"given {name}" for own in self.layers.values() for name in own.given)
+        usage = ["label", "count", "objects", "commonest_label", *vars(Place("", 0))]
+        return pd.DataFrame(columns=["layer", "conflict", *given, *usage])
 
 
 def _layer_data(audit: Audit) -> dict[str, Any]:

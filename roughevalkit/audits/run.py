@@ -65,13 +65,17 @@ class Auditor:
             self._options = options_for(source, self._options)
         known = common_format(files)
         files = [part for file in known.name_layers(files) for part in file.by_annotator()]
+        if self._settings.fold_words and all(file.text is None for file in files):
+            raise OptionError(
+                "fold_words needs a text, and a table has none; fold its column first"
+            )
         layers = {}
         for name in self._layers(files, wanted):
             having = [file for file in files if name in file.layers]
             for file in having:
                 file.log.on_comparing(name, log)
                 warn_of_repeats(replace(file, layers={name: file.layers[name]}), log)
-            objects = corpus.objects_of(having, name, self._given, self._settings.fold_words)
+            objects = corpus.objects_of(files, name, self._given, self._settings.fold_words, log)
             layers[name] = audit(objects, self._settings, self._listed)
         self._unused = frozenset.intersection(*(file.unused_entries for file in files))
         return self._result(layers, [InputRead.of("corpus", file, {}, None) for file in files])
@@ -108,10 +112,16 @@ class Auditor:
         if unknown := [name for name in wanted if name not in offered]:
             raise OptionError(f"no layer {listing(unknown)}; there are {listing(offered, 20)}")
         usual = format_named(files[0].format).audited_layers
-        others = [x for x in offered if (x in usual or not usual) and x not in (self._given or ())]
+        given = [name if name in offered else name.lower() for name in self._given or ()]
+        others = [x for x in offered if (x in usual or not usual) and x not in given]
         filled = [x for x in others if any(len(file.layers.get(x, ())) for file in files)]
         if not wanted and not filled and len(others) < len(offered) and not usual:
             raise OptionError("given is every layer that has items, so none is left to predict")
+        if "head_words" in given:
+            arcs = {
+                x for file in files for x, own in file.layers.items() if own.rules.has_dependent
+            }
+            filled = [x for x in filled if x in arcs] or filled
         return wanted or filled
 
     def _result(self, layers: Mapping[str, Audit], inputs: Sequence[InputRead]) -> Consistency:

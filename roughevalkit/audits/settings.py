@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -50,7 +51,8 @@ class Listing:
 
 def attribute_names(given: Any) -> list[str]:
     """Commas separate names in one text. In a list each text is a name, and may hold commas."""
-    names = given.split(",") if isinstance(given, str) else given
-    if not hasattr(names, "__iter__") or not all(isinstance(name, str) for name in names):
+    parts = given.split(",") if isinstance(given, str) else given
+    names = list(parts) if isinstance(parts, Iterable) else [parts]
+    if not all(isinstance(name, str) for name in names):
         raise OptionError(f"given is {given!r}; give names, as in previous,words,next")
     return list(dict.fromkeys(filter(None, map(str.strip, names))))

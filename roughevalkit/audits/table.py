@@ -15,7 +15,7 @@ from roughevalkit.arrays import Ints, ints, joined, owners
 from roughevalkit.audits.figures import Objects
 from roughevalkit.audits.result import NO_LABEL, Place
 from roughevalkit.errors import InputError, OptionError
-from roughevalkit.files.delimited import Table, find_header, frame_table, read_table
+from roughevalkit.files.delimited import Header, Table, find_header, frame_table, read_table
 from roughevalkit.files.source import Source
 from roughevalkit.options import ReadOptions
 from roughevalkit.problems import Log, listing, quote
@@ -40,15 +40,32 @@ def read_decisions(
     if not isinstance(given, Source):
         return frame_table("DataFrame", given, log)
     data = given.utf8(options.encoding, log)
-    # Without the decision, the first row still gives the names for the message.
-    header = find_header(data, lambda names: len(names) > 1 and _key(decision) in names)
-    header = header or find_header(data, lambda names: len(names - {""}) > 1)
+    header = _header(data, _key(decision))
     if header is None:
         message = "has no header of two columns or more, with commas, semicolons or tabs between"
         raise InputError(message, given.name, 1)
     table = read_table(given.name, data, header, log)
     log.stop_on_error()
+    if _key(decision) in map(_key, table.column(_key(decision)).used()):
+        message = (
+            f"{quote(decision)} is also a value of its column; if this line is no header, add one"
+        )
+        log.warn(given.name, message, header.line)
     return table
+
+
+def _header(data: bytes, decision: str) -> Header | None:
+    """A title may stand above the header, but a full row may not.
+
+    Below a full row, the decision's name is a value in the data. That row is then the header, and
+    gives the names for the message, as the first row does where no line has the decision.
+    """
+    named = find_header(data, lambda names: len(names) > 1 and decision in names)
+    width = len(set(named.names) - {""}) if named else 0
+    first = find_header(data, lambda names: len(names - {""}) >= max(width, 2))
+    if named and first and (first.line > named.line or first.delimiter != named.delimiter):
+        return named
+    return first or named
 
 
 def _key(name: str) -> str:
@@ -103,7 +120,9 @@ def objects_of(
         return [Place(tables[number].source, line) for number, line in pairs]
 
     columns = {titles[name]: column(name) for name in names}
+    _warn_of_case(titles[_key(decision)], label, first.source, log)
     for title, cells in columns.items():
+        _warn_of_case(title, cells, first.source, log)
         if len(cells) >= _FEW_ROWS and len(cells.used()) == len(cells):
             message = "differs in every row, so no two rows are alike; if it is an identifier"
             log.warn(first.source, f"column {quote(title)} {message}, leave it out with --given")
@@ -118,3 +137,12 @@ def _cells(table: Table, name: str, options: ReadOptions, log: Log) -> Codes:
         log.each("warning", table.source, message, table.lines[odd], lambda n: quote(cells[odd[n]]))
     cells = cells.map(lambda cell: NO_VALUE if cell in ("", options.na) else cell)
     return cells.map(str.casefold) if options.ignore_case else cells
+
+
+def _warn_of_case(title: str, cells: Codes, source: str, log: Log) -> None:
+    spellings: dict[str, str] = {}
+    for cell in cells.used():
+        if (other := spellings.setdefault(cell.casefold(), cell)) != cell:
+            message = f"column {quote(title)} has both {quote(other)} and {quote(cell)}"
+            log.warn(source, f"{message}; if they are one value, give --ignore-case")
+            return

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from pathlib import PurePath
 from typing import Any
 
 from roughevalkit.audits.result import Audit, Conflict, Consistency, Place, place_records
@@ -17,6 +18,7 @@ from roughevalkit.render.text import shortened
 
 USUAL_TOP = 10
 _LABELS, _REDUCTS, _RIVALS, _LONGEST_VALUE = 10, 10, 4, 60
+_LABELS_ON_PAGE = 500
 _FIGURES = ("objects", "classes", "conflicts", "positive", "dependency", "majority", "ceiling")
 _MEANINGS = {
     "classes": "groups of objects that agree on the given attributes",
@@ -25,6 +27,17 @@ _MEANINGS = {
     "ceiling": "the best accuracy that these attributes allow on this input",
     "lower, upper": "objects that surely, and possibly, have the label, going by the attributes",
 }
+_WITH_BETA = {
+    "conflicts": "classes in which no label has a share of {beta} or more",
+    "lower, upper": "objects of the classes in which the label has a share of {beta} or more, "
+    "and of more than {rest}",
+}
+_WITH_TOLERANCE = {
+    "class": "of an object, all that match it on the given attributes",
+    "positive": "objects whose class counts as consistent; dependency is their share",
+}
+# Their documents are looked up by id, since one line, or one input, holds many.
+_FORMATS_WITH_IDS = ("label-studio", "brat")
 
 
 def consistency_report(
@@ -36,7 +49,11 @@ def consistency_report(
         from roughevalkit.render import consistency as words
         from roughevalkit.render.html.environment import environment
 
-        return environment().get_template("consistency.html.jinja").render(found=found, words=words)
+        return (
+            environment()
+            .get_template("consistency.html.jinja")
+            .render(found=found, words=words, most_labels=None if everything else _LABELS_ON_PAGE)
+        )
 
     return Report(
         blocks=lambda: _blocks(found, is_brief, everything),
@@ -64,10 +81,9 @@ def _blocks(found: Consistency, is_brief: bool, everything: bool) -> Iterator[Bl
     if found.layers:
         yield figures_table(found)
     yield from map(Paragraph, notes(found))
-    listed = [name for name, audit in found.layers.items() if audit.slips] or list(found.layers)
     for name, audit in found.layers.items():
         yield from reduct_blocks(name, audit, None if everything else _REDUCTS)
-        if is_brief and name != listed[0]:
+        if is_brief and name != leading_layer(found):
             continue
         slips = (audit.slips or ())[: USUAL_TOP if is_brief else None]
         if slips:
@@ -84,6 +100,11 @@ def _blocks(found: Consistency, is_brief: bool, everything: bool) -> Iterator[Bl
     yield Paragraph(f"Signature: {found.signature}")
 
 
+def leading_layer(found: Consistency) -> str:
+    """The first with a conflict to show, or else the first. There must be a layer."""
+    return min(found.layers, key=lambda name: not found.layers[name].slips)
+
+
 def inputs_read(found: Consistency) -> list[Paragraph]:
     return inputs_note(found.inputs, "sentence" if found.settings.decision is None else "row")
 
@@ -92,7 +113,7 @@ def notes(found: Consistency) -> Iterator[str]:
     if not found.layers:
         yield "The input has no item, so there is nothing to compare."
     if found.settings.beta < 1:
-        yield f"A class counts as consistent where {found.settings.beta:.4g} of it or more agree."
+        yield f"A class counts as consistent where {found.settings.beta} of it or more agree."
     if found.settings.tolerant:
         yield "A missing value matches any. Classes then overlap, so none is counted or listed."
     yield from found.notes
@@ -117,8 +138,12 @@ def _figure(value: float | None) -> str:
 
 
 def glossary(found: Consistency) -> Table:
-    terms = ["positive", "lower, upper"] if found.settings.tolerant else list(_MEANINGS)
-    return Table(["term", "meaning"], [[term, _MEANINGS[term]] for term in terms])
+    beta = found.settings.beta
+    meanings = _MEANINGS | (_WITH_BETA if beta < 1 else {})
+    if found.settings.tolerant:
+        meanings = _WITH_TOLERANCE | {"lower, upper": meanings["lower, upper"]}
+    rows = [[x, y.format(beta=beta, rest=f"{1 - beta:.6g}")] for x, y in meanings.items()]
+    return Table(["term", "meaning"], rows)
 
 
 def slips_title(name: str, audit: Audit, shown: int) -> str:
@@ -145,7 +170,18 @@ def where(found: Consistency, place: Place) -> str:
     files = {own.source for own in found.inputs}
     is_alone = len(files) == 1 and place.file in files
     line = f"line {place.line}" if is_alone else file_and_line(place.file, place.line)
-    return ", ".join(filter(None, [line, place.annotator]))
+    if place.file == "DataFrame":
+        line = f"row {place.line}"
+    who = place.annotator or ""
+    return ", ".join(filter(None, [line, f"annotator {who}" if who.isdigit() else who]))
+
+
+def _need_ids(found: Consistency, places: list[Place]) -> bool:
+    """Whether a file and a line are too little to find the places by."""
+    if any(own.format in _FORMATS_WITH_IDS for own in found.inputs):
+        return any(PurePath(own.file).stem != own.sentence for own in places)
+    lines = {(own.file, own.line) for own in places}
+    return len(lines) < len({(own.file, own.sentence) for own in places})
 
 
 def _conflict_table(found: Consistency, conflict: Conflict, is_brief: bool) -> Table:
@@ -153,10 +189,8 @@ def _conflict_table(found: Consistency, conflict: Conflict, is_brief: bool) -> T
     if is_brief and len(usages) > _RIVALS:
         usages = (*usages[: _RIVALS - 1], usages[-1])
     places = [place for usage in usages for place in usage.places]
-    # An id is of help where the line is not: with no text, or in an export that is all one line.
     has_text = any(place.passage for place in places)
-    has_ids = not has_text or len({x.line for x in places}) < len({x.sentence for x in places})
-    has_ids &= any(place.sentence for place in places)
+    has_ids = any(x.sentence for x in places) and (not has_text or _need_ids(found, places))
     rows = []
     for usage in usages:
         shown = usage.places[: 1 if is_brief and usage.count > len(usage.places) else None]

@@ -5,6 +5,7 @@ import io
 import json
 from pathlib import Path
 
+import pandas as pd
 import pytest
 from click.testing import CliRunner
 
@@ -101,3 +102,47 @@ def test_a_saved_result_opens_whole():
     found = roughevalkit.Consistency.from_dict(data)
     assert found.to_dict() == data
     assert "They put «up» a fence" in str(found)
+
+
+def test_a_row_of_data_does_not_pass_for_the_header(write):
+    rows = "sunny,hot,no\nrain,cold,yes\nrain,hot,no\n"
+    ran = run(write("a.csv", "outlook,heat,play\n" + rows), "--decision", "yes")
+    assert (ran.exit_code, "has 'outlook', 'heat', 'play'" in ran.stderr) == (2, True)
+    assert "if this line is no header" in run(write("b.csv", rows), "--decision", "no").stderr
+    titled = write("c.csv", "Weather, 2020\noutlook,heat,play\n" + rows)
+    assert table_figures(titled, "--decision", "play")["objects"] == 3
+
+
+def test_values_that_differ_only_in_case_are_pointed_out(write):
+    path = write("a.csv", "flour,rose\nrye,yes\nRye,no\n")
+    assert "has both 'rye' and 'Rye'" in run(path, "--decision", "rose").stderr
+    assert not run(path, "--decision", "rose", "--ignore-case").stderr
+
+
+def test_the_glossary_follows_the_settings(corpora):
+    def said(*options):
+        return " ".join(run(corpora / "audit/entities.conll", *options).stdout.split())
+
+    loose = said("--beta", "0.7")
+    assert "a share of 0.7 or more, and of more than 0.3" in loose
+    assert "surely" not in loose
+    assert "have different labels" not in loose
+    assert "conflict" not in said("--missing-values", "any")
+
+
+def test_the_page_opens_at_a_layer_with_conflicts(corpora):
+    layers = "--layer", "xpos", "--layer", "upos"
+    page = run(corpora / "audit/treebank.conllu", *layers, "--format", "html").stdout
+    assert '"layer"><summary><bdi>xpos' in page
+    assert 'open><summary><bdi>upos</bdi> <span class="muted">(2 conflicts)' in page
+
+
+def test_the_page_has_every_label_with_all(write):
+    path = write("a.csv", "a,d\n" + "".join(f"{n},x{n}\n" for n in range(501)))
+    page = run(path, "--decision", "d", "--all", "--format", "html").stdout
+    assert "table: labels, the roughest first" in page
+
+
+def test_a_data_frame_has_rows_and_no_lines():
+    found = roughevalkit.consistency(pd.DataFrame({"a": [1, 1], "d": ["x", "y"]}), decision="d")
+    assert "row 2" in str(found)

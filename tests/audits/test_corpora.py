@@ -212,3 +212,78 @@ def test_every_format_agrees_with_its_information_system(corpora, name):
 def test_refusals(corpora, options, message):
     with pytest.raises(OptionError, match=message):
         roughevalkit.consistency(corpora / "audit/treebank.conllu", **{"layers": "upos", **options})
+
+
+def test_an_information_system_of_all_layers_when_one_is_empty(corpora):
+    read = roughevalkit.read(corpora / "poster/reference.xml")
+    assert "relation" in read.layers
+    assert read.information_system().table["layer"].tolist() == ["chunk"] * 5
+
+
+def test_a_word_of_a_multiword_token_is_shown_as_that_word(write):
+    rest = "\t_\t_\t_\t_\t_\t_\n"
+    rows = ["1-2\tdu\t_\t_", "1\tde\t_\tADP", "2\tle\t_\tDET", "3\tpain\t_\tNOUN"]
+    path = write("a.conllu", rest.join([*rows, "\n1\tle\t_\tPRON", "\n"]))
+    text = str(roughevalkit.consistency(path, layers="upos"))
+    assert "line 3  de «le» pain" in text
+    assert "line 6  «le»\n" in text
+
+
+def test_brat_has_an_unmarked_word_in_its_text_and_even_in_a_gap(write):
+    write("docs/a.txt", "big\nNew big York\n")
+    folder = write("docs/a.ann", "T1\tLOC 4 7;12 16\tNew York\nT2\tSIZE 0 3\tbig\n").parent
+    rows = roughevalkit.consistency(folder).to_frame()
+    assert rows[["label", "file", "line"]].values.tolist() == [
+        ["(no label)", str(folder / "a.txt"), 2],
+        ["SIZE", str(folder / "a.ann"), 2],
+    ]
+
+
+def test_a_file_that_lacks_a_layer_or_a_column_is_named(write):
+    wide, narrow = write("1.conll", "Kim NNP B-PER\n"), write("2.conll", "Kim B-LOC\n")
+    (warning,) = roughevalkit.consistency([wide, narrow], given="column2").warnings
+    assert "2.conll: has no 'column2'" in warning
+    found = roughevalkit.consistency([wide, write("3.conll", "Kim NNP\n")], layers="span")
+    assert "3.conll: has no layer 'span'" in found.warnings[0]
+
+
+def test_a_document_with_no_relation_gets_no_warning(write):
+    for name, more in ("a", "R1\tknows Arg1:T1 Arg2:T2\n"), ("b", ""):
+        write(f"docs/{name}.txt", "Kim Lee")
+        folder = write(f"docs/{name}.ann", "T1\tPER 0 3\tKim\nT2\tPER 4 7\tLee\n" + more).parent
+    found = roughevalkit.consistency(folder)
+    assert (found.layers["relation"].objects, found.warnings) == (1, ())
+
+
+def test_the_default_layers_are_those_that_the_attributes_fit(corpora):
+    path = corpora / "audit/treebank.conllu"
+    assert list(roughevalkit.consistency(path, given="words,head_words").layers) == ["las"]
+    assert "upos" not in roughevalkit.consistency(path, given="UPOS").layers
+
+
+def test_the_attributes_may_come_from_a_generator(corpora):
+    found = roughevalkit.consistency(corpora / "audit/entities.conll", given=iter(["next"]))
+    assert found.layers["span"].given == ("next",)
+
+
+def test_a_table_has_no_words_to_fold(write):
+    with pytest.raises(OptionError, match="needs a text"):
+        roughevalkit.consistency(write("a.csv", "sentence,label,words\n1,A,X\n"), fold_words=True)
+
+
+def test_a_frame_with_no_conflict_has_the_same_columns(corpora):
+    some, none = (
+        roughevalkit.consistency(corpora / "audit/entities.conll", top=top).to_frame()
+        for top in (1, 0)
+    )
+    assert (len(none), list(none)) == (0, list(some))
+
+
+def test_a_task_of_label_studio_is_named_with_its_annotator(write):
+    span = {"start": 0, "end": 3, "labels": ["PER"]}
+    result = [{"from_name": "label", "to_name": "text", "type": "labels", "value": span}]
+    work = [{"completed_by": 2, "result": result}]
+    path = write(
+        "a.json", json.dumps([{"id": 77, "data": {"text": "Kim Kim"}, "annotations": work}])
+    )
+    assert "line 1, annotator 2 77" in " ".join(str(roughevalkit.consistency(path)).split())

@@ -10,7 +10,7 @@ with ending_on_ctrl_c():
     from roughevalkit.cli.compare import compare
     from roughevalkit.cli.consistency import consistency
     from roughevalkit.cli.explain import explain
-    from roughevalkit.cli.failures import CleanGroup
+    from roughevalkit.cli.help import JobGroup
     from roughevalkit.cli.rank import rank
     from roughevalkit.cli.resolve import resolve
     from roughevalkit.cli.score import score
@@ -21,19 +21,13 @@ with ending_on_ctrl_c():
 
 @click.group(
     "roughevalkit",
-    cls=CleanGroup,
-    commands=[
-        score,
-        explain,
-        compare,
-        validate,
-        rank,
-        campaign,
-        agree,
-        resolve,
-        sweep,
-        consistency,
-    ],
+    cls=JobGroup,
+    jobs={
+        "Develop a model or a grammar": [score, explain, compare, sweep],
+        "Rank many systems": [campaign, rank],
+        "Build a gold standard": [agree, resolve, consistency],
+        "Check a file": [validate],
+    },
     context_settings={
         "help_option_names": ["-h", "--help"],
         "max_content_width": 80,
@@ -47,4 +41,6 @@ def main() -> None:
     \b
     Example:
       roughevalkit score hypothesis.xml reference.xml
+
+    `roughevalkit COMMAND --help` lists a command's options.
     """

@@ -9,6 +9,7 @@ from typing import Any
 import click
 
 from roughevalkit.agreement import BREAKDOWNS, LEVELS
+from roughevalkit.cli.help import Section, SectionedCommand
 from roughevalkit.cli.options import (
     INPUT,
     agreeing_options,
@@ -22,7 +23,14 @@ from roughevalkit.errors import OptionError
 from roughevalkit.render.formats import COMMON_FORMATS
 
 
-@click.command(short_help="Measure how far annotators agree.")
+@click.command(
+    cls=SectionedCommand,
+    short_help="Measure how far annotators agree.",
+    sections={
+        Section.EVERYDAY: "--by --layer --level --wide --disputes -o",
+        Section.SAMPLING: "--confidence --resamples --seed",
+    },
+)
 @click.argument("paths", metavar="[NAME=]PATH...", type=INPUT, nargs=-1, required=True)
 @click.option(
     "--by",

@@ -13,6 +13,7 @@ from click.core import ParameterSource
 from roughevalkit.campaigns import EXAMPLES, ORDER_BY, TESTS
 from roughevalkit.cli.cluster import workers
 from roughevalkit.cli.failures import FAILED
+from roughevalkit.cli.help import Section, SectionedCommand
 from roughevalkit.cli.options import (
     INPUT,
     average_option,
@@ -37,7 +38,16 @@ if TYPE_CHECKING:
 _ONLY_FOR_TABLES = ("scores", "lower_is_better", "score_range")
 
 
-@click.command(short_help="Say which of many systems are really ahead.")
+@click.command(
+    cls=SectionedCommand,
+    short_help="Say which of many systems are really ahead.",
+    sections={
+        Section.EVERYDAY: "--ref --layer --measure --order-by -o",
+        Section.REPORT: "--by --title --examples --figures --figure-format --given-order --from",
+        Section.SAMPLING: "--test --confidence --resamples --seed",
+        Section.SCORE_TABLE: "--scores --lower-is-better --range",
+    },
+)
 @click.argument("systems", metavar="[NAME=]HYP...", type=INPUT, nargs=-1)
 @click.option("--ref", type=INPUT, metavar="REF", help="The reference: a file or a folder.")
 @click.option(
@@ -58,7 +68,11 @@ _ONLY_FOR_TABLES = ("scores", "lower_is_better", "score_range")
 @measure_option("The measure to rank by.")
 @average_option
 @click.option(
-    "--order-by", type=click.Choice(ORDER_BY), default="bounds", help="What votes in each resample."
+    "--order-by",
+    type=click.Choice(ORDER_BY),
+    default="bounds",
+    help="Where systems leave choices open: ahead means better however they are resolved (bounds), "
+    "by a random pick (expected), by the heaviest (top), or counting all alternatives (pooled).",
 )
 @click.option(
     "--test",
@@ -94,7 +108,10 @@ _ONLY_FOR_TABLES = ("scores", "lower_is_better", "score_range")
 )
 @click.option("--figures", metavar="FOLDER", help="Save the figures in this folder.")
 @click.option(
-    "--figure-format", type=click.Choice(FIGURE_FORMATS), default="svg", help="Their format."
+    "--figure-format",
+    type=click.Choice(FIGURE_FORMATS),
+    default="svg",
+    help="The format of those figures.",
 )
 @output_options_for([*COMMON_FORMATS, "html"])
 @comparing_options

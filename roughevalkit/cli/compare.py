@@ -8,6 +8,7 @@ import click
 
 from roughevalkit.campaigns import ORDER_BY, TESTS
 from roughevalkit.cli.gates import comparison_failures, comparison_notes, end_if_failed
+from roughevalkit.cli.help import Section, SectionedCommand
 from roughevalkit.cli.options import (
     INPUT,
     average_option,
@@ -23,7 +24,16 @@ from roughevalkit.comparisons import KINDS
 from roughevalkit.render.formats import COMMON_FORMATS
 
 
-@click.command(short_help="Say what a new version fixed and broke, and if it is better.")
+@click.command(
+    cls=SectionedCommand,
+    short_help="Say what a new version fixed and broke, and if it is better.",
+    sections={
+        Section.EVERYDAY: "--ref --layer --fail-on -o",
+        Section.REPORT: "--change --top --limit --all",
+        Section.SAMPLING: "--test --confidence --resamples --seed",
+        Section.MEASURES: "--measure --order-by",
+    },
+)
 @click.argument("old", type=INPUT)
 @click.argument("new", type=INPUT)
 @click.option(
@@ -58,7 +68,12 @@ from roughevalkit.render.formats import COMMON_FORMATS
     type=click.Choice(ORDER_BY),
     help="What is compared where there are open choices.  [default: pooled, or top with weights]",
 )
-@click.option("--test", type=click.Choice(TESTS), default="two-sided", help="As for a campaign.")
+@click.option(
+    "--test",
+    type=click.Choice(TESTS),
+    default="two-sided",
+    help="With one-sided, the confidence holds for each direction alone.",
+)
 @click.option("--confidence", default=0.95, metavar="SHARE", help="The level of the test.")
 @click.option("--resamples", default=1000, metavar="N", help="How often to resample the sentences.")
 @click.option("--seed", default=0, metavar="N", help="The seed of the resampling.")

@@ -7,6 +7,7 @@ from typing import Any
 
 import click
 
+from roughevalkit.cli.help import Section, SectionedCommand
 from roughevalkit.cli.options import INPUT, layers_option, output_options_for, reading_options
 from roughevalkit.cli.output import emit, show_notes, show_warnings
 from roughevalkit.render.formats import COMMON_FORMATS
@@ -15,7 +16,15 @@ _USUAL_TOP = dict.fromkeys(("json", "csv", "html"), 1000)
 _USUAL_EXAMPLES = 3
 
 
-@click.command(short_help="Find where a corpus or a table contradicts itself.")
+@click.command(
+    cls=SectionedCommand,
+    short_help="Find where a corpus or a table contradicts itself.",
+    sections={
+        Section.EVERYDAY: "--layer --given --decision -o",
+        Section.REPORT: "--top --examples --all --reducts",
+        Section.CONFLICTS: "--fold-words --beta --missing-values",
+    },
+)
 @click.argument("paths", metavar="FILE...", type=INPUT, nargs=-1, required=True)
 @layers_option
 @click.option(

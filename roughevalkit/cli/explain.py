@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from roughevalkit.cli.help import Section, SectionedCommand
 from roughevalkit.cli.options import (
     INPUT,
     layers_option,
@@ -17,7 +18,15 @@ from roughevalkit.cli.output import emit, show_notes, show_warnings
 from roughevalkit.explanations.selection import BREAKDOWNS, STATUSES
 
 
-@click.command(short_help="Show the mistakes and the choices behind a score.")
+@click.command(
+    cls=SectionedCommand,
+    short_help="Show the mistakes and the choices behind a score.",
+    sections={
+        Section.EVERYDAY: "--layer --by -o",
+        Section.FILTERS: "--status --sentence --label --word",
+        Section.REPORT: "--top --limit --all",
+    },
+)
 @click.argument("hyp", type=INPUT)
 @click.argument("ref", type=INPUT, required=False)
 @layers_option

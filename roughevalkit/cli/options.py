@@ -10,6 +10,7 @@ from typing import Any
 
 import click
 
+from roughevalkit.cli.help import Section
 from roughevalkit.cli.output import redirect_in_utf8
 from roughevalkit.cli.systems import paths_within, split_name
 from roughevalkit.errors import OptionError
@@ -32,8 +33,8 @@ def _together(*decorators: Decorator) -> Decorator:
     return lambda command: functools.reduce(lambda own, add: add(own), decorators[::-1], command)
 
 
-def _choice(name: str, text: str) -> Decorator:
-    return click.option(
+def _choice(section: Section, name: str, text: str) -> Decorator:
+    return section.option(
         f"--{name.replace('_', '-')}",
         type=click.Choice(CHOICES[name]),
         default=getattr(_DEFAULTS, name),
@@ -41,18 +42,18 @@ def _choice(name: str, text: str) -> Decorator:
     )
 
 
-def _repeatable(*names: str, text: str, **settings: Any) -> Decorator:
-    return click.option(*names, multiple=True, help=f"{text} Repeatable.", **settings)
+def _repeatable(section: Section, *names: str, text: str, **settings: Any) -> Decorator:
+    return section.option(*names, multiple=True, help=f"{text} Repeatable.", **settings)
 
 
 def _more_files(flag: str, side: str) -> Decorator:
     text = f"Another {side}: where files differ, they make a choice."
-    return _repeatable(flag, type=INPUT, metavar="FILE", text=text)
+    return _repeatable(Section.CHOICES, flag, type=INPUT, metavar="FILE", text=text)
 
 
 def _input_format(names: Sequence[str]) -> Decorator:
     text = "The files' format, if it is not recognised."
-    return click.option("--input-format", type=click.Choice(names), help=text)
+    return Section.READING.option("--input-format", type=click.Choice(names), help=text)
 
 
 def number_list(_ctx: click.Context, param: click.Parameter, text: str | None) -> tuple[float, ...]:
@@ -75,17 +76,25 @@ def named_paths(paths: tuple[str, ...]) -> Any:
 
 
 def measure_option(text: str) -> Decorator:
-    return click.option("--measure", type=click.Choice(MEASURE_NAMES), default="f", help=text)
+    return Section.MEASURES.option(
+        "--measure", type=click.Choice(MEASURE_NAMES), default="f", help=text
+    )
 
 
-layers_option = _repeatable("--layer", "layers", metavar="NAME", text="Only this layer.")
-average_option = click.option(
+layers_option = _repeatable(
+    Section.EVERYDAY,
+    "--layer",
+    "layers",
+    metavar="NAME",
+    text="Only this layer, such as las or span.",
+)
+average_option = Section.MEASURES.option(
     "--average",
     type=click.Choice(AVERAGES),
     default="items",
     help="For folders: score all items together, or take the mean of the files' scores.",
 )
-_encoding = click.option(
+_encoding = Section.READING.option(
     "--encoding", metavar="NAME", help="The encoding of files that are not UTF-8."
 )
 
@@ -93,8 +102,8 @@ _encoding = click.option(
 def reading_options_for(formats: Sequence[str]) -> Decorator:
     """The fields of `ReadOptions`."""
     return _together(
-        click.option("--ignore-case", is_flag=True, help="Fold the case of labels."),
-        click.option(
+        Section.READING.option("--ignore-case", is_flag=True, help="Fold the case of labels."),
+        Section.READING.option(
             "--map",
             "label_map",
             type=INPUT,
@@ -103,95 +112,130 @@ def reading_options_for(formats: Sequence[str]) -> Decorator:
         ),
         _input_format(formats),
         _encoding,
-        click.option(
+        Section.COLUMNS.option(
             "--column",
             type=int,
             metavar="N",
             help="The column of the tags, from 1, or from the end if negative.  [default: -1]",
         ),
-        click.option(
+        Section.COLUMNS.option(
             "--strict",
             metavar="SCHEME",
             help=f"Drop ill-formed spans: {', '.join(SCHEME_NAMES)}.",
         ),
-        _choice("sequences", "Which sequences of a run's unweighted span tags are resolutions."),
-        _choice("notation", "How the tags of a columns file mark spans, if it is not recognised."),
-        click.option(
-            "--separator", metavar="SIGN", help="What stands between a cell's tags or labels."
+        _choice(
+            Section.COLUMNS,
+            "sequences",
+            "Where neighbouring cells offer several span tags with no weights: which ways to "
+            "combine them count.",
         ),
-        click.option("--weighted", is_flag=True, help="Read cells such as B-PER:0.9|O:0.1."),
-        click.option(
+        _choice(
+            Section.COLUMNS,
+            "notation",
+            "How the tags of a columns file mark spans, if it is not recognised.",
+        ),
+        Section.COLUMNS.option(
+            "--separator",
+            metavar="SIGN",
+            help="What stands between a cell's tags, or its labels in a table.",
+        ),
+        Section.COLUMNS.option(
+            "--weighted", is_flag=True, help="Read cells such as B-PER:0.9|O:0.1."
+        ),
+        Section.READING.option(
             "--ranked", is_flag=True, help="Alternatives are written in order, with the best first."
         ),
-        click.option(
+        Section.TABLES.option(
             "--wide", is_flag=True, help="A table has a row per item and a column per annotator."
         ),
-        click.option("--annotators", metavar="COLUMN", help="The column that names the annotator."),
-        click.option("--na", metavar="TEXT", help="The text that stands for no rating in a table."),
-        _repeatable("--rename", metavar="OLD=NEW", text="Rename a table's column."),
-        _choice("sets", "Of an item's several labels, one holds (rivals), or all do."),
-        click.option("--subtypes", is_flag=True, help="Keep the subtypes of CoNLL-U relations."),
+        Section.TABLES.option(
+            "--annotators", metavar="COLUMN", help="The column that names the annotator."
+        ),
+        Section.TABLES.option(
+            "--na", metavar="TEXT", help="The text that stands for no rating in a table."
+        ),
+        _repeatable(Section.TABLES, "--rename", metavar="OLD=NEW", text="Rename a table's column."),
+        _choice(
+            Section.TABLES, "sets", "Of an item's several labels, one holds (rivals), or all do."
+        ),
+        Section.READING.option(
+            "--subtypes", is_flag=True, help="Keep the subtypes of CoNLL-U relations."
+        ),
     )
 
 
 reading_options = reading_options_for(format_names())
 
-_unlabelled = click.option(
+_unlabelled = Section.MATCHING.option(
     "--unlabelled", is_flag=True, help="Compare spans alone, without labels."
 )
-_punctuation = _choice("punctuation", "Count the arcs of CoNLL-U words tagged PUNCT, or skip them.")
-_ignore = _repeatable("--ignore", metavar="COLUMN", text="Drop a table's column.")
-_absent = _choice("absent", "What a sentence with no row means in an annotator's table.")
+_punctuation = _choice(
+    Section.MATCHING, "punctuation", "Count the arcs of CoNLL-U words tagged PUNCT, or skip them."
+)
+_ignore = _repeatable(
+    Section.TABLES, "--ignore", metavar="COLUMN", text="Leave this column out of the comparison."
+)
+_absent = _choice(
+    Section.TABLES,
+    "absent",
+    "A sentence with no row in an annotator's table was not seen, or has nothing to mark.",
+)
 
 pruning_options = _together(
-    click.option(
+    Section.PRUNING.option(
         "--threshold",
         type=float,
         metavar="T",
         help="Keep the alternatives of HYP with at least this share of their choice's weight.",
     ),
-    click.option(
+    Section.PRUNING.option(
         "--top-k", type=int, metavar="K", help="Keep each choice's K heaviest alternatives."
     ),
-    click.option(
+    Section.PRUNING.option(
         "--mass", type=float, metavar="M", help="Keep the fewest heaviest whose shares reach M."
     ),
 )
 
 comparing_options = _together(
-    _choice("match", "How closely two spans must agree."),
+    _more_files("--alt-ref", "reference"),
+    _choice(Section.MATCHING, "match", "How closely two spans must agree."),
     _unlabelled,
     _punctuation,
-    _choice("arguments", "How a relation's word matches a chunk."),
+    _choice(Section.MATCHING, "arguments", "How a relation's word matches a chunk."),
     _choice(
+        Section.CHOICES,
         "ref_alternatives",
-        "Each reference alternative is right, or one unknown one is, or the heaviest is.",
+        "Where the reference has alternatives: each is right (accept), just one is but nobody "
+        "knows which (uncertain), or the heaviest is (vote).",
     ),
-    _choice("missing", "Count what HYP lacks of the text as missed, or skip it."),
-    click.option(
+    _choice(Section.MATCHING, "missing", "Count what HYP lacks of the text as missed, or skip it."),
+    Section.MEASURES.option(
         "--alpha",
         type=float,
         default=_DEFAULTS.alpha,
         metavar="A",
         help="The weight of precision in F, between 0 and 1.",
     ),
-    click.option(
+    Section.MEASURES.option(
         "--universe",
         type=int,
         metavar="N",
         help="The number of possible items. Adds error and accuracy.",
     ),
-    click.option(
+    Section.CHOICES.option(
         "--compete",
         multiple=True,
         metavar="ATTR[,ATTR]",
         help="Items of HYP that agree on these attributes become one choice.",
     ),
     _ignore,
-    _more_files("--alt-ref", "reference"),
     _absent,
-    _choice("alt_unit", "What one choice between files covers."),
-    click.option(
+    _choice(
+        Section.CHOICES,
+        "alt_unit",
+        "One choice between files covers a region of overlapping items, or a whole sentence.",
+    ),
+    Section.CHOICES.option(
         "--alt-weights",
         callback=number_list,
         metavar="W,W,...",
@@ -206,7 +250,7 @@ scoring_options = _together(
 )
 
 agreeing_options = _together(
-    click.option(
+    Section.MATCHING.option(
         "--match",
         # Under `include`, the result would depend on which annotator comes first.
         type=click.Choice([rule for rule in CHOICES["match"] if rule != "include"]),
@@ -222,21 +266,23 @@ agreeing_options = _together(
 """The fields of `Options` that favour no annotator."""
 
 worker_options = _together(
-    click.option("--jobs", type=int, metavar="N", help="Share the work among N processes."),
-    click.option(
+    Section.WORKERS.option(
+        "--jobs", type=int, metavar="N", help="Share the work among N processes."
+    ),
+    Section.WORKERS.option(
         "--scheduler", metavar="ADDRESS", help="Share the work among a Dask cluster's workers."
     ),
 )
 """What `cluster.workers` takes."""
 
 ranking_options = _together(
-    click.option(
+    Section.EVERYDAY.option(
         "--threshold",
         metavar="SHARE",
         help="The share of the votes that a pair needs, as in 0.8 or 5/9.  "
         "[default: the lowest that leaves no cycle]",
     ),
-    click.option(
+    Section.EVERYDAY.option(
         "--unranked",
         type=click.Choice(["incomparable", "last"]),
         default="incomparable",
@@ -250,7 +296,7 @@ ranking_options = _together(
 
 def plot_option(text: str) -> Decorator:
     """Hands the command `plot`, a path or None. `output_options`, which it needs, checks it."""
-    return click.option("--plot", metavar="FILE", help=f"{text} SVG, PDF or PNG.")
+    return Section.EVERYDAY.option("--plot", metavar="FILE", help=f"{text} SVG, PDF or PNG.")
 
 
 def _check_paths(ctx: click.Context) -> None:
@@ -280,13 +326,15 @@ def output_options_for(formats: Sequence[str]) -> Decorator:
             return command(*args, output_format=chosen, output=output, **rest)
 
         return _together(
-            click.option(
+            Section.EVERYDAY.option(
                 "--format",
                 "output_format",
                 type=click.Choice(formats),
-                help="By default terminal, or what the extension of -o says.",
+                help="The output's format: by default terminal, or what the extension of -o says.",
             ),
-            click.option("-o", "--output", metavar="FILE", help="Write the result to this file."),
+            Section.EVERYDAY.option(
+                "-o", "--output", metavar="FILE", help="Write the result to this file."
+            ),
         )(checked)
 
     return decorate

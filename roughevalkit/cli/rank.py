@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from roughevalkit.cli.failures import CleanGroup
+from roughevalkit.cli.help import JobGroup, Section, SectionedCommand
 from roughevalkit.cli.options import (
     INPUT,
     output_options,
@@ -18,22 +18,11 @@ from roughevalkit.cli.output import draw, emit, show_warnings
 from roughevalkit.render.formats import COMMON_FORMATS
 
 
-@click.group(cls=CleanGroup, short_help="Score partial orders, or find the consensus of votes.")
-def rank() -> None:
-    """Rankings that may leave pairs undecided.
-
-    \b
-    A file holds one of these:
-      chains, one a line:  a > b = c > d
-      a CSV of pairs:      better,worse
-      a CSV of matches:    left,right,winner or model_a,model_b,winner
-      a CSV of scores:     item,score (higher is better) or item,rank
-      PrefLib votes:       soc, soi, toc or toi
-    A CSV may add the columns query and ranker.
-    """
-
-
-@rank.command(short_help="Score a predicted order against a true one.")
+@click.command(
+    cls=SectionedCommand,
+    short_help="Score a predicted order against a true one.",
+    sections={Section.EVERYDAY: "--threshold --unranked --plot -o"},
+)
 @click.argument("pred", type=INPUT)
 @click.argument("truth", type=INPUT)
 @ranking_options
@@ -64,7 +53,11 @@ def score(
     emit(text, output)
 
 
-@rank.command(short_help="Find the partial order that some votes support.")
+@click.command(
+    cls=SectionedCommand,
+    short_help="Find the partial order that some votes support.",
+    sections={Section.EVERYDAY: "--threshold --confidence --unranked --plot -o"},
+)
 @click.argument("file", type=INPUT)
 @click.option(
     "--confidence",
@@ -96,3 +89,22 @@ def consensus(
     text = consensus_report(result).text(output_format)
     draw(lambda: consensus_figure(result), plot)
     emit(text, output)
+
+
+@click.group(
+    cls=JobGroup,
+    jobs={"Commands": [score, consensus]},
+    short_help="Score partial orders, or find the consensus of votes.",
+)
+def rank() -> None:
+    """Rankings that may leave pairs undecided.
+
+    \b
+    A file holds one of these:
+      chains, one a line:  a > b = c > d
+      a CSV of pairs:      better,worse
+      a CSV of matches:    left,right,winner or model_a,model_b,winner
+      a CSV of scores:     item,score (higher is better) or item,rank
+      PrefLib votes:       soc, soi, toc or toi
+    A CSV may add the columns query and ranker.
+    """

@@ -7,6 +7,7 @@ from typing import Any
 
 import click
 
+from roughevalkit.cli.help import Section, SectionedCommand
 from roughevalkit.cli.options import INPUT, comparing_options, measure_option, named_paths
 from roughevalkit.cli.output import emit, say, show_warnings
 from roughevalkit.render.formats import COMMON_FORMATS
@@ -20,7 +21,14 @@ def _share(written: str) -> float:
         raise ValueError(f"{written!r} is no share; write one as 0.75 or 2/3") from None
 
 
-@click.command(short_help="Write a gold standard, a vote or an oracle.")
+@click.command(
+    cls=SectionedCommand,
+    short_help="Write a gold standard, a vote or an oracle.",
+    sections={
+        Section.EVERYDAY: "-o --decisions --decide-at --format",
+        Section.ORACLE: "--pick --ref --layer --measure",
+    },
+)
 @click.argument("paths", metavar="[NAME=]PATH...", type=INPUT, nargs=-1, required=True)
 @click.option("-o", "--output", metavar="OUT", required=True, help="The file or folder to write.")
 @click.option(
@@ -46,7 +54,7 @@ def _share(written: str) -> float:
     "output_format",
     type=click.Choice(COMMON_FORMATS),
     default="terminal",
-    help="That of the summary which is printed.",
+    help="The format of the summary that is printed, not of OUT.",
 )
 @comparing_options
 def resolve(paths: tuple[str, ...], output: str, output_format: str, **options: Any) -> None:

@@ -9,6 +9,7 @@ import click
 
 from roughevalkit.cli.cluster import workers
 from roughevalkit.cli.gates import Floor, end_if_failed, floors_option
+from roughevalkit.cli.help import Section, SectionedCommand
 from roughevalkit.cli.options import (
     INPUT,
     average_option,
@@ -23,7 +24,11 @@ from roughevalkit.cli.progress import progress_bars
 from roughevalkit.render.formats import FORMATS
 
 
-@click.command(short_help="Score a hypothesis against a reference.")
+@click.command(
+    cls=SectionedCommand,
+    short_help="Score a hypothesis against a reference.",
+    sections={Section.EVERYDAY: "--by --layer -o --format --plot --fail-under"},
+)
 @click.argument("hyp", type=INPUT)
 @click.argument("ref", type=INPUT, required=False)
 @click.option(

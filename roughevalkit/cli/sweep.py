@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 from roughevalkit.cli.cluster import workers
+from roughevalkit.cli.help import Section, SectionedCommand
 from roughevalkit.cli.options import (
     INPUT,
     layers_option,
@@ -22,7 +23,11 @@ from roughevalkit.cli.output import draw, emit, show_notes, show_warnings
 from roughevalkit.cli.progress import progress_bars
 
 
-@click.command(short_help="Score at each setting of a pruning option.")
+@click.command(
+    cls=SectionedCommand,
+    short_help="Score at each threshold, or each depth of an n-best list.",
+    sections={Section.EVERYDAY: "--over --at --layer --measure --plot -o"},
+)
 @click.argument("hyp", type=INPUT)
 @click.argument("ref", type=INPUT, required=False)
 @click.option(

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from roughevalkit.cli.failures import FAILED
+from roughevalkit.cli.help import Section, SectionedCommand
 from roughevalkit.cli.options import INPUT, RANKING_FORMATS, output_options_for, reading_options_for
 from roughevalkit.cli.output import emit
 from roughevalkit.errors import InputError
@@ -20,7 +21,11 @@ if TYPE_CHECKING:
     from roughevalkit.render.validation import CheckedFile
 
 
-@click.command(short_help="List every problem of a file, with its line.")
+@click.command(
+    cls=SectionedCommand,
+    short_help="List every problem of a file, with its line.",
+    sections={Section.EVERYDAY: "-o"},
+)
 @click.argument("paths", metavar="FILE...", type=INPUT, nargs=-1, required=True)
 @output_options_for(["terminal", "json"])
 @reading_options_for([*format_names(), *RANKING_FORMATS])

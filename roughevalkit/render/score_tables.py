@@ -11,6 +11,7 @@ from roughevalkit.scoring.result import Averages, Range, Scores, SetSize, weight
 
 OUTER = "*"
 ESTIMATE = "~"
+PERCENT = " (%)"
 _COUNTS = ["matched", "hypothesis", "reference"]
 _RANGE_HEADERS = ["measure", "worst", "expected", "top", "best"]
 _NOT_SHARES = frozenset({"mean_set_size"})
@@ -26,6 +27,16 @@ def is_plain(scores: Scores) -> bool:
     return scores.exact and not scores.ambiguous
 
 
+def has_range(scores: Scores) -> bool:
+    """Whether the way in which the choices are resolved can move a score."""
+    return not scores.exact or any(own.worst != own.best for own in scores.measures.values())
+
+
+def open_choices(scores: Scores) -> int:
+    """Those of the hypothesis."""
+    return scores.decision.classes - scores.decision.decided
+
+
 def plain_table(key: str, rows: Rows, f_name: str, title: str) -> Table:
     measures = _measures(next(iter(rows.values())), f_name)
     cells = [
@@ -35,10 +46,23 @@ def plain_table(key: str, rows: Rows, f_name: str, title: str) -> Table:
     return Table.numbers([key, *measures, *_COUNTS], cells, title)
 
 
+def settled_table(key: str, rows: Rows, f_name: str, title: str) -> Table:
+    """For choices that move no score. Of the pooled counts, which would mislead, it keeps one."""
+    plain = plain_table(key, rows, f_name, title)
+    cells = [[*row[: -len(_COUNTS)], row[-1]] for row in plain.rows]
+    headers = [*plain.headers[: -len(_COUNTS)], "reference, all alternatives"]
+    return Table.numbers(headers, cells, title)
+
+
 def bounds_table(layers: Rows, f_name: str) -> Table:
-    cells = []
-    for name, layer in layers.items():
-        cells += _range_lines(name, _measures(layer, f_name), *marks(layer))
+    lines = [
+        _range_lines(name, _measures(layer, f_name), *marks(layer))
+        for name, layer in layers.items()
+    ]
+    if all(line[2:] == own[0][2:] for own in lines for line in own):
+        # So it is with one tag or one head for each word.
+        lines = [[[own[0][0], " = ".join(line[1] for line in own), *own[0][2:]]] for own in lines]
+    cells = [line for own in lines for line in own]
     title = "Scores in percent, once the open choices are resolved"
     return Table.numbers(["layer", *_RANGE_HEADERS], cells, title, keys=2)
 
@@ -59,7 +83,8 @@ def decision_table(layers: Rows) -> Table:
         shares = (own.decision.value, own.decided_share, own.decision.precision, own.alpha_tp.value)
         cells.append([name, *map(percent, shares), *_counts(own)])
     headers = ["layer", "D", "decided", "right", "alpha_tp", *_COUNTS]
-    return Table.numbers(headers, cells, "How much is decided, in percent, and pooled counts")
+    title = "How much is decided, in percent, and counts over all alternatives"
+    return Table.numbers(headers, cells, title)
 
 
 def ranges_table(key: str, rows: Rows, f_name: str, title: str) -> Table:
@@ -108,12 +133,12 @@ def statistics_table(layers: Rows) -> Table:
     shown = {name: layer.statistics for name, layer in layers.items() if layer.statistics}
     keys = list(dict.fromkeys(key for statistics in shown.values() for key in statistics))
     keys = [key for key in keys if not key.endswith(_WORST)]
-    headers = [key.replace("_", " ") + " (%)" * (key not in _NOT_SHARES) for key in keys]
+    headers = [key.replace("_", " ") + PERCENT * (key not in _NOT_SHARES) for key in keys]
     cells = [
         [name, *(_statistic(key, statistics) for key in keys)] for name, statistics in shown.items()
     ]
-    has_range = any("-" in cell for row in cells for cell in row[1:])
-    title = "Other figures" + ", worst-best over the reference's choices" * has_range
+    is_ranged = any("-" in cell for row in cells for cell in row[1:])
+    title = "Other figures" + ", worst-best over the reference's choices" * is_ranged
     return Table.numbers(["layer", *headers], cells, title)
 
 

@@ -6,9 +6,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from typing import Any
 
+from roughevalkit.formats.registry import FORMATS
 from roughevalkit.render import score_notes as notes
 from roughevalkit.render import score_tables as tables
 from roughevalkit.render.blocks import Block, Paragraph
+from roughevalkit.render.figures import bounds
 from roughevalkit.render.formats import Report
 from roughevalkit.render.inputs_read import inputs_note
 from roughevalkit.scoring.result import Result, Scores, flatten, rows_of
@@ -20,24 +22,35 @@ def score_report(result: Result, by: Sequence[str] = ()) -> Report:
 
 
 def score_blocks(result: Result, by: str | Sequence[str] = ()) -> list[Block]:
-    """The layers, then each breakdown in `by`, a legend if one is needed, and the signature."""
+    """The answer, the other figures, each breakdown in `by`, the terms used, and the signature."""
     alpha = result.settings.alpha
     f_name = "F" if alpha == 0.5 else f"F(alpha={alpha})"
     layers = _filled(result)
     plain = {name: layer for name, layer in layers.items() if tables.is_plain(layer)}
     ambiguous = {name: layer for name, layer in layers.items() if name not in plain}
+    is_undecided = any(map(tables.open_choices, ambiguous.values()))
     blocks: list[Block] = [] if layers else [Paragraph(notes.NOTHING_TO_SCORE)]
+    if moving := [name for name, layer in ambiguous.items() if tables.has_range(layer)]:
+        blocks.append(Paragraph(notes.headline(result, _main_layer(result, moving), f_name)))
+        blocks.append(tables.bounds_table(ambiguous, f_name))
+    elif ambiguous:
+        title = "Scores in percent"
+        # The choices of an accepted reference are settled by the hypothesis, and never at will.
+        if is_undecided or result.settings.ref_alternatives != "accept":
+            title += ", which are the same however the open choices are resolved"
+        blocks.append(tables.settled_table("layer", ambiguous, f_name, title))
     if plain:
         title = "Layers with no open choice, in percent" if ambiguous else "Scores in percent"
         blocks.append(tables.plain_table("layer", plain, f_name, title))
-    if ambiguous:
-        blocks += [tables.bounds_table(ambiguous, f_name), tables.decision_table(ambiguous)]
     blocks += notes.file_mean(layers)
-    if any(layer.statistics for layer in layers.values()):
-        blocks.append(tables.statistics_table(layers))
+    blocks += notes.reference_choices(ambiguous, result.settings)
+    if telling := {name: own for name, own in layers.items() if _has_telling_statistics(own)}:
+        blocks.append(tables.statistics_table(telling))
     for name, layer in layers.items():
         if len(layer.coverage_by_size) > 1:
             blocks.append(tables.set_sizes_table(name, layer.coverage_by_size))
+    if is_undecided:
+        blocks.append(tables.decision_table(ambiguous))
     if layers and (empty := [name for name in result.layers if name not in layers]):
         blocks.append(Paragraph(f"Layers with no item on either side: {', '.join(empty)}."))
     ranges = False
@@ -48,16 +61,34 @@ def score_blocks(result: Result, by: str | Sequence[str] = ()) -> list[Block]:
             title = f"{name} by {breakdown}"
             if all(map(tables.is_plain, rows.values())):
                 blocks.append(tables.plain_table(breakdown, rows, f_name, title))
+            elif not is_undecided and not any(map(tables.has_range, rows.values())):
+                blocks.append(tables.settled_table(breakdown, rows, f_name, title))
             else:
                 blocks.append(tables.ranges_table(breakdown, rows, f_name, title))
                 ranges = True
             if breakdown == "label":
                 blocks += _below_labels(name, layers[name], f_name)
     blocks += map(Paragraph, absent_breakdowns(result, by))
-    if ambiguous:
-        blocks += notes.legend(ambiguous, result.settings, ranges)
+    blocks += notes.legend(blocks, ambiguous, result.settings, ranges)
     blocks += map(Paragraph, result.notes)
     return [*blocks, *inputs_note(result.inputs), Paragraph(f"Signature: {result.signature}")]
+
+
+def _main_layer(result: Result, names: Sequence[str]) -> str:
+    """Of these, the one by which the reference's format is usually judged, or else the first."""
+    formats = {own.format for own in result.inputs if own.side == "reference"}
+    usual = (name for own in FORMATS if formats & set(own.names) for name in own.default_layers)
+    return next((name for name in usual if name in names), names[0])
+
+
+def _has_telling_statistics(layer: Scores) -> bool:
+    """With one label for each example, the figures of label sets may only repeat the precision."""
+    if [own.size for own in layer.coverage_by_size] == [1]:
+        (only,) = layer.coverage_by_size
+        return bounds(only.coverage_worst, only.coverage) != bounds(
+            layer.precision.worst, layer.precision.best
+        )
+    return bool(layer.statistics)
 
 
 def _below_labels(name: str, layer: Scores, f_name: str) -> Iterator[Block]:

@@ -16,6 +16,9 @@ arguments:within|alpha:0.5
 """
 
 POSTER = """\
+chunk: F is between 66.67% and 88.89%, depending on how the open choices are
+resolved (2 in the hypothesis).
+
 Scores in percent, once the open choices are resolved
 layer  measure    worst  expected    top    best
 -----  ---------  -----  --------  -----  ------
@@ -23,7 +26,7 @@ chunk  precision  75.00     83.33  83.33  100.00
        recall     60.00     66.67  66.67   80.00
        F          66.67     74.07  74.07   88.89
 
-How much is decided, in percent, and pooled counts
+How much is decided, in percent, and counts over all alternatives
 layer      D  decided   right  alpha_tp  matched  hypothesis  reference
 -----  -----  -------  ------  --------  -------  ----------  ---------
 chunk  50.00    28.57  100.00     57.14        5           7          5
@@ -31,15 +34,14 @@ chunk  50.00    28.57  100.00     57.14        5           7          5
 Layers with no item on either side: relation.
 
 term         meaning
------------  ------------------------------------------------------------------
+-----------  --------------------------------------------------------------
 worst, best  exact bounds over all resolutions; not confidence intervals
 expected     each choice is resolved by a random pick, by weight
 top          each choice takes its heaviest alternative; ties share equally
 D            decided items / (decided items + open choices)
-decided      share of the pooled hypothesis items that no choice can remove
+decided      share of all the items offered that no choice can remove
 right        share of the decided items that match: their precision
-alpha_tp     items sure to be right / items that are right or rival a right one
-pooled       the items of all alternatives, counted at once
+alpha_tp     items sure to be right / items right or rivalling a right one
 
 A resolution picks one alternative in every open choice.
 

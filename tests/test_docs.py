@@ -19,9 +19,13 @@ def blocks(page, language):
     return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.MULTILINE | re.DOTALL)
 
 
+def name_of(page):
+    return page.relative_to(ROOT).as_posix()
+
+
 def pages_with(language):
     found = [page for page in PAGES if blocks(page, language)]
-    return pytest.mark.parametrize("page", found, ids=lambda page: page.name)
+    return pytest.mark.parametrize("page", found, ids=name_of)
 
 
 @pytest.fixture(autouse=True)
@@ -53,12 +57,31 @@ def test_commands(page):
         assert matches or not shown.strip(), f"{command}\n{ran.output}"
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def anchors(page):
+    """As GitHub makes them from the headings."""
+    headings = re.findall(r"^#+ (.*)", page.read_text(), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize("page", PAGES, ids=name_of)
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text())
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text()):
+        target = page.parent / path if path else page
+        assert target.exists()
+        assert not anchor or anchor in anchors(target), f"{path}#{anchor}"
 
 
-def test_the_readme_lists_every_page():
-    readme = PAGES[0].read_text()
-    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []
+def test_the_index_lists_every_page():
+    index = ROOT / "docs/README.md"
+    pages = [page.name for page in PAGES[1:] if page != index]
+    assert [name for name in pages if f"]({name})" not in index.read_text()] == []
+
+
+def test_the_readme_leads_to_each_guide_and_topic_of_the_index():
+    readme, index = PAGES[0].read_text(), (ROOT / "docs/README.md").read_text()
+    guides = re.findall(r"^\| An? [\w ]+ \| \[.*?\]\((.*?)\)", index, re.MULTILINE)
+    topics = re.findall(r"^### (.*)", index, re.MULTILINE)
+    assert guides
+    assert topics
+    assert [name for name in guides if f"(docs/{name})" not in readme] == []
+    assert [name for name in topics if f"[{name}](docs/README.md#" not in readme] == []

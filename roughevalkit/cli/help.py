@@ -73,9 +73,9 @@ class JobGroup(CleanGroup):
     """`jobs` has the commands under each heading, in the order in which help shows them."""
 
     def __init__(
-        self, *args: Any, jobs: Mapping[str, Sequence[click.Command]], **settings: Any
+        self, name: str, jobs: Mapping[str, Sequence[click.Command]], **settings: Any
     ) -> None:
-        super().__init__(*args, commands=[own for job in jobs.values() for own in job], **settings)
+        super().__init__(name, [own for job in jobs.values() for own in job], **settings)
         self._jobs = jobs
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:

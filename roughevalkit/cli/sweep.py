@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from roughevalkit.cli.cluster import workers
+from roughevalkit.cli.help import Section, SectionedCommand
 from roughevalkit.cli.options import (
     INPUT,
     layers_option,
@@ -21,7 +22,11 @@ from roughevalkit.cli.output import draw, emit, show_notes, show_warnings
 from roughevalkit.cli.progress import progress_bars
 
 
-@click.command(short_help="Score at each setting of a pruning option.")
+@click.command(
+    cls=SectionedCommand,
+    short_help="Score at each threshold, or each depth of an n-best list.",
+    sections={Section.EVERYDAY: "--over --at --layer --measure --plot -o"},
+)
 @click.argument("hyp", type=INPUT)
 @click.argument("ref", type=INPUT, required=False)
 @click.option(

@@ -52,7 +52,7 @@ def test_the_library_says_so_and_gives_up(client, folders, monkeypatch, capsys):
 def test_the_command_says_so_and_gives_up(client, folders, monkeypatch, run):
     monkeypatch.setattr(cluster_watch, "SECONDS_WITHOUT_WORKER", 1)
     bars = contextlib.nullcontext(ending_the_worker(client))
-    monkeypatch.setattr(sys.modules["roughevalkit.cli.score"], "progress_bars", lambda _: bars)
+    monkeypatch.setattr(sys.modules["roughevalkit.cli.score"], "progress_bars", lambda: bars)
     ran = run("score", *folders, "--scheduler", client.scheduler.address)
     assert ran.exit_code == 1
     assert ran.stderr.startswith(LOST.format(1) + "error: the Dask cluster has had no worker")

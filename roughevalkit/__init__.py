@@ -13,12 +13,13 @@ if TYPE_CHECKING:
     from roughevalkit.api.auditing import consistency
     from roughevalkit.api.campaigns import campaign
     from roughevalkit.api.comparing import compare
+    from roughevalkit.api.explaining import explain
     from roughevalkit.api.memory import score_sets, score_spans, score_tags
     from roughevalkit.api.ranking import rank_consensus, rank_score
     from roughevalkit.api.reading import read, validate
     from roughevalkit.api.resolving import resolve
     from roughevalkit.api.score_tables import campaign_from_scores
-    from roughevalkit.api.scoring import explain, score
+    from roughevalkit.api.scoring import score
     from roughevalkit.api.sweeping import sweep
     from roughevalkit.audits.result import Consistency
     from roughevalkit.campaigns.campaign import (
@@ -123,7 +124,8 @@ _HOMES = {
     "api.reading": "read validate",
     "api.resolving": "resolve",
     "resolving.result": "Resolution",
-    "api.scoring": "explain score",
+    "api.explaining": "explain",
+    "api.scoring": "score",
     "api.sweeping": "sweep",
     "scoring.sweep_result": "Sweep",
     "campaigns.campaign": (

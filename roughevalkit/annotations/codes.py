@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-import re
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import repeat
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from roughevalkit.arrays import Ints, Mask, count, ints, joined
+from roughevalkit.arrays import Ints, Mask, count, ints, joined, marked
 
 
 class Coder(dict[str, int]):
@@ -22,7 +22,8 @@ class Coder(dict[str, int]):
         return code
 
     def codes(self, texts: Iterable[str]) -> Ints:
-        return np.fromiter(map(self.__getitem__, texts), dtype=np.int64)
+        # Each text is offered the next code, with no call into Python as `__missing__` makes.
+        return np.fromiter(map(self.setdefault, texts, map(len, repeat(self))), dtype=np.int64)
 
     def recode(self, column: Codes) -> Ints:
         codes = self.codes(column.values)
@@ -77,10 +78,22 @@ class Codes:
         """Change every value. Values that become equal get one code."""
         return self._with(list(map(change, self.values)))
 
-    def map_some(self, change: Callable[[str], str], sign: re.Pattern[str]) -> Codes:
-        """`map`, for a change that keeps every value with no character that `sign` matches."""
-        hits = [found.start() for found in sign.finditer("".join(self.values))]
-        if not hits:
+    def map_lines(self, change: Callable[[str], str]) -> Codes:
+        """`map` in one call, for values with no line feed and a change that keeps lines apart."""
+        whole = "\n".join(self.values)
+        changed = change(whole)
+        return self if changed == whole else self._with(changed.split("\n"))
+
+    def map_some(self, change: Callable[[str], str], matters: Callable[[str], bool]) -> Codes:
+        """`map`, for a change that keeps every value with no character that `matters`."""
+        letters = np.frombuffer(
+            "".join(self.values).encode("utf-32-le", "surrogatepass"), np.uint32
+        )
+        is_wanted = marked(int(letters.max(initial=0)) + 1, letters)
+        used = np.flatnonzero(is_wanted)
+        is_wanted[used] = list(map(matters, map(chr, used.tolist())))
+        hits = np.flatnonzero(is_wanted[letters])
+        if not len(hits):
             return self
         ends = np.cumsum(np.fromiter(map(len, self.values), np.int64, len(self.values)))
         changed = list(self.values)

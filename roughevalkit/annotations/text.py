@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -14,8 +13,6 @@ from roughevalkit.annotations.spans import Spans
 from roughevalkit.arrays import Ints, Mask, offsets
 from roughevalkit.problems import Log, quote
 
-_SPACE_OR_LINK = re.compile(r"[\s_]")
-
 
 def squeeze(word: str) -> str:
     """A word without spaces and `_`, since producers join compounds with either."""
@@ -23,11 +20,10 @@ def squeeze(word: str) -> str:
 
 
 def _squeezed(tokens: Codes) -> Codes:
-    """Few words have anything to lose, and one search through all of them finds those."""
-    values = tokens.values
-    if not all(values) or not is_nfc(values):
+    """Few words have anything to lose, and one look at all their letters finds those."""
+    if not all(tokens.values) or not is_nfc(tokens.values):
         return tokens.map(squeeze)
-    return tokens.map_some(squeeze, _SPACE_OR_LINK)
+    return tokens.map_some(squeeze, lambda letter: letter == "_" or letter.isspace())
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import re
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
 import numpy as np
 
@@ -40,6 +41,12 @@ def is_score(key: str) -> bool:
     return bool(_SCORE.fullmatch(key))
 
 
+@lru_cache(maxsize=256)
+def _ends_in_score(key: str) -> bool:
+    """A longer name may end in such a word, as `parser_score` does."""
+    return is_score(re.split("[_.-]", key.rstrip(":"))[-1])
+
+
 @dataclass
 class EntryWeights:
     """The `weight` and `logprob` of the entries that have one, as text, each with its line."""
@@ -68,8 +75,7 @@ class EntryWeights:
         given[entry] = value, line
 
     def note_unused(self, entry: int, key: str, value: str, line: int) -> None:
-        # A longer name may end in such a word, as `parser_score` does.
-        if is_score(re.split("[_.-]", key.rstrip(":"))[-1]) and re.search(r"\d", value):
+        if _ends_in_score(key) and re.search(r"\d", value):
             self.unused.append((entry, key, line))
 
 

@@ -106,6 +106,10 @@ class Portions(ABC):
         both: bool,
     ) -> Reading: ...
 
+    def together(self, surveys: Sequence[Any]) -> Sequence[Any]:
+        """The surveys to read by, from those of all the files that are compared."""
+        return surveys
+
     def decisions(self, survey: Any, options: ReadOptions, both: bool) -> object:
         """All that `read` takes from a survey."""
         return survey

@@ -167,6 +167,11 @@ class Format(ABC):
         """The rules for a layer whose spans may match more than `--match` lets them."""
         return None
 
+    def matches_plainly(self, layer: str) -> bool:
+        """Whether a layer is sure to have no `arguments` and no `statistics`."""
+        own = type(self)
+        return own.arguments is Format.arguments and own.statistics is Format.statistics
+
     def marks_held(self, name: str, layer: str) -> Literal["weights", "choices", "nothing"]:
         """What a file in the format `name` can say of a choice that stays open in a layer."""
         return "nothing"

@@ -18,6 +18,8 @@ from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
 from typing import IO, Any, cast
 
+from roughevalkit.tuning import tune_process
+
 _START = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
 _BROKEN_PIPE = (OSError, EOFError, pickle.UnpicklingError)
 
@@ -83,6 +85,7 @@ class _Worker:
 
 def serve() -> None:
     """Answer calls until the pipe closes, so that a worker does not outlive a killed caller."""
+    tune_process()
     answers = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     # A stray print must not land among the answers.
     with open(os.devnull, "wb") as nowhere:

@@ -6,6 +6,8 @@ from dataclasses import replace
 
 import numpy as np
 
+from roughevalkit.annotations import Layer
+from roughevalkit.arrays import Ints
 from roughevalkit.problems import Log, quote
 from roughevalkit.scoring.engine.solve import MOST_RESOLUTIONS
 from roughevalkit.scoring.matched_block import MatchedBlock
@@ -43,10 +45,9 @@ def warn_of_case(block: MatchedBlock, log: Log) -> None:
     own, other = np.arange(len(hyp)), len(hyp) + np.arange(len(ref))
     graph = block.matcher.graph(folded, own, other)
     rows = own[graph.matchable(graph.hyp_rows(own), graph.ref_rows(other))[0]]
-    log.each(
-        "warning",
-        block.hyp_layers[0].contents.source,
-        f"{block.name} differs from the reference only by case; --ignore-case would accept it",
-        misses.line[rows],
-        lambda n: quote(misses.label[rows[n]]),
-    )
+    log_case(block.name, block.hyp_layers[0].contents.source, misses, rows, log)
+
+
+def log_case(name: str, source: str, items: Layer, rows: Ints, log: Log) -> None:
+    message = f"{name} differs from the reference only by case; --ignore-case would accept it"
+    log.each("warning", source, message, items.line[rows], lambda n: quote(items.label[rows[n]]))

@@ -22,6 +22,7 @@ from roughevalkit.scoring.align.by_id import align_by_id
 from roughevalkit.scoring.align.by_text import align_by_text
 from roughevalkit.scoring.blocks import cut_into_blocks
 from roughevalkit.scoring.compete import compete
+from roughevalkit.scoring.engine.certain import PlainMatch, is_plain
 from roughevalkit.scoring.lattice_plan import Plan, Probed
 from roughevalkit.scoring.match import Matcher
 from roughevalkit.scoring.matched_block import MatchedBlock
@@ -141,6 +142,24 @@ class Pipeline:
         if self._plans:
             other._prepare()
         return other
+
+    def plain_match(self, layer: str, log: Log) -> tuple[PlainMatch, Layer] | None:
+        """A layer matched by the engine's shortcut, if it fits that, and the hypothesis's items."""
+        aligned, files, options = self.aligned, (*self.hyps, *self.refs), self.options
+        if len(files) > 2 or layer in self._plans or not self.format.matches_plainly(layer):
+            return None
+        given = [file.layers.get(layer) for file in files]
+        if any(
+            x is None or len(x.alternatives) or not (x.rules.by_word or options.match == "exact")
+            for x in given
+        ):
+            return None
+        hyp, ref = aligned.hyp_layers(layer)[0].layer, aligned.ref_layers(layer)[0].layer
+        if not all(len(own) and is_plain(own) for own in (hyp, ref)):
+            return None
+        for file in files:
+            file.log.on_comparing(layer, log)
+        return PlainMatch.of(hyp, ref, options.unlabelled), hyp
 
     def blocks(self, layer: str, log: Log) -> Iterator[MatchedBlock]:
         """The blocks of a layer, in the order of the reference's sentences."""

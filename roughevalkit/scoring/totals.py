@@ -10,7 +10,7 @@ from roughevalkit.errors import OptionError
 from roughevalkit.formats.record import Ratio
 from roughevalkit.problems import Log, listing
 from roughevalkit.scoring.align.unpaired_ids import UnpairedIds
-from roughevalkit.scoring.block_warnings import warn_of_case, warn_of_outer_bounds
+from roughevalkit.scoring.block_warnings import log_case, warn_of_case, warn_of_outer_bounds
 from roughevalkit.scoring.breakdowns import Breakdown, by_arguments, by_label
 from roughevalkit.scoring.engine.outcomes import Outcomes
 from roughevalkit.scoring.inputs_read import InputRead, add_up_inputs
@@ -91,14 +91,21 @@ class Totals:
 
 
 def collect(
-    pipeline: Pipeline, *others: Collector, wanted: Sequence[str] = (), arguments: bool = False
+    pipeline: Pipeline,
+    *others: Collector,
+    wanted: Sequence[str] = (),
+    shown: Sequence[str] = (),
+    arguments: bool = False,
 ) -> Totals:
-    """The totals of the `wanted` layers, or of all. `others` are shown each block too."""
+    """The totals of the `wanted` layers, or of all.
+
+    `others` are given each block of the layers `shown`, or of all.
+    """
 
     def outcomes(block: MatchedBlock, log: Log) -> LayerOutcomes:
         warn_of_outer_bounds(block, log)
         warn_of_case(block, log)
-        for collector in others:
+        for collector in others if block.name in shown or not shown else ():
             collector(pipeline, block)
         return LayerOutcomes(
             block.solved.outcomes.total(),
@@ -110,7 +117,9 @@ def collect(
     names, layers = pipeline.aligned.names, {}
     for name in (name for name in names if name in wanted or not wanted):
         log = Log()
-        layers[name] = LayerOutcomes.add(
+        needs_blocks = others and (name in shown or not shown)
+        plain = None if needs_blocks else _plain_outcomes(pipeline, name, log)
+        layers[name] = plain or LayerOutcomes.add(
             list(map(partial(outcomes, log=log), pipeline.blocks(name, log)))
         )
         pipeline.log.absorb(log, layers=[name])
@@ -131,6 +140,20 @@ def collect(
         aligned.unpaired,
         Order.of(pipeline.offering, len(pipeline.refs), list(layers), pipeline.options),
     )
+
+
+def _plain_outcomes(pipeline: Pipeline, name: str, log: Log) -> LayerOutcomes | None:
+    found = pipeline.plain_match(name, log)
+    if found is None:
+        return None
+    (match, hyp), labels = found, None
+    if not pipeline.options.unlabelled:
+        if not pipeline.options.ignore_case:
+            log_case(name, pipeline.hyps[0].source, hyp, match.wrong_by_case(), log)
+        if hyp.rules.has_label_rows:
+            names, rows = match.by_label()
+            labels = Breakdown(names, rows, rows.fixed + rows.expected)
+    return LayerOutcomes(match.whole(), labels, None, {})
 
 
 def _inputs(pipeline: Pipeline) -> Iterator[InputRead]:

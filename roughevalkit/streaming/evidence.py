@@ -67,7 +67,7 @@ def evidence_of(readings: Sequence[Reading], known: Format, rules: Portions) -> 
 
 
 def _hash_sum(ids: Sequence[str]) -> int:
-    return len(ids) + sum(zlib.crc32(own.encode(errors="replace")) for own in ids)
+    return len(ids) + sum(map(zlib.crc32, map(str.encode, ids)))
 
 
 def _pairing(file: Contents, reference: Contents, known: Format) -> set[str]:

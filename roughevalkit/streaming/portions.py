@@ -100,6 +100,7 @@ class _Passes(Generic[Done]):
         try:
             for file, own in zip(self._files, self._inputs, strict=True):
                 self._start(file, own)
+            self._surveys = list(self._rules.together(self._surveys))
             while True:
                 ledgers = [Ledger(self._rules) for _ in self._files]
                 try:

@@ -164,14 +164,16 @@ class Grid:
         # A tab file's fields may hold spaces, so its tabs are counted, on a sample of lines.
         sample = plain[:: len(plain) // _SAMPLED_LINES + 1]
         tabs = _usual(ints([0, *(file.text(row).strip().count("\t") for row in sample)]))
-        for row in rows.tolist():
-            text, fits = file.text(row), self._sizes[row] == width or not width
-            if tabs:
-                fits = text.strip().count("\t") == tabs or (fits and is_span_cell(text.split()[-1]))
-            opens = not row or self._is_break[row - 1] or is_comment[row - 1]
-            is_named = bool(_SENTENCE_ID.match(text))
-            self._is_break[row] |= is_named
-            is_comment[row] = is_named or not fits or (opens and bool(COMMENT.match(text)))
+        texts = file.fields(file.start[rows], file.end[rows])
+        fits = (self._sizes[rows] == width) | (not width)
+        if tabs:
+            fits &= texts.where(lambda text: is_span_cell(text.split()[-1]))
+            fits |= texts.where(lambda text: text.strip().count("\t") == tabs)
+        is_named = texts.where(_SENTENCE_ID.match)
+        self._is_break[rows[is_named]] = True
+        is_comment[rows] = is_named | ~fits
+        for row in rows[texts.where(COMMENT.match)].tolist():
+            is_comment[row] |= not row or self._is_break[row - 1] or is_comment[row - 1]
         return is_comment
 
     def _skip_headers(self, text: str) -> Mask:

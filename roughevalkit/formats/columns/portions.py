@@ -81,8 +81,10 @@ class _Skim(LineSkim):
         super().__init__(data)
         self._token_column, lines = token_column, self._lines
         is_break, is_comment = self._blank(), np.zeros(len(lines), dtype=bool)
-        for row in np.flatnonzero(self._first_byte == ord("#")).tolist():
-            is_comment[row] = bool(COMMENT.match(lines.text(row)))
+        hashed = np.flatnonzero(self._first_byte == ord("#"))
+        is_comment[hashed] = lines.fields(lines.start[hashed], lines.end[hashed]).where(
+            COMMENT.match
+        )
         dashes = np.flatnonzero(self._first_byte == ord("-"))
         for row in dashes[np.isin(lines.bytes[lines.start[dashes] + 1], list(b"DX"))].tolist():
             is_break[row] = lines.text(row).split()[0] in BOUNDARIES

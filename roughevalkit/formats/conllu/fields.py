@@ -4,14 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 
 from roughevalkit.annotations import Codes
 from roughevalkit.arrays import Ints, Mask, changes, filled, ints, rank_in_group
-from roughevalkit.files.arrow import dictionary_codes
-from roughevalkit.files.lines import Lines, stretches
+from roughevalkit.files.lines import Lines
 from roughevalkit.formats.conllu.header import USUAL, Columns, Section
 from roughevalkit.problems import Log
 
@@ -86,27 +84,30 @@ def _entity_tag(misc: str) -> str:
 def _cells(
     source: str, lines: Lines, rows: Ints, columns: Columns, unread: Columns, log: Log
 ) -> dict[str, Codes]:
-    strings: dict[str, list[Any]] = {name: [] for name in columns if name not in unread}
-    wanted = len(columns) - 1
-    for stretch in stretches(len(rows)):
-        row = rows[stretch]
-        start, end = lines.start[row], lines.end[row]
-        tabs = lines.find("\t", int(start[0]), int(end[-1]))
-        first, found = np.arange(len(row)) * wanted, filled(len(row), wanted)
-        if len(tabs) != wanted * len(row) or (
-            wanted and ((tabs[first] < start).any() or (tabs[first + wanted - 1] > end).any())
-        ):
-            first = np.searchsorted(tabs, start)
-            found = np.searchsorted(tabs, end) - first
-        if _are_whole(source, lines, row, found, columns, log):
-            tabs = np.append(tabs, end[-1])
-            for number, name in enumerate(columns):
-                stop = tabs[first + number]
-                if name in strings:
-                    stop = stop if number < wanted else np.minimum(stop, end)
-                    strings[name].append(lines.strings(start, stop))
-                start = stop + 1
-    return {name: dictionary_codes(strings.pop(name), np.int32) for name in list(strings)}
+    if not len(rows):
+        return {name: Codes.of([]) for name in columns if name not in unread}
+    start, end, wanted = lines.start[rows], lines.end[rows], len(columns) - 1
+    tabs = lines.find("\t", int(start[0]), int(end[-1]))
+    first, found = np.arange(len(rows)) * wanted, filled(len(rows), wanted)
+    is_regular = len(tabs) == wanted * len(rows) and not (
+        wanted and ((tabs[::wanted] < start).any() or (tabs[wanted - 1 :: wanted] > end).any())
+    )
+    if not is_regular:
+        first = np.searchsorted(tabs, start)
+        found = np.searchsorted(tabs, end) - first
+        if not _are_whole(source, lines, rows, found, columns, log):
+            return {}
+        tabs = np.append(tabs, end[-1])
+    cells = {}
+    for number, name in enumerate(columns):
+        if is_regular:
+            stop = tabs[number::wanted].copy() if number < wanted else end
+        else:
+            stop = np.minimum(tabs[first + number], end)
+        if name not in unread:
+            cells[name] = lines.fields(start, stop)
+        start = stop + 1
+    return cells
 
 
 def _are_whole(

@@ -40,6 +40,8 @@ class Survey:
     has_heads: bool
     has_ranges: bool
     has_deps: bool
+    is_settled: bool = False
+    """Whether a portion is read by this alone, with no look for headers or DEPS of its own."""
 
     def __add__(self, other: Survey) -> Survey:
         return Survey(

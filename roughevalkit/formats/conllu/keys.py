@@ -17,18 +17,26 @@ _CONTENT_RELATIONS = frozenset(
     "xcomp".split()
 )
 _FUNCTION_RELATIONS = frozenset({"aux", "case", "cc", "clf", "cop", "det", "mark"})
+_OTHER_SPACES = "\xa0\u1680\u202f\u205f\u3000" + "".join(map(chr, range(0x2000, 0x200B)))
+"""The rest of Unicode's category Zs."""
 _FOLDED_FEATURES = frozenset(map(str.casefold, UNIVERSAL_FEATURES))
 
 
 def without_spaces(form: str) -> str:
-    if form.isprintable():
-        return form.replace(" ", "")
-    return "".join(letter for letter in form if unicodedata.category(letter) != "Zs")
+    form = form.replace(" ", "")
+    for space in () if form.replace("\n", "").isprintable() else _OTHER_SPACES:
+        form = form.replace(space, "")
+    return form
 
 
 def characters(form: str) -> str:
-    """A token's share of the text. Unlike composing, decomposing ignores where tokens are cut."""
-    return unicodedata.normalize("NFD", without_spaces(form))
+    """A token's share of the text."""
+    return decomposed(without_spaces(form))
+
+
+def decomposed(text: str) -> str:
+    """Unlike composing, decomposing ignores where tokens are cut."""
+    return unicodedata.normalize("NFD", text)
 
 
 def features(written: str, options: ReadOptions) -> str:

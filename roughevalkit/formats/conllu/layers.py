@@ -51,8 +51,13 @@ _UNKNOWN_LEMMA = "_"
 
 
 def read(source: str, data: bytes, options: ReadOptions, log: Log, survey: Survey) -> Treebank:
-    parts = sections(source, data, survey.declared)
-    with_deps = survey.has_deps or has_deps(data, parts)
+    is_usual = survey.is_settled and not survey.declared
+    parts = (
+        [Section(0, len(data), USUAL, False)]
+        if is_usual
+        else sections(source, data, survey.declared)
+    )
+    with_deps = survey.has_deps or (not survey.is_settled and has_deps(data, parts))
     rows = read_rows(source, data, parts, log, with_deps)
     lacking = _lacking_columns(source, parts, survey, with_deps, log)
     layout: dict[str, str | int] = {}
@@ -231,10 +236,9 @@ def _words(rows: Rows, lists: Lists, is_punctuation: Mask) -> tuple[Words, Ints]
     spans = lists.moved(rows.text.token_spans.take(rows.token), rows.entry)
     form = rows.cells["form"]
     # The official scorer drops the spaces of a word only if it is a token too.
-    spelling = form.map(keys.without_spaces)
-    if spelling is not form and any(
-        x != keys.without_spaces(x) for x in form.take(rows.shares_token).used()
-    ):
+    spelling = rows.spelling
+    in_ranges = "\n".join(form.take(rows.shares_token).used())
+    if in_ranges != keys.without_spaces(in_ranges):
         both = Codes.concat([spelling, form])
         spelling = both.take(np.arange(len(rows)) + len(rows) * rows.shares_token)
     kept: Ints | slice = slice(None)

@@ -10,7 +10,7 @@ from typing import cast
 
 import numpy as np
 
-from roughevalkit.annotations import NOWHERE, Codes, Contents, Layer, Spans
+from roughevalkit.annotations import NOWHERE, Coder, Codes, Contents, Layer, Spans
 from roughevalkit.annotations.placement import Placement
 from roughevalkit.arrays import (
     Ints,
@@ -56,7 +56,7 @@ class WordNumbers:
         treebanks = cast("Sequence[Treebank]", files)
         self._words = [file.words for file in treebanks]
         spellings = [words.spelling for words in self._words]
-        forms = _split(Codes.concat(spellings).map(str.lower).codes, map(len, spellings))
+        forms = _split(_folded(spellings), map(len, spellings))
         first = self._words[0]
         ref = Cutting(first.start, first.end, first.shares_token, forms[0]).take(
             slice(first.in_text)
@@ -167,6 +167,12 @@ def _warn_of_unscored(source: str, words: Words, ref: Words, partner: Ints, log:
         lines = words.line[rows[own.codes[rows] != other.codes[partner[rows]]]]
         # It bears on no layer of ours, so asking for any hides it.
         log.each("warning", source, message, lines, layers=[name])
+
+
+def _folded(spellings: Sequence[Codes]) -> Ints:
+    """The words of all files, with one code for those that are equal in lower case."""
+    coder = Coder()
+    return joined([coder.codes(map(str.lower, own.values))[own.codes] for own in spellings])
 
 
 def _split(column: Ints, sizes: Iterable[int]) -> list[Ints]:

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from dataclasses import replace
+
 import numpy as np
 
 from roughevalkit.arrays import Ints, ranges
@@ -15,7 +18,7 @@ _LONGEST_SKIMMED_RANGE = 20
 
 
 class ConlluPortions(Portions):
-    size, is_quick_to_survey = 4 << 20, True
+    size, is_quick_to_survey = 6 << 20, True
 
     def frame(self, head: bytes, survey: header.Survey, options: ReadOptions, both: bool) -> Frame:
         first = header.sections("", head, survey.declared)[0]
@@ -41,6 +44,11 @@ class ConlluPortions(Portions):
     ) -> Reading:
         return Reading([read(source, data, options, log, survey)])
 
+    def together(self, surveys: Sequence[header.Survey]) -> Sequence[header.Survey]:
+        """The enhanced layers are left out if any file lacks them, so none need read them then."""
+        has_deps = all(own.has_deps for own in surveys)
+        return [replace(own, has_deps=has_deps, is_settled=True) for own in surveys]
+
 
 class _Skim(LineSkim):
     def __init__(self, data: bytes, form_column: int) -> None:
@@ -61,16 +69,14 @@ class _Skim(LineSkim):
         end[np.any([own == ord(".") for own in marks], axis=0)] = 0
         is_range = np.any([own == ord("-") for own in marks], axis=0)
         multi = np.flatnonzero(is_range)
-        ids = (
-            lines.data[a:b]
-            for a, b in zip(start[multi].tolist(), tabs[first[multi]].tolist(), strict=True)
+        covered = ranges(
+            multi + 1, lines.fields(start[multi], tabs[first[multi]]).numbers(_words_in)
         )
-        covered = ranges(multi + 1, np.fromiter(map(_words_in, ids), np.int64, len(multi)))
         end[covered[covered < len(end)]] = 0
         return self._spelled(form, end)
 
 
-def _words_in(written: bytes) -> int:
-    first, _, last = written[:_LONGEST_SKIMMED_RANGE].partition(b"-")
-    size = int(last) - int(first) + 1 if first.isdigit() and last.isdigit() else 0
+def _words_in(written: str) -> int:
+    first, _, last = written[:_LONGEST_SKIMMED_RANGE].partition("-")
+    size = int(last) - int(first) + 1 if first.isdecimal() and last.isdecimal() else 0
     return min(max(size, 0), _LONGEST_SKIMMED_RANGE)

@@ -9,18 +9,20 @@ from dataclasses import dataclass
 import numpy as np
 
 from roughevalkit.annotations import Codes, Sentences, Text
+from roughevalkit.annotations.codes import is_nfc, nfc
 from roughevalkit.arrays import Ints, Mask, changes, count, ints, marked, offsets, ranges
 from roughevalkit.errors import InputError
 from roughevalkit.files.lines import Lines
 from roughevalkit.formats.comments import read_comments
 from roughevalkit.formats.conllu.fields import blank_lines, comment_lines, read_fields
 from roughevalkit.formats.conllu.header import Section
-from roughevalkit.formats.conllu.keys import characters
+from roughevalkit.formats.conllu.keys import decomposed, without_spaces
 from roughevalkit.formats.nbest import EntryWeights
 from roughevalkit.problems import Log, quote
 
 _ID = re.compile(r" *([0-9]{1,9})(?:([-.])([0-9]{1,9}))? *")
 _TEXT = np.frombuffer(b"# text", np.uint8)
+_SENT_ID = np.frombuffer(b"# sent_id = ", np.uint8)
 _WORD, _RANGE, _EMPTY_NODE, _BAD = range(4)
 
 
@@ -44,6 +46,8 @@ class Rows:
     shares_token: Mask
     line: Ints
     cells: dict[str, Codes]
+    spelling: Codes
+    """The forms without their spaces."""
 
     def __len__(self) -> int:
         return len(self.entry)
@@ -113,19 +117,12 @@ def read_rows(
     is_token = ~is_word
     is_token[words] = ~shares_token
     tokens = cells["form"].take(is_token)
-    squeezed = cells["form"].map(characters)
+    spelling = cells["form"].map_lines(without_spaces)
+    squeezed = spelling.map_lines(decomposed)
     refuse(squeezed.equals("") & is_token, "is blank; give the token's text", "form")
     log.stop_on_error()
 
-    comments = np.flatnonzero(is_comment)
-    # Most comments are `# text`, and not worth decoding.
-    opening = lines.bytes.take(lines.start[comments, None] + np.arange(len(_TEXT)), mode="clip")
-    comments = comments[(opening != _TEXT).any(axis=1)]
-    owner = np.append(entry, len(entry))[np.searchsorted(row, comments)]
-    ids, weights = read_comments(
-        zip(owner.tolist(), (comments + 1).tolist(), map(lines.text, comments), strict=True),
-        len(first_words) - 1,
-    )
+    ids, weights = _comments(lines, np.flatnonzero(is_comment), row, entry)
     return Rows(
         source=source,
         log=log,
@@ -141,7 +138,34 @@ def read_rows(
         shares_token=shares_token,
         line=row[words] + 1,
         cells={"form": cells["form"].take(words), **of_words},
+        spelling=spelling.take(words),
     )
+
+
+def _comments(
+    lines: Lines, comments: Ints, row: Ints, entry: Ints
+) -> tuple[list[str], EntryWeights]:
+    """Nearly all comments are the text, which is not needed, or an id that is written as usual."""
+    opening = lines.bytes.take(lines.start[comments, None] + np.arange(len(_SENT_ID)), mode="clip")
+    is_id, is_text = ((opening[:, : len(own)] == own).all(axis=1) for own in (_SENT_ID, _TEXT))
+    entries = int(entry[-1]) + 1
+    owner = np.append(entry, entries)[np.searchsorted(row, comments)]
+
+    def read(wanted: Mask) -> tuple[list[str], EntryWeights]:
+        rows = comments[wanted]
+        texts = lines.texts(lines.start[rows], lines.end[rows])
+        return read_comments(
+            zip(owner[wanted].tolist(), (rows + 1).tolist(), texts, strict=True), entries
+        )
+
+    ids, weights = read(~is_id & ~is_text)
+    if any(ids):
+        return read(~is_text)
+    named = comments[is_id & (owner < entries)]
+    names = lines.texts(lines.start[named] + len(_SENT_ID), lines.end[named])
+    for number, name in zip(owner[is_id].tolist(), map(str.strip, names), strict=False):
+        ids[number] = name
+    return ids if is_nfc(ids) else list(map(nfc, ids)), weights
 
 
 def _parse_id(text: str) -> tuple[int, int, int]:

@@ -45,6 +45,9 @@ class Xml(Format):
 
         return ChunkArguments(files, options.arguments, log) if layer == "relation" else None
 
+    def matches_plainly(self, layer: str) -> bool:
+        return layer != "relation"
+
     def marks_held(self, name: str, layer: str) -> Literal["weights"]:
         return "weights"
 

@@ -1,0 +1,85 @@
+"""Finds the equal ones among millions of short byte strings, with array operations.
+
+Arrow does this too, but loading it takes longer than scoring a usual test set.
+"""
+
+from __future__ import annotations
+
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from roughevalkit.arrays import Ints
+
+_WORD = 8
+_WIDTHS = (8, 16, 32, 64, 128)
+_Words = NDArray[np.uint64]
+
+
+def first_equal(data: bytes, start: Ints, end: Ints) -> Ints:
+    """For each stretch of UTF-8, the first stretch that has the same bytes."""
+    sizes = end - start
+    if sizes.max(initial=0) <= _WORD:
+        return _first_equal_rows(_as_words(data, start, sizes, _WORD))
+    first, narrower = np.empty(len(start), dtype=np.int64), -1
+    for width in _WIDTHS:
+        if len(rows := np.flatnonzero((sizes > narrower) & (sizes <= width))):
+            words = _as_words(data, start[rows], sizes[rows], width)
+            first[rows] = rows[_first_equal_rows(words)]
+        narrower = width
+    seen: dict[bytes, int] = {}
+    for row in np.flatnonzero(sizes > narrower).tolist():
+        first[row] = seen.setdefault(data[start[row] : end[row]], row)
+    return first
+
+
+def _as_words(data: bytes, start: Ints, sizes: Ints, width: int) -> _Words:
+    """A row of 64-bit words for each stretch, filled up with 0xFF, which UTF-8 never has."""
+    data = data.ljust(width)
+    last = len(data) - width
+    # An element starts at every byte, so that one look-up copies a whole stretch.
+    windows = np.ndarray(last + 1, f"V{width}", data, strides=(1,))
+    found = windows[np.minimum(start, last)]
+    for row in np.flatnonzero(start > last).tolist():
+        found[row] = data[start[row] :].ljust(width)
+    words = found.view(np.uint64)
+    words |= _fillers(width)[sizes].view(np.uint64)
+    return words.reshape(len(start), width // _WORD)
+
+
+@cache
+def _fillers(width: int) -> NDArray[np.void]:
+    return np.frombuffer(
+        b"".join(bytes(n).ljust(width, b"\xff") for n in range(width + 1)), f"V{width}"
+    )
+
+
+def _first_equal_rows(words: _Words) -> Ints:
+    """Each row goes to a slot by its hash, and is compared with the first row there.
+
+    Those that differ from it try again by another hash, so a collision costs only time.
+    """
+    first = rows = np.arange(len(words))
+    factor = 0x9E3779B97F4A7C15
+    while len(rows):
+        bits = len(rows).bit_length()
+        hashes = words[:, 0] * np.uint64(factor)
+        for column in words.T[1:]:
+            hashes ^= hashes >> np.uint64(29)
+            hashes += column
+            hashes *= np.uint64(factor)
+        slot = (hashes >> np.uint64(64 - bits)).view(np.int64)
+        table = np.full(1 << bits, len(rows))
+        np.minimum.at(table, slot, np.arange(len(rows)))
+        found = table[slot]
+        differs = words.take(found, axis=0) != words
+        again = np.flatnonzero(differs) // words.shape[1]
+        again = again[np.diff(again, prepend=-1) > 0]
+        if first is rows:
+            first = found
+        else:
+            first[rows] = rows[found]
+        rows, words = rows[again], words.take(again, axis=0)
+        factor = (factor * 0xD1342543DE82EF95 + 2) % 2**64
+    return first

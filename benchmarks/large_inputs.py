@@ -6,6 +6,7 @@ Every third copy has its letters shifted, so that the vocabulary grows as in a r
 from __future__ import annotations
 
 import copy
+import json
 import math
 import random
 import re
@@ -100,6 +101,36 @@ def entities(data: Path, folder: Path, tokens: int) -> Path:
             table = _shift(number)
             file.writelines(f"{r[0].translate(table)} {r[1]} {r[2]}\n" if r else "\n" for r in rows)
     return path
+
+
+def tagged_record(sentence: str) -> dict[str, Any]:
+    """A sentence in BIO columns, as doccano would export it."""
+    text, spans = "", []
+    for token, *_, tag in map(str.split, sentence.strip().split("\n")):
+        text += " " * bool(text)
+        if tag.startswith("I-") and spans and spans[-1][1:] == [len(text) - 1, tag[2:]]:
+            spans[-1][1] += len(token) + 1
+        elif tag != "O":
+            spans.append([len(text), len(text) + len(token), tag[2:]])
+        text += token
+    return {"text": text, "label": spans}
+
+
+def documents(data: Path, folder: Path, tokens: int) -> list[Path]:
+    """A real tagger's entities and the reference's, with a record for each sentence."""
+    paths = [folder / "hyp.jsonl", folder / "ref.jsonl"]
+    for path, name in zip(paths, ("arcada", "gold"), strict=True):
+        sentences = re.split(r"\n\s*\n", (data / f"wnut17/{name}.conll").read_text().strip())
+        records = list(map(tagged_record, sentences))
+        copies = math.ceil(tokens / sum(len(own["text"].split()) for own in records))
+        with path.open("w") as file:
+            for number in range(copies):
+                table = _shift(number)
+                for at, own in enumerate(records, number * len(records)):
+                    file.write(
+                        json.dumps({"id": at, **own, "text": own["text"].translate(table)}) + "\n"
+                    )
+    return paths
 
 
 def tables(data: Path, folder: Path, choices: int) -> tuple[list[Path], int]:

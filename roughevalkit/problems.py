@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Collection, Iterable, Mapping
+from bisect import bisect
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Literal
 
@@ -67,12 +68,43 @@ class _Spread:
 class Log:
     """Collects problems. Those of one kind are counted, and only their first places kept."""
 
-    def __init__(self, keep_all: bool = False) -> None:
-        self._keep_all = keep_all
+    def __init__(self, keep_all: bool = False, file_starts: Sequence[int] = ()) -> None:
+        """Where small files were joined to be read as one, `file_starts` has their first lines."""
+        self._keep_all, self._file_starts = keep_all, file_starts
         self._kinds: dict[_Key, _Kind] = {}
         self._folders: Mapping[str, Mapping[str, str]] = {}
         self._by_layer: dict[str, Log] = {}
         self._ruled_out: set[_Key] = set()
+
+    def fresh(self) -> Log:
+        """An empty log that keeps as much as this one."""
+        return Log(self._keep_all)
+
+    def in_one_file(self, line: int, other: int) -> bool:
+        return bisect(self._file_starts, line) == bisect(self._file_starts, other)
+
+    def by_file(
+        self, joined: Mapping[str, tuple[Sequence[str], Sequence[int]]]
+    ) -> list[Log] | None:
+        """A log for each of the joined files, if every problem can be traced to its own.
+
+        `joined` leads from each source to the names and the first lines of its files.
+        """
+        logs: dict[int, Log] = {}
+        for (severity, source, kind), record in self._kinds.items():
+            if source not in joined or record.is_once or len(record.places) < record.total:
+                return None
+            names, starts = joined[source]
+            for line, found in record.places:
+                if not line:
+                    return None
+                file, worded = bisect(starts, line) - 1, kind
+                for other, (own, _) in joined.items():
+                    worded = worded.replace(other, own[file])
+                log = logs.get(file) or logs.setdefault(file, Log())
+                log._add(severity, names[file], worded, line - starts[file] + 1, found)
+                log._kinds[severity, names[file], worded].layers = record.layers
+        return [logs[file] for file in sorted(logs)]
 
     def if_compared(self, layers: Iterable[str]) -> Log:
         """A log for those problems of a file that count only once one of `layers` is compared."""

@@ -23,6 +23,7 @@ from roughevalkit.scoring.running_total import RunningTotal, add_portions
 from roughevalkit.scoring.summary import summarise
 from roughevalkit.scoring.totals import Totals, collect
 from roughevalkit.streaming.job import Job
+from roughevalkit.streaming.joining import totals_of_folders
 from roughevalkit.streaming.run import each_pair
 
 
@@ -68,7 +69,8 @@ def score(
     with workers.kept() as workers:
         pairs = survey(pairs, settings, workers)
         tell("scoring", 0, len(pairs))
-        results = each_pair(pairs, job, workers, tell)
+        is_by_file = means or "file" in breakdowns
+        results = (each_pair if is_by_file else totals_of_folders)(pairs, job, workers, tell)
         for done, (pair, totals) in enumerate(zip(pairs, results, strict=True), 1):
             running.add(totals)
             if means:

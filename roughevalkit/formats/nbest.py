@@ -210,6 +210,8 @@ def _repeats(source: str, written: Text, entries: Sentences, log: Log) -> np.nda
     repeats = np.zeros(len(entries), dtype=bool)
     ids = entries.ids
     for entry in (n for n in range(1, len(ids)) if ids[n] and ids[n] == ids[n - 1]):
+        if not log.in_one_file(*entries.lines[entry - 1 : entry + 1].tolist()):
+            continue
         before, start, end = written.sentence_bounds[entry - 1 : entry + 2].tolist()
         repeats[entry] = written.string[before:start] == written.string[start:end]
         if not repeats[entry]:

@@ -11,7 +11,7 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -38,6 +38,16 @@ class Frame:
     """What makes a file of its own of a portion that lacks the file's start, or its end."""
     facts: Any = None
     """Anything else that the format keeps of the start."""
+
+
+class Joinable(NamedTuple):
+    kind: Hashable
+    """Only files of one kind are joined."""
+    body: bytes
+    """With the lines of the file, and a line feed at its end."""
+    opening: bytes = b""
+    closing: bytes = b""
+    """Those of the first file go around all the bodies. The opening has no line feed."""
 
 
 class Skim(ABC):
@@ -106,9 +116,17 @@ class Portions(ABC):
         both: bool,
     ) -> Reading: ...
 
+    def joinable(self, data: bytes) -> Joinable | None:
+        """How a small file can be joined to others, if it is then read just as it is alone."""
+        return None
+
     def together(self, surveys: Sequence[Any]) -> Sequence[Any]:
         """The surveys to read by, from those of all the files that are compared."""
         return surveys
+
+    def is_read_as_apart(self, data: bytes, reading: Reading) -> bool:
+        """Whether joined files turned out to be read as each would be alone."""
+        return True
 
     def decisions(self, survey: Any, options: ReadOptions, both: bool) -> object:
         """All that `read` takes from a survey."""

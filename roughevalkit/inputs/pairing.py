@@ -27,7 +27,7 @@ class Pair:
     """The inputs that are compared together: the main one of each side first."""
 
     name: str
-    hyps: Sequence[Input | Source | None]
+    hyps: Sequence[Input | Source | Side | None]
     """None for a file that a folder lacks."""
     refs: Sequence[Input | Source | Side | None]
     """None for a file that a folder lacks, and for a reference that the main hypothesis holds."""

@@ -42,7 +42,7 @@ def parse(
         contents = known.read_pair(original, options, log)
     elif isinstance(original, Source):
         data = text_of(original, options, log)
-        known, survey = _format_of(original.name, data, options, folder)
+        known, survey = format_in_folder(original.name, data, options, folder)
         if survey is None:
             contents = known.read(original.name, data, options, log)
         else:
@@ -63,7 +63,7 @@ def parse_both(
     if known := format_of_pair(source, options):
         return known.read_both(source.name, source.raw, options, log, None)
     data, options = text_of(source, options, log), replace(options)
-    known, survey = _format_of(source.name, data, options, folder)
+    known, survey = format_in_folder(source.name, data, options, folder)
     hyp, ref = known.read_both(source.name, data, options, log, survey)
     log.stop_on_error()
     return as_read(hyp, options, folder), as_read(ref, options, folder)
@@ -110,7 +110,7 @@ def format_of(data: bytes, options: ReadOptions, folder: Folder | None) -> Forma
     return columns if any(getattr(options, name) for name in columns.own_options) else None
 
 
-def _format_of(
+def format_in_folder(
     source: str, data: bytes, options: ReadOptions, folder: Folder | None
 ) -> tuple[Format, Any]:
     """A file's format, and the survey of its folder for that format, if there is one."""

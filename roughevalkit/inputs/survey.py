@@ -7,6 +7,7 @@ import os
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import chain, groupby, islice
 from typing import Any, cast
 
 from roughevalkit.errors import InputError
@@ -15,6 +16,7 @@ from roughevalkit.files.stream import Stream
 from roughevalkit.formats.portions import NotInPortions
 from roughevalkit.formats.record import Format
 from roughevalkit.formats.registry import format_named, recognise
+from roughevalkit.inputs import small_files
 from roughevalkit.inputs.large_files import LargeFile, may_be_large, stands_alone
 from roughevalkit.inputs.pairing import Pair
 from roughevalkit.inputs.parsing import Folder, format_of, text_of
@@ -48,13 +50,9 @@ def survey_folder(
             break
     usual = recognise(sample)
     folder, surveys = Folder(name, usual.names[0] if usual else None), dict[str, Any]()
-    tasks = (
-        (known.names[0], source, data)
-        for source, data, known in _texts(files, options, folder)
-        if known and known.guesses_layout
-    )
-    with workers.results(partial(_survey_file, options=options), tasks) as results:
-        for key, found in filter(None, results):
+    tasks = _batches(_texts(files, options, folder))
+    with workers.results(partial(_surveys, options=options), tasks) as results:
+        for key, found in chain.from_iterable(results):
             surveys[key] = surveys[key] + found if key in surveys else found
     return replace(folder, surveys=surveys)
 
@@ -81,9 +79,27 @@ def _texts(
             yield source.name, data, format_of(data, options, folder) if folder else None
 
 
-def _survey_file(task: tuple[str, str, bytes], options: ReadOptions) -> tuple[str, Any] | None:
-    name, source, data = task
-    try:
-        return name, format_named(name).survey(source, data, options)
-    except InputError:
-        return None
+_Batch = tuple[str, list[tuple[str, bytes]]]
+"""A format's name, and the names and texts of some of its files."""
+
+
+def _batches(texts: Iterator[tuple[str, bytes, Format | None]]) -> Iterator[_Batch]:
+    for (known, is_small), some in groupby(
+        texts, lambda x: (x[2], len(x[1]) <= small_files.LARGEST)
+    ):
+        size = small_files.MOST if is_small else 1
+        while known and known.guesses_layout and (batch := list(islice(some, size))):
+            yield known.names[0], [(source, data) for source, data, _ in batch]
+
+
+def _surveys(batch: _Batch, options: ReadOptions) -> list[tuple[str, Any]]:
+    name, files = batch
+    known, found = format_named(name), []
+    if len(files) >= small_files.FEWEST:
+        with contextlib.suppress(InputError, NotInPortions):
+            joined = small_files.Joined.of(known, [data for _, data in files])
+            return [(name, known.survey("", joined.data, options))]
+    for source, data in files:
+        with contextlib.suppress(InputError):
+            found.append((name, known.survey(source, data, options)))
+    return found

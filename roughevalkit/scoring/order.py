@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 from operator import or_
 
 import numpy as np
@@ -65,7 +65,7 @@ class Order:
         )
 
     def __add__(self, other: Order) -> Order:
-        return Order(*map(or_, astuple(self), astuple(other)))
+        return Order(*map(or_, vars(self).values(), vars(other).values()))
 
     def notes(self, options: Options) -> Iterator[str]:
         if self.is_ranked:

@@ -89,7 +89,7 @@ class Pipeline:
         ]
 
     def _align(self, hyps: Sequence[Contents]) -> None:
-        refs, options, self.log = self._references, self.options, Log()
+        refs, options, self.log = self._references, self.options, hyps[0].log.fresh()
         for file in (*hyps, *refs):
             self.log.absorb(file.log)
         competing = compete(hyps, refs, options.compete, self.log)

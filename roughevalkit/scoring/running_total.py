@@ -21,6 +21,9 @@ class RunningTotal:
 
     def add(self, part: Totals) -> None:
         self._log.absorb(part.log)
+        if part.unused_entries is None and not part.layers:
+            # A file that was scored together with others brings only its warnings.
+            return
         self._pending.append(replace(part, log=Log()))
         self._pending_size += _size(part)
         # Adding copies the sum so far. Waiting for as much that is new keeps the time linear.

@@ -116,7 +116,7 @@ def collect(
 
     names, layers = pipeline.aligned.names, {}
     for name in (name for name in names if name in wanted or not wanted):
-        log = Log()
+        log = pipeline.log.fresh()
         needs_blocks = others and (name in shown or not shown)
         plain = None if needs_blocks else _plain_outcomes(pipeline, name, log)
         layers[name] = plain or LayerOutcomes.add(

@@ -10,9 +10,17 @@ from roughevalkit.arrays import Ints
 from roughevalkit.formats.columns import build
 from roughevalkit.formats.columns.grid import Grid, Habits
 from roughevalkit.formats.columns.layout import Layout
-from roughevalkit.formats.columns.sign import BOUNDARIES, COMMENT
+from roughevalkit.formats.columns.sign import BOUNDARIES, COMMENT, TOKEN_HEADINGS
 from roughevalkit.formats.columns.survey import Survey
-from roughevalkit.formats.portions import Frame, LineSkim, NotInPortions, Portions, Reading, Skim
+from roughevalkit.formats.portions import (
+    Frame,
+    Joinable,
+    LineSkim,
+    NotInPortions,
+    Portions,
+    Reading,
+    Skim,
+)
 from roughevalkit.options import ReadOptions
 from roughevalkit.problems import Log
 
@@ -50,6 +58,19 @@ class ColumnPortions(Portions):
         marks |= {"lattice" for file in files for layer in file.layers.values() if layer.lattice}
         quoted = tuple(map(grid.is_quoted, range(1, grid.width + 1)))
         return Reading(files, own, quoted, frozenset(marks))
+
+    def joinable(self, data: bytes) -> Joinable | None:
+        """Only a regular grid will do, with no header and no quoted column."""
+        lines = [line for line in data.split(b"\n") if line.strip()]
+        rows = [x for x in lines if not (x.startswith(b"#") and COMMENT.match(x.decode()))]
+        shapes = {(len(row.split()), row.count(b"\t")) for row in rows}
+        if len(shapes) != 1 or not TOKEN_HEADINGS.isdisjoint(rows[0].decode().lower().split()[:3]):
+            return None
+        is_quoted = any(len(field) > 2 and field.startswith(b'"') for field in rows[0].split())
+        return None if is_quoted else Joinable(shapes.pop(), data + b"\n\n")
+
+    def is_read_as_apart(self, data: bytes, reading: Reading) -> bool:
+        return "lists" not in reading.marks
 
     def decisions(self, survey: Survey, options: ReadOptions, both: bool) -> object:
         wide_enough = (

@@ -9,6 +9,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 
 from roughevalkit.formats.columns.weights import weighted_cell
 
@@ -41,6 +42,7 @@ _CONLLU_WIDTH = 8
 _Rows = Sequence[Sequence[str]]
 
 
+@lru_cache(maxsize=1024)
 def is_span_cell(field: str) -> bool:
     return all(map(_SPAN_TAG.fullmatch, re.split("[|,]", field)))
 
@@ -55,7 +57,7 @@ def looks_like_columns(head: bytes) -> bool:
     lines = [line for line in text.split("\n") if line.strip() and not COMMENT.match(line)]
     lines = [line for line in lines if line.split()[0] not in BOUNDARIES]
     lines = ([line for line in lines if line[0] != "#"] or lines)[:_LINES]
-    lines = list(map(_without_weights, lines))
+    lines = [_without_weights(line) if ":" in line else line for line in lines]
     rows = [line.split() for line in lines]
     if (
         not rows
@@ -98,6 +100,8 @@ def _most(rows: _Rows, test: Callable[[Sequence[str]], object]) -> bool:
 
 def _has_span_tag(row: Sequence[str]) -> bool:
     """A bare prefix counts only near the end of a line, since "I" is a word too."""
+    if is_span_cell(row[-1]):
+        return True
     cells = [cell.strip('"') for cell in row]
     parts = (re.split("[|,]", cell) for cell in cells[1:][-3:] or cells)
     is_bare = any(all(_BARE_PREFIX.fullmatch(x) or x == "O" for x in own) for own in parts)

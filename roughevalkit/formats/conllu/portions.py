@@ -10,7 +10,15 @@ import numpy as np
 from roughevalkit.arrays import Ints, ranges
 from roughevalkit.formats.conllu import header
 from roughevalkit.formats.conllu.layers import read
-from roughevalkit.formats.portions import Frame, LineSkim, NotInPortions, Portions, Reading, Skim
+from roughevalkit.formats.portions import (
+    Frame,
+    Joinable,
+    LineSkim,
+    NotInPortions,
+    Portions,
+    Reading,
+    Skim,
+)
 from roughevalkit.options import ReadOptions
 from roughevalkit.problems import Log
 
@@ -43,6 +51,9 @@ class ConlluPortions(Portions):
         both: bool,
     ) -> Reading:
         return Reading([read(source, data, options, log, survey)])
+
+    def joinable(self, data: bytes) -> Joinable | None:
+        return None if header.headers(data) else Joinable(None, data + b"\n\n")
 
     def together(self, surveys: Sequence[header.Survey]) -> Sequence[header.Survey]:
         """The enhanced layers are left out if any file lacks them, so none need read them then."""

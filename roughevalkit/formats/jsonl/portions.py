@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import json
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import cast
@@ -19,9 +20,11 @@ from roughevalkit.formats.documents.contents import Documents
 from roughevalkit.formats.documents.passages import bare
 from roughevalkit.formats.jsonl.build import parse_file
 from roughevalkit.formats.jsonl.survey import Survey
-from roughevalkit.formats.portions import Frame, NotInPortions, Portions, Reading, Skim
+from roughevalkit.formats.portions import Frame, Joinable, NotInPortions, Portions, Reading, Skim
 from roughevalkit.options import ReadOptions
 from roughevalkit.problems import Log
+
+_TASK_KEY = re.compile(rb'"(?:data|result|annotation_id)"\s*:')
 
 
 class JsonPortions(Portions):
@@ -59,6 +62,17 @@ class JsonPortions(Portions):
         )
         keys = np.frombuffer(b"".join(digests), np.int64)
         return Reading([file], parsed.reading.survey, tuple(file.layers), keys=keys)
+
+    def joinable(self, data: bytes) -> Joinable | None:
+        lines = filter(None, map(bytes.rstrip, data.split(b"\n")))
+        is_plain = all(own.startswith(b"{") and own.endswith(b"}") for own in lines)
+        # A Label Studio task among other records would decide how they all are read.
+        return Joinable(None, data + b"\n") if is_plain and not _TASK_KEY.search(data) else None
+
+    def is_read_as_apart(self, data: bytes, reading: Reading) -> bool:
+        """Equal records of two files would have been merged."""
+        (file,) = reading.files
+        return file.seen is None and len(file.sentences) == len(_Skim(data).starts)
 
     def decisions(self, survey: Survey, options: ReadOptions, both: bool) -> object:
         plain = replace(options, label_map={})

@@ -9,6 +9,7 @@ from itertools import pairwise
 from roughevalkit.arrays import Ints, ints, offsets
 from roughevalkit.formats.portions import (
     Frame,
+    Joinable,
     NotInPortions,
     Portions,
     Reading,
@@ -25,6 +26,13 @@ _SENTENCE = re.compile(
     % NOT_MARKUP[1:].replace(b"|<", b"|"),
     re.DOTALL,
 )
+# One that is well-formed if its body is, and that has no entities of its own.
+_PLAIN_DOCUMENT = re.compile(
+    rb"""((?:<\?xml [^<>?]*\?>)?\s*(?:<!DOCTYPE [^<>\[]*>)?\s*)"""
+    rb"""<(\w+)((?:\s+[\w:]+="[^"<&]*")*\s*)>(.*)</\2>\s*""",
+    re.DOTALL,
+)
+_NAMESPACE = re.compile(rb'xmlns[\w:]*="[^"\n]*"')
 _ID = re.compile(rb"""\s(?i:id)\s*=\s*["']([^"']*)""")
 _TOKEN = re.compile(rb"<[FT](?:\s[^>]*)?>([^<]*)")
 
@@ -53,6 +61,15 @@ class XmlPortions(Portions):
         both: bool,
     ) -> Reading:
         return Reading([read(source, data, options, log)])
+
+    def joinable(self, data: bytes) -> Joinable | None:
+        found = _PLAIN_DOCUMENT.fullmatch(data)
+        if not found:
+            return None
+        prolog, name, attributes, body = found.groups()
+        kind = name, tuple(_NAMESPACE.findall(attributes))
+        body = b"\n" * (prolog + attributes).count(b"\n") + body + b"\n"
+        return Joinable(kind, body, b"<%b %b>" % (name, b" ".join(kind[1])), b"</%b>" % name)
 
 
 class _Skim(Skim):

@@ -8,8 +8,10 @@ where its numerator is: 0/0 counts as 0.
 from __future__ import annotations
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 
 from roughevalkit.errors import OptionError
@@ -47,7 +49,8 @@ MEASURE_NAMES = tuple(declare())
 LOWER_IS_BETTER = frozenset(name for name, own in declare().items() if not own.higher_is_better)
 
 
-def measures(alpha: float, universe: int | None) -> dict[str, Measure]:
+@lru_cache(maxsize=16)
+def measures(alpha: float, universe: int | None) -> Mapping[str, Measure]:
     """Those that these settings allow, with the whole coefficients that exact bounds need."""
     # The decimal that the user typed, not the binary fraction next to it.
     weight = Fraction(str(alpha))

@@ -119,7 +119,7 @@ def campaign(
     submissions = map(submission, named)
     sampled = SAMPLED_PER_EXAMPLE * int(examples) * (len(named) > 1)
     score = partial(score_submission, settings=settings, sampled=sampled)
-    with workers.results(score, submissions) as results:
+    with workers.kept(reference.sides) as sharing, sharing.results(score, submissions) as results:
         for done, (name, result) in enumerate(zip(named, results, strict=True), 1):
             if isinstance(result, RoughEvalError):
                 faults[name] = result

@@ -102,7 +102,7 @@ def enter(
         if layer in aligned.left_out:
             message = f"has no layer {layer!r}; rank by another with --layer"
             raise InputError(message, pipeline.hyps[0].source)
-        own_totals = collect(pipeline, add_block, *others)
+        own_totals = collect(pipeline, add_block, *others, shown=() if others else [layer])
         totals.setdefault(subcorpus.get(name, ""), []).append(own_totals)
         if means:
             means.add(name, own_totals)

@@ -99,6 +99,10 @@ class Reference:
             parts = {name: name for name in main}
         self._subcorpus = parts if len(parts) > 1 else {}
 
+    @property
+    def sides(self) -> list[Side]:
+        return [side for sides in self._read.values() for side in sides]
+
     def meet_annotators(self, settings: CampaignSettings, log: Log) -> ReferenceAgreement | None:
         """If there are several, each later submission is compared with them too."""
         self.annotators, found = meet_annotators(

@@ -105,8 +105,8 @@ def items_beside(
     narrows the side to some of its items.
     """
     extent, sentence = block.extent, block.sentence
-    offered = np.unique(block.choices(side).everything if among is None else among)
-    offered = offered[marked(len(block.sentences), sentence[anchors])[sentence[offered]]]
+    offered = block.choices(side).everything if among is None else among
+    offered = np.unique(offered[marked(len(block.sentences), sentence[anchors])[sentence[offered]]])
     anchor, row = spans_beside(extent.take(anchors), extent.take(offered))
     found, item = Index(anchor, len(anchors)), offered[row]
     return [np.sort(item[found.rows_of(n)]) for n in range(len(anchors))]

@@ -9,12 +9,13 @@ the command has ended.
 from __future__ import annotations
 
 import contextlib
+import io
 import os
 import pickle
 import subprocess
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
 from typing import IO, Any, cast
 
@@ -22,12 +23,16 @@ from roughevalkit.tuning import tune_process
 
 _START = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
 _BROKEN_PIPE = (OSError, EOFError, pickle.UnpicklingError)
+_COMMON: list[object] = []
+"""In a worker."""
 
 
 class Processes(Executor):
     """Each thread of a pool starts one process when it first needs it, and waits on its calls."""
 
-    def __init__(self, size: int) -> None:
+    def __init__(self, size: int, common: Sequence[object] = ()) -> None:
+        """Each process gets the `common` objects once, and `pickled` only refers to them."""
+        self._common, self._places = common, {id(own): n for n, own in enumerate(common)}
         self._threads = ThreadPoolExecutor(size)
         self._workers: dict[int, _Worker] = {}
         self._lock = threading.Lock()
@@ -36,14 +41,27 @@ class Processes(Executor):
     def submit(self, fn: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Future[Any]:
         return self._threads.submit(lambda: self._own_worker().call((fn, args, kwargs)))
 
+    def pickled(self, value: object) -> bytes:
+        places, written = self._places, io.BytesIO()
+
+        class Pickler(pickle.Pickler):
+            def reducer_override(self, own: object) -> Any:
+                return (_common_object, (places[id(own)],)) if id(own) in places else NotImplemented
+
+        Pickler(written).dump(value)
+        return written.getvalue()
+
     def _own_worker(self) -> _Worker:
         thread = threading.get_ident()
         with self._lock:
             if self._is_shut:
                 raise BrokenExecutor("the processes have been ended")
-            if thread not in self._workers:
-                self._workers[thread] = _Worker()
-            return self._workers[thread]
+            if thread in self._workers:
+                return self._workers[thread]
+            worker = self._workers[thread] = _Worker()
+        if self._common:
+            worker.call((_receive, (self._common,), {}))
+        return worker
 
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
         """Ends the workers at once: by now, nobody wants what they still work on."""
@@ -72,7 +90,7 @@ class _Worker:
 
     def call(self, request: object) -> Any:
         try:
-            pickle.dump(request, self._requests)
+            pickle.dump(request, self._requests, pickle.HIGHEST_PROTOCOL)
             self._requests.flush()
             value, fault = pickle.load(self._answers)
         except _BROKEN_PIPE:
@@ -81,6 +99,14 @@ class _Worker:
         if fault is not None:
             raise fault
         return value
+
+
+def _receive(common: Sequence[object]) -> None:
+    _COMMON[:] = common
+
+
+def _common_object(place: int) -> object:
+    return _COMMON[place]
 
 
 def serve() -> None:

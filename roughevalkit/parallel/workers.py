@@ -50,14 +50,17 @@ class Workers:
         return ClusterWatch(self.executor)
 
     @contextlib.contextmanager
-    def kept(self) -> Iterator[Workers]:
-        """Workers whose processes last for several calls of `results`. Each starts on demand."""
+    def kept(self, common: Sequence[object] = ()) -> Iterator[Workers]:
+        """Workers whose processes last for several calls of `results`. Each starts on demand.
+
+        `common` are large objects that many tasks hold. Each of our own processes gets them once.
+        """
         if self.executor is not None or self.jobs in (None, 1):
             yield self if self.executor else SERIAL
             return
         from roughevalkit.parallel.processes import Processes
 
-        with Processes(int(self.jobs or 1)) as processes:
+        with Processes(int(self.jobs or 1), common) as processes:
             yield Workers(processes, self.jobs)
 
     @contextlib.contextmanager
@@ -104,11 +107,10 @@ def _in_order(
 def _submitted(
     executor: Executor, work: Callable[[Task], Done], tasks: Iterable[Task]
 ) -> Iterator[Future[bytes]]:
+    pickled = getattr(executor, "pickled", pickle.dumps)
     try:
         for task in tasks:
-            yield executor.submit(
-                perform, __version__, pickle.dumps((work, task)), uuid.uuid4().hex
-            )
+            yield executor.submit(perform, __version__, pickled((work, task)), uuid.uuid4().hex)
     except Exception as fault:
         # The error waits behind the earlier tasks: a serial run would raise theirs first.
         failed: Future[bytes] = Future()

@@ -72,6 +72,10 @@ class Space:
         """The largest value in each row if `sign` is 1, and the smallest if it is -1."""
         scale = sum(map(abs, (*measure.numerator, *measure.denominator)))
         kind = np.int64 if scale * (self._largest_count + 1) < _SAFE_MAGNITUDE else object
+        if not len(self._row):
+            fixed = self._fixed.astype(kind, copy=False)
+            value = _divide(_apply(measure.numerator, fixed), _apply(measure.denominator, fixed))
+            return Extreme(value, self._fixed, self._row)
         outcomes = self._counts.astype(kind, copy=False)
         # What each outcome adds above and below the fraction bar.
         above = sign * _apply(measure.numerator, outcomes, constant=False)

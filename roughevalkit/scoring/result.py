@@ -203,15 +203,15 @@ class Scores:
         return {
             "exact": self.exact,
             "expected_is_estimate": not self.exact,
-            **{name: asdict(found) for name, found in self.measures.items()},
-            "counts": asdict(self.counts),
+            **{name: dict(vars(found)) for name, found in self.measures.items()},
+            "counts": dict(vars(self.counts)),
             "decision": {
-                **asdict(self.decision),
+                **vars(self.decision),
                 "value": self.decision.value,
                 "precision": self.decision.precision,
                 "item_share": self.decided_share,
             },
-            "alpha_tp": {**asdict(self.alpha_tp), "value": self.alpha_tp.value},
+            "alpha_tp": {**vars(self.alpha_tp), "value": self.alpha_tp.value},
             "reference_choices": self.reference_choices,
             **({"top_pick": dict(self.top_pick)} if self.top_pick else {}),
         }

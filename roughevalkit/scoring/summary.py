@@ -149,6 +149,11 @@ def row_scores(outcomes: Outcomes, options: Options) -> list[Scores]:
     space = Space.of(outcomes)
     ranges = {}
     for name, measure in measures(options.alpha, options.universe).items():
+        if not len(outcomes.row):
+            # With no choice, all four are the same.
+            values = space.best(measure).value.clip(0, 1).tolist()
+            ranges[name] = list(map(Range, values, values, values, values))
+            continue
         worst, best = space.worst(measure).value, space.best(measure).value
         expected, top = (
             value_at(measure, outcomes.fixed + mean) for mean in (outcomes.expected, outcomes.top)

@@ -31,6 +31,8 @@ class LayerOutcomes:
 
     @classmethod
     def add(cls, parts: Sequence[LayerOutcomes]) -> LayerOutcomes:
+        if len(parts) == 1:
+            return parts[0]
         labels = [part.labels for part in parts if part.labels]
         arguments = [part.arguments for part in parts if part.arguments]
         ratios: dict[str, Ratio] = {}

@@ -28,7 +28,7 @@ _SENTENCE = re.compile(
 )
 # One that is well-formed if its body is, and that has no entities of its own.
 _PLAIN_DOCUMENT = re.compile(
-    rb"""((?:<\?xml [^<>?]*\?>)?\s*(?:<!DOCTYPE [^<>\[]*>)?\s*)"""
+    rb"""((?:<\?xml [^<>?]*\?>)?\s*(?:<!DOCTYPE [^<>\[]*>\s*)?(?:<!--(?:-?[^-])*+-->\s*)*)"""
     rb"""<(\w+)((?:\s+[\w:]+="[^"<&]*")*\s*)>(.*)</\2>\s*""",
     re.DOTALL,
 )

@@ -129,4 +129,4 @@ class Outcomes:
         )
 
     def total(self) -> Outcomes:
-        return self.regroup(filled(self.rows, 0), 1)
+        return self if self.rows == 1 else self.regroup(filled(self.rows, 0), 1)

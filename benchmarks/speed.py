@@ -6,9 +6,11 @@ ROUGHEVALKIT_SHARED=FOLDER python benchmarks/speed.py [WORK...] [--no-tenfold]
 from __future__ import annotations
 
 import argparse
+import csv
 import json
 import os
 import re
+import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
@@ -18,9 +20,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import large_inputs
-from processes import Measured, measure, program
+import small_inputs
+from processes import Measured, measure, measure_on_all_cores, program
 
 MILLION = 1_000_000
+MOST_MEGABYTES = 350
 BARE_PARSE = """
 import sys
 from lxml import etree
@@ -45,20 +49,25 @@ class Row(NamedTuple):
 
 class Bench:
     def __init__(self, data: Path, folder: Path, tenfold: bool, repeats: int) -> None:
-        self._data, self._folder, self._tenfold, self.repeats = data, folder, tenfold, repeats
+        self.data, self._folder, self._tenfold, self.repeats = data, folder, tenfold, repeats
 
     def build(self, builder: Callable[..., Any], *arguments: Any) -> Any:
         """In another process, since a child's peak memory starts from that of its parent."""
         folder = Path(tempfile.mkdtemp(dir=self._folder))
         with ProcessPoolExecutor(1) as pool:
-            return pool.submit(builder, self._data, folder, *arguments).result()
+            return pool.submit(builder, self.data, folder, *arguments).result()
 
     def score(self, *files: Path, once: bool = False) -> Measured:
         command = [program("roughevalkit"), "score", *files, "--by", "label", "--format", "json"]
         return measure(command, 1 if once else self.repeats)
 
-    def ten_times(self, work: str, files: Callable[[int], Any]) -> Iterator[Row]:
-        """A machine's speed drifts, so the long run stands between two short ones."""
+    def ten_times(
+        self, work: str, files: Callable[[int], Any], is_flat: bool = True
+    ) -> Iterator[Row]:
+        """A machine's speed drifts, so the long run stands between two short ones.
+
+        `is_flat`: the format is read in portions, so its memory has a target, also from gzip.
+        """
         if not self._tenfold:
             return
         few, many = files(MILLION), files(10 * MILLION)
@@ -70,7 +79,17 @@ class Bench:
         growth = 2 * large.seconds / (before.seconds + after.seconds)
         peer = f"a million: {before.seconds:.1f} s before, {after.seconds:.1f} s after"
         ratio = f"{growth:.1f} times the time"
-        yield Row(f"{work}, ten times", str(large), peer, ratio, "12", growth <= 12)
+        is_met = growth <= 12 and (large.megabytes <= MOST_MEGABYTES or not is_flat)
+        target = "12" + f"; {MOST_MEGABYTES} MB" * is_flat
+        yield Row(f"{work}, ten times", str(large), peer, ratio, target, is_met)
+        if is_flat:
+            subprocess.run(["gzip", "-1", *many], check=True)
+            packed = self.score(*(Path(f"{own}.gz") for own in many), once=True)
+            check(work, counts(packed), counts(large))
+            is_met = packed.megabytes <= MOST_MEGABYTES
+            yield Row(
+                f"{work}, ten times, gzip", str(packed), "", "", f"{MOST_MEGABYTES} MB", is_met
+            )
 
 
 def counts(run: Measured) -> dict[str, tuple[int, ...]]:
@@ -104,8 +123,8 @@ def _beside_udeval(bench: Bench, work: str, udeval: list[Any], hyp: Path, ref: P
     check(work, counts(ours), official_counts(peer))
     speed, memory = peer.seconds / ours.seconds, ours.megabytes / peer.megabytes
     ratio = f"{speed:.1f} times faster, in {memory:.2f} of the memory"
-    is_met = speed >= 10 and memory <= 0.5
-    return Row(work, str(ours), f"`udeval`: {peer}", ratio, "10; 0.5", is_met)
+    is_met = speed >= 20 and memory <= 0.5
+    return Row(work, str(ours), f"`udeval`: {peer}", ratio, "20; 0.5", is_met)
 
 
 def bio(bench: Bench) -> Iterator[Row]:
@@ -118,8 +137,73 @@ def bio(bench: Bench) -> Iterator[Row]:
     check("BIO", counts(ours), {"span": (right, found, due)})
     speed = peer.seconds / ours.seconds
     ratio = f"{speed:.1f} times faster, in {ours.megabytes / peer.megabytes:.1f} times the memory"
-    yield Row("BIO", str(ours), f"`conlleval`: {peer}", ratio, "1.5", speed >= 1.5)
+    yield Row("BIO", str(ours), f"`conlleval`: {peer}", ratio, "4", speed >= 4)
     yield from bench.ten_times("BIO", lambda size: [bench.build(large_inputs.entities, size)])
+
+
+def json_lines(bench: Bench) -> Iterator[Row]:
+    yield from bench.ten_times("JSON Lines", partial(bench.build, large_inputs.documents))
+
+
+def usual_size(bench: Bench) -> Iterator[Row]:
+    """Each run is short, so the two take turns, and the quickest of each counts."""
+    hyp, ref = (bench.data / f"ud/fr_sequoia/{name}.conllu" for name in ("Stanford-18", "gold"))
+    runs = [(bench.score(hyp, ref, once=True), measure([*UDEVAL, ref, hyp])) for _ in range(9)]
+    ours, peer = (min(own, key=lambda run: run.seconds) for own in zip(*runs, strict=True))
+    check("10,000 words", counts(ours), official_counts(peer))
+    speed = peer.seconds / ours.seconds
+    yield Row(
+        "10,000 words",
+        str(ours),
+        f"`udeval`: {peer}",
+        f"{speed:.1f} times faster",
+        "1.3",
+        speed >= 1.3,
+    )
+
+
+def small_files(bench: Bench) -> Iterator[Row]:
+    for name in ("CoNLL-U", "BIO", "JSON Lines"):
+        folders, files = bench.build(small_inputs.sentence_files, name)
+        runs = [[bench.score(*own, once=True) for own in (folders, files)] for _ in range(3)]
+        ours, peer = (min(own, key=lambda run: run.seconds) for own in zip(*runs, strict=True))
+        check(name, counts(ours), counts(peer))
+        cost = ours.seconds / peer.seconds
+        work, ratio = f"2,000 small files, {name}", f"{cost:.1f} times the time"
+        yield Row(work, str(ours), f"in one file: {peer}", ratio, "5", cost <= 5)
+
+
+def two_jobs(bench: Bench) -> Iterator[Row]:
+    files = bench.build(large_inputs.treebanks, 5 * MILLION)
+    command = [program("roughevalkit"), "score", *files, "--format", "json", "--jobs"]
+    before, two, after = (measure_on_all_cores([*command, jobs]) for jobs in "121")
+    check("two jobs", two.output, before.output)
+    speed = (before.seconds + after.seconds) / 2 / two.seconds
+    peer = f"one job: {before.seconds:.1f} s before, {after.seconds:.1f} s after"
+    yield Row(
+        "One file, `--jobs 2`", str(two), peer, f"{speed:.2f} times faster", "1.5", speed >= 1.5
+    )
+
+
+def large_campaign(bench: Bench) -> Iterator[Row]:
+    """ROUGHEVALKIT_RELEASE names a checkout of the release to compare with."""
+    if "ROUGHEVALKIT_RELEASE" not in os.environ:
+        print("The large campaign is left out: set ROUGHEVALKIT_RELEASE.", file=sys.stderr)
+        return
+    systems, ref, words = bench.build(small_inputs.campaign)
+    command = [sys.executable, "-P", "-m", "roughevalkit", "campaign", "--ref", ref, *systems]
+    command += ["--jobs", "2", "--format", "csv"]
+    ours = measure_on_all_cores(command)
+    peer = measure_on_all_cores(
+        ["env", f"PYTHONPATH={os.environ['ROUGHEVALKIT_RELEASE']}", *command]
+    )
+    rows = [list(csv.DictReader(run.output.splitlines())) for run in (ours, peer)]
+    scores = [key for key in rows[1][0] if key.startswith(("precision", "recall", "f_"))]
+    keys = ["system", "layer", *scores]
+    check("campaign", *(sorted([row[key] for key in keys] for row in own) for own in rows))
+    speed = peer.seconds / ours.seconds
+    ratio = f"{speed:.1f} times the words a second, {len(systems) * words / ours.seconds:,.0f}"
+    yield Row("Large campaign", str(ours), f"the release: {peer}", ratio, "2.5", speed >= 2.5)
 
 
 def xml(bench: Bench, name: str) -> Iterator[Row]:
@@ -148,7 +232,9 @@ def table(bench: Bench) -> Iterator[Row]:
     ratio = f"{cost:.1f} times the time, and {ours.megabytes / peer.megabytes:.1f} the memory"
     yield Row("Three-way choices", str(ours), f"certain rows: {peer}", ratio, "3", cost <= 3)
     yield from bench.ten_times(
-        "Three-way choices", lambda size: bench.build(large_inputs.tables, size)[0][::2]
+        "Three-way choices",
+        lambda size: bench.build(large_inputs.tables, size)[0][::2],
+        is_flat=False,
     )
 
 
@@ -200,10 +286,15 @@ WORKS: dict[str, Callable[[Bench], Iterator[Row]]] = {
     "conllu": conllu,
     "enhanced": enhanced,
     "bio": bio,
+    "jsonl": json_lines,
+    "usual": usual_size,
+    "small": small_files,
+    "jobs": two_jobs,
     "easy": partial(xml, name="EASy"),
     "passage": partial(xml, name="PASSAGE"),
     "table": table,
     "campaign": campaign,
+    "large-campaign": large_campaign,
     "collectors": collectors,
     "start": start_up,
 }

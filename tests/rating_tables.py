@@ -35,7 +35,7 @@ def ratings_of(table, sentence=None):
 
 def measured(table, sentence=None, resamples=0, **settings):
     settings = AgreementSettings(resamples=resamples, **settings)
-    return coefficients(ratings_of(table, sentence), settings, with_labels=True)
+    return coefficients([ratings_of(table, sentence)], settings, with_labels=True)
 
 
 def random_table(seed, values, units=30, annotators=4, gaps=0.3):

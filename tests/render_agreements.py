@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from roughevalkit.agreement.disputes import Bundle, Disputes
 from roughevalkit.agreement.figures import (
     AnnotatorAgreement,
     Approximation,
@@ -63,6 +64,19 @@ def dispute(voters="abc", label="PER", words="Ana Silva", number=0):
     return Dispute(f"x{number}", "span", "one.json", "d0", f"Ask {words}\nnow.", 4, end, readings)
 
 
+class GivenDisputes(Disputes):
+    def __init__(self, disputes):
+        self.disputes = disputes
+
+    def leads(self, layer):
+        return [{0.5: len(self.disputes)}]
+
+    def bundles(self, quotas, workers, tell):
+        for layer, most in quotas[0].items():
+            own = [dispute._replace(layer=layer) for dispute in self.disputes[:most]]
+            yield Bundle(layer, 0.5, max(len(x.readings) for x in own), own.copy)
+
+
 def agreement(layers, disputes=(), warnings=()):
     """Every layer has these disputes. With None, a look at them fails the test."""
     names = sorted(next(iter(layers.values())).annotators)
@@ -76,7 +90,7 @@ def agreement(layers, disputes=(), warnings=()):
         documents=40,
         coverage=dict.fromkeys(names, 0.5),
         layers=layers,
-        _disputes=lambda _, most: (disputes[:most], len(disputes)),
+        _disputes=GivenDisputes(disputes),
     )
 
 

@@ -49,6 +49,12 @@ def pair_across_files(groups: Sequence[Namesakes], log: Log) -> list[Namesakes]:
     return _regrouped(groups, [unit for unit in search.units if len(unit.homes()) > 1])
 
 
+def documents_of(group: Namesakes) -> Iterator[tuple[frozenset[int], Sequence[Known]]]:
+    """For each document in files of one name, the folders that have it and their copies."""
+    known = {folder: _documents(file) for folder, file in group.files.items()}
+    return ((frozenset(unit.places), unit.copies) for unit in _units(0, group, known))
+
+
 def _documents(file: Contents) -> list[Known]:
     if isinstance(file, Documents):
         texts = zip(file.sentences.ids, file.passages.written, strict=True)

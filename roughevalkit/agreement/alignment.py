@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import cast
@@ -10,6 +9,7 @@ from typing import cast
 import numpy as np
 
 from roughevalkit.agreement.overlap import shared_sentences
+from roughevalkit.agreement.precedence import Precedence, Words
 from roughevalkit.annotations import Codes, Contents, Layer, Sentences, Spans, Text
 from roughevalkit.annotations.placement import Placement
 from roughevalkit.arrays import Mask
@@ -36,6 +36,8 @@ class Meeting:
     layer: Callable[[int, str], Layer]
     word_extents: Spans | None = None
     """By the number of an aligned word, the first file's words where it stands."""
+    has_gaps: bool = False
+    """Whether some file lacks the text of a sentence."""
 
     def extent(self, layer: Layer) -> Spans:
         """Where each item stands."""
@@ -43,8 +45,12 @@ class Meeting:
         return words.take(own.start) if layer.rules.by_word and words else own
 
 
-def meetings(files: Sequence[Contents], options: Options, log: Log) -> Iterator[Meeting]:
-    return meetings_in_order(sorted(files, key=_by_content), options, log)
+def meetings(
+    files: Sequence[Contents], options: Options, log: Log, order: Sequence[int] | None = None
+) -> Iterator[Meeting]:
+    """For portions, `order` is the `Precedence` of the whole files."""
+    order = order or Precedence().add(Words.of_each(files)).order()
+    return meetings_in_order([files[n] for n in order], options, log)
 
 
 def meetings_in_order(files: Sequence[Contents], options: Options, log: Log) -> Iterator[Meeting]:
@@ -63,15 +69,6 @@ def meetings_in_order(files: Sequence[Contents], options: Options, log: Log) -> 
         raise OptionError(f"--ignore drops attributes, and {files[0].format} files have none")
     else:
         yield from _by_text(files, rules, options, log)
-
-
-def _by_content(file: Contents) -> tuple[int, bytes, str]:
-    """The longest text first. Ties go by the words, so not even a name decides between them."""
-    if file.text is None:
-        return 0, b"", file.annotator or ""
-    words = repr((file.text.tokens.texts(), file.text.first_tokens.tolist(), file.inventory))
-    digest = hashlib.sha256(words.encode(errors="replace")).digest()
-    return -int(file.text.token_bounds[-1]), digest, file.annotator or ""
 
 
 def _by_id(files: Sequence[Contents], options: Options, log: Log) -> Meeting:
@@ -109,7 +106,7 @@ def _on_text_of(
     """The first `earlier` of the others have lent their sentences already."""
 
     def placed(file: Contents, own: Text, model: Contents, text: Text) -> Placement:
-        by_position = rules.pairs_by_position and _are_alike(own, text)
+        by_position = rules.pairs_by_position and are_alike(own, text)
         try:
             return place(file, own, model, text, by_position, astray, Log())
         except InputError:
@@ -144,10 +141,11 @@ def _on_text_of(
             return words.move(number, own)
         return moved_layer(own, placements[number], text) if number else own
 
-    return Meeting(files, files[0].sentences, saw, layer, words.extents if words else None)
+    extents, has_gaps = words.extents if words else None, any(x.lacking.any() for x in placements)
+    return Meeting(files, files[0].sentences, saw, layer, extents, has_gaps)
 
 
-def _are_alike(own: Text, text: Text) -> bool:
+def are_alike(own: Text, text: Text) -> bool:
     """Sentences of equal lengths are paired by position only if most of their tokens agree."""
     if len(own.tokens) != len(text.tokens):
         return False
@@ -164,8 +162,10 @@ def _warn_of_items_beyond(
     covered = Spans.concat([own.there for own in placements])
     is_beyond = np.zeros(len(wanted), dtype=bool)
     for layer in lender.layers.values():
-        for spans in layer.spans:
-            is_beyond[layer.sentence[(spans.start < spans.end) & ~spans.touch(covered)]] = True
+        for spans in (lender.characters(layer, own) for own in layer.spans):
+            # The root of a tree has a negative position, and is on no word.
+            is_placed = (spans.start >= 0) & (spans.start < spans.end)
+            is_beyond[layer.sentence[is_placed & ~spans.touch(covered)]] = True
     lender.sentences.warn(np.flatnonzero(is_beyond & wanted), lender.source, message, log)
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import zip_longest
 from pathlib import Path
@@ -13,11 +13,12 @@ from roughevalkit.agreement.namesakes import Namesakes
 from roughevalkit.annotations import Contents, Side
 from roughevalkit.annotations.addresses import without_address
 from roughevalkit.errors import InputError, OptionError
-from roughevalkit.formats.registry import ruling_format
+from roughevalkit.formats.registry import with_common_layer_names
 from roughevalkit.inputs.annotations import Annotations
 from roughevalkit.inputs.loading import load, with_shared_labels
 from roughevalkit.inputs.names import stem
 from roughevalkit.inputs.pairing import (
+    Pair,
     check_stdin_once,
     files_in,
     is_folder,
@@ -66,82 +67,133 @@ def _written_out(
     return file_written_out(load_file(place, given, options, frame_name, folder), "agreement")
 
 
-def load_batches(
-    given: Any, options: Options, log: Log, loader: Loader = _written_out
-) -> list[Batch]:
-    """Inputs are taken in the order of their names, so the caller's order changes nothing."""
-    if options.annotators is None:
-        options = replace(options, annotators="")
-    if not isinstance(given, Mapping) and not are_files(given) and not are_files([given]):
-        # Imported late, since it needs pandas, which takes longer than reading most files.
-        from roughevalkit.inputs.rating_arrays import rating_contents
+@dataclass(frozen=True, eq=False)
+class Names:
+    """The annotators that some files name."""
 
-        ratings = [loader(0, Side([rating_contents(given, options, log)]), options, "", None)]
-        return [Batch("", ratings, ratings)]
-    in_order = named_inputs(given, log)
-    named = dict(sorted(in_order.items()))
-    inputs = list(named.values())
-    check_stdin_once(inputs)
-    options = with_shared_labels(options, inputs)
-    names, places = list(named), {name: place for place, name in enumerate(in_order)}
-    groups = _with_layers_named(list(_namesakes(named, places, options, log, loader)))
-    is_chosen = isinstance(given, Mapping) or _have_one_name(groups, names, log)
+    inside: frozenset[str]
+    inputs: frozenset[int]
+    """The inputs with a file that names any."""
 
-    def parts(group: Namesakes) -> list[Contents]:
+    @classmethod
+    def of(cls, group: Namesakes) -> Names:
+        own = {n: x.raters.names for n, x in group.files.items() if x.raters and x.raters.names}
+        return cls(frozenset[str]().union(*own.values()), frozenset(own))
+
+    @classmethod
+    def joined(cls, parts: Sequence[Names]) -> Names:
+        inside = frozenset(name for own in parts for name in own.inside)
+        return cls(inside, frozenset(number for own in parts for number in own.inputs))
+
+
+@dataclass(frozen=True, eq=False)
+class Team:
+    """How the inputs are read and named. They go by name, so the caller's order changes nothing."""
+
+    names: Sequence[str]
+    places: Sequence[int]
+    """By input, its name and its place in the caller's order."""
+    has_chosen_names: bool
+    options: Options
+
+    def read(self, pair: Pair, loader: Loader = _written_out) -> Namesakes:
+        folders = pair.folders or [None] * len(self.names)
+        inputs = enumerate(zip(self.names, self.places, pair.refs, folders, strict=True))
+        files = {
+            number: loader(place, own, self.options, f"{name}'s DataFrame", folder)
+            for number, (name, place, own, folder) in inputs
+            if own is not None
+        }
+        return Namesakes(pair.name if pair.folders else "", files)
+
+    def go_by_given_names(self, found: Names) -> bool:
+        """Each install of a tool calls its only user 1, so that name tells nobody apart."""
+        have_one_name = len(found.inside) == 1 and len(found.inputs) == len(self.names) > 1
+        return self.has_chosen_names or have_one_name
+
+    def warn_of_one_name(self, found: Names, source: str, log: Log) -> None:
+        if self.go_by_given_names(found) and not self.has_chosen_names:
+            log.warn(
+                source,
+                f"every input names the one annotator {quote(min(found.inside))}, so each is taken "
+                f"as another person, named after it: {listing(self.names)}; confirm that with "
+                "NAME=PATH",
+            )
+
+    def parts(self, group: Namesakes, by_given_names: bool) -> list[Contents]:
         return [
             part
             for n, file in group.files.items()
-            for part in _as_annotators(file, names[n], is_chosen, len(names))
+            for part in _as_annotators(file, self.names[n], by_given_names, len(self.names))
         ]
 
-    regrouped = groups
+
+def is_table_in_memory(given: Any) -> bool:
+    return not isinstance(given, Mapping) and not are_files(given) and not are_files([given])
+
+
+def _split_by_annotator(options: Options) -> Options:
+    return replace(options, annotators="") if options.annotators is None else options
+
+
+def team_of(given: Any, options: Options, log: Log) -> tuple[Team, list[Pair]]:
+    """Also gives the inputs' files, by name. None of them is read yet."""
+    in_order = named_inputs(given, log)
+    names, places = sorted(in_order), {name: place for place, name in enumerate(in_order)}
+    inputs = [in_order[name] for name in names]
+    check_stdin_once(inputs)
+    options = with_shared_labels(_split_by_annotator(options), inputs)
+    team = Team(names, [places[name] for name in names], isinstance(given, Mapping), options)
+    return team, pair_references(inputs, options, log)
+
+
+def load_batches(
+    given: Any, options: Options, log: Log, loader: Loader = _written_out
+) -> list[Batch]:
+    if not is_table_in_memory(given):
+        team, pairs = team_of(given, options, log)
+        return batches_of(team, survey(pairs, team.options), log, loader)
+    # Imported late, since it needs pandas, which takes longer than reading most files.
+    from roughevalkit.inputs.rating_arrays import rating_contents
+
+    options = _split_by_annotator(options)
+    ratings = [loader(0, Side([rating_contents(given, options, log)]), options, "", None)]
+    return [Batch("", ratings, ratings)]
+
+
+def batches_of(
+    team: Team, pairs: Sequence[Pair], log: Log, loader: Loader = _written_out
+) -> list[Batch]:
+    """Reads all the files, which have been surveyed."""
+    groups = with_layers_named([team.read(pair, loader) for pair in pairs])
+    names = Names.joined(list(map(Names.of, groups)))
+    first = next(iter(groups[0].files.values()))
+    team.warn_of_one_name(names, first.folder or first.source, log)
+    by_given_names, regrouped = team.go_by_given_names(names), groups
     if len(groups) > 1:
         # Imported late, since only folders need it, and it is slow to import.
         from roughevalkit.agreement.across_files import pair_across_files
 
         regrouped = pair_across_files(groups, log)
     batches = []
-    for group, whole in zip_longest(regrouped, groups):
-        read = parts(whole) if whole else []
-        files = read if whole and whole.files == group.files else parts(group)
+    for group, whole, pair in zip_longest(regrouped, groups, pairs):
+        read = team.parts(whole, by_given_names) if whole else []
+        files = read if whole and whole.files == group.files else team.parts(group, by_given_names)
         batches.append(Batch(group.name, [] if group.is_emptied else files, read))
-        for number, folder in enumerate(inputs if whole and not group.is_emptied else ()):
-            if number not in group.files:
-                warn_of_unseen(Path(folder), group.name, log)
+        if whole and not group.is_emptied:
+            warn_of_lacking_files(pair, log)
     return batches
 
 
-def _namesakes(
-    named: Mapping[str, Any], places: Mapping[str, int], options: Options, log: Log, loader: Loader
-) -> Iterator[Namesakes]:
-    for pair in survey(pair_references(list(named.values()), options, log), options):
-        files, folders = {}, pair.folders or [None] * len(named)
-        for number, (name, own, folder) in enumerate(zip(named, pair.refs, folders, strict=True)):
-            if own is not None:
-                files[number] = loader(places[name], own, options, f"{name}'s DataFrame", folder)
-        yield Namesakes(pair.name if pair.folders else "", files)
+def warn_of_lacking_files(pair: Pair, log: Log) -> None:
+    for folder, own in zip(pair.folders, pair.refs, strict=False):
+        if folder and own is None:
+            warn_of_unseen(Path(folder.name), pair.name, log)
 
 
-def _with_layers_named(groups: Sequence[Namesakes]) -> list[Namesakes]:
-    """Alike in all the files, since a layer's name may depend on what else a file holds."""
-    every = [file for group in groups for file in group.files.values()]
-    named = iter(ruling_format(file.format for file in every).name_layers(every))
+def with_layers_named(groups: Sequence[Namesakes]) -> list[Namesakes]:
+    named = with_common_layer_names(file for group in groups for file in group.files.values())
     return [replace(group, files={n: next(named) for n in group.files}) for group in groups]
-
-
-def _have_one_name(groups: Sequence[Namesakes], names: Sequence[str], log: Log) -> bool:
-    """Each install of a tool calls its only user 1, so that name tells nobody apart."""
-    files = [file for group in groups for file in group.files.values()]
-    inside = {name for file in files if file.raters for name in file.raters.names}
-    named = {n for x in groups for n, file in x.files.items() if file.raters and file.raters.names}
-    if len(names) < 2 or len(inside) != 1 or len(named) < len(names):
-        return False
-    log.warn(
-        files[0].folder or files[0].source,
-        f"every input names the one annotator {quote(min(inside))}, so each is taken as another "
-        f"person, named after it: {listing(names)}; confirm that with NAME=PATH",
-    )
-    return True
 
 
 def are_files(given: Any) -> bool:
@@ -195,12 +247,16 @@ def _as_annotators(file: Contents, name: str, is_chosen: bool, inputs: int) -> l
 
 
 def annotators_of(batches: Sequence[Batch]) -> list[str]:
-    names = sorted({name for batch in batches for name in batch.names()})
+    first = batches[0].read[0]
+    return annotators_among((batch.names() for batch in batches), first.folder or first.source)
+
+
+def annotators_among(batches: Iterable[Iterable[str]], source: str) -> list[str]:
+    names = sorted({name for own in batches for name in own})
     if len(names) < 2:
-        first = batches[0].read[0]
         raise InputError(
             "holds the work of one annotator, and agreement takes two; give a file or a folder for "
             "each, or name a table's column of annotators with --annotators, or use --wide",
-            first.folder or first.source,
+            source,
         )
     return names

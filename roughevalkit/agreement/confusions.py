@@ -3,35 +3,61 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
 from roughevalkit.agreement.figures import Confusion
 from roughevalkit.agreement.panel import Panel
+from roughevalkit.annotations.codes import Coder
 from roughevalkit.arrays import Index, Ints, add_up, count, filled, ints, joined, number_rows
 
 _OTHERS = ("(nothing)", "(other span)", "(other head)", "(other details)")
-_NOTHING, _SPAN, _HEAD, _DETAILS = range(4)
+_NOTHING, _SPAN, _HEAD, _DETAILS = range(-4, 0)
+_PARTS_PER_SUM = 16
 
 
-def commonest_confusions(panels: Sequence[Panel], most: int) -> list[Confusion]:
-    """Among the decided items, counted once for each pair of annotators."""
-    labels = [[name or "(no label)" for name in panel.items.label.values] for panel in panels]
-    names = sorted({name for own in labels for name in own})
-    number = {name: n for n, name in enumerate(names)}
-    parts = [
-        _confusions(panel, ints([number[x] for x in own])[panel.items.label.codes], len(names))
-        for panel, own in zip(panels, labels, strict=True)
-    ]
-    first, second, times = _totals(*(joined(list(own)) for own in zip(*parts, strict=True)))
-    names += _OTHERS
-    place_by_name = np.argsort(sorted(range(len(names)), key=names.__getitem__))
-    order = np.lexsort((place_by_name[second], first, -times))[:most]
-    return [Confusion(names[first[n]], names[second[n]], int(times[n])) for n in order if times[n]]
+@dataclass(frozen=True, eq=False)
+class Confused:
+    """Among a panel's decided items, counted once for each pair of annotators."""
+
+    labels: Sequence[str]
+    first: Ints
+    second: Ints
+    """Places in `labels`, or if negative in `_OTHERS`."""
+    times: Ints
+
+    @classmethod
+    def of(cls, panel: Panel) -> Confused:
+        label = panel.items.label.sorted().map(lambda name: name or "(no label)").sorted()
+        return cls(label.values, *_confusions(panel, label.codes))
 
 
-def _confusions(panel: Panel, label: Ints, labels: int) -> tuple[Ints, Ints, Ints]:
-    """Two labels and a count. Numbers from `labels` on stand for `_OTHERS`."""
+class Confusions:
+    """Adds up the confusions of a layer's panels."""
+
+    def __init__(self) -> None:
+        self._labels, self._parts = Coder(), list[tuple[Ints, Ints, Ints]]()
+
+    def add(self, own: Confused) -> None:
+        number = np.append(self._labels.codes(own.labels), np.arange(-len(_OTHERS), 0))
+        self._parts.append((number[own.first], number[own.second], own.times))
+        if len(self._parts) > _PARTS_PER_SUM:
+            self._parts = [self._total()]
+
+    def _total(self) -> tuple[Ints, Ints, Ints]:
+        return _totals(*(joined(list(own)) for own in zip(*self._parts, strict=True)))
+
+    def commonest(self, most: int) -> list[Confusion]:
+        (first, second, times), names = self._total(), [*self._labels, *_OTHERS]
+        by_name = np.argsort(ints(sorted(range(len(names)), key=names.__getitem__)))
+        order = np.lexsort((by_name[second], by_name[first], -times))[:most]
+        rows = zip(first[order], second[order], times[order].tolist(), strict=True)
+        return [Confusion(names[one], names[other], n) for one, other, n in rows if n]
+
+
+def _confusions(panel: Panel, label: Ints) -> tuple[Ints, Ints, Ints]:
+    """Two labels and a count."""
     items, (place, places) = panel.items, panel.place
     sure = np.flatnonzero(panel.is_decided)
     givers = count(panel.entry_item[sure], len(items))
@@ -45,7 +71,7 @@ def _confusions(panel: Panel, label: Ints, labels: int) -> tuple[Ints, Ints, Int
         kind[head[left] != head[right]] = _HEAD
     is_alike = label[left] == label[right]
     first = [np.minimum(label[left], label[right])]
-    second = [np.where(is_alike, labels + kind, np.maximum(label[left], label[right]))]
+    second = [np.where(is_alike, kind, np.maximum(label[left], label[right]))]
     times = [(givers[left] - both) * (givers[right] - both)]
 
     # An item where others have none: they mark other words around it, or nothing there.
@@ -62,7 +88,7 @@ def _confusions(panel: Panel, label: Ints, labels: int) -> tuple[Ints, Ints, Int
     ):
         rows = np.flatnonzero(others > 0)
         first.append(label[rows])
-        second.append(filled(len(rows), labels + kind_of))
+        second.append(filled(len(rows), kind_of))
         times.append(givers[rows] * others[rows])
     return _totals(joined(first), joined(second), joined(times))
 

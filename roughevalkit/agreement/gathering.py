@@ -30,6 +30,8 @@ class Gathered:
     documents: int
     shared: int
     """The number of documents that anyone saw, and that two or more did."""
+    has_gaps: bool
+    """Whether some file lacks the text of a sentence that another has."""
 
 
 def gather(
@@ -38,20 +40,29 @@ def gather(
     wanted: Sequence[str],
     options: Options,
     log: Log,
+    order: Sequence[int] | None = None,
 ) -> Gathered:
-    """`names` are the annotators'. With no `wanted` layers, all are gathered."""
+    """`names` are the annotators'. With no `wanted` layers, all are gathered.
+
+    `order` is for a batch of portions; see `meetings`.
+    """
     numbers = {name: number for number, name in enumerate(names)}
     panels: dict[str, list[Panel]] = {}
     offered: dict[str, None] = {}
-    seen, documents, shared = filled(len(names), 0), 0, 0
+    seen, documents, shared, has_gaps = filled(len(names), 0), 0, 0, False
     for batch in batches:
         own_log = Log()
         for file in batch.read:
             own_log.absorb(file.log)
         for file in batch.files if len(batch.files) > 1 else ():
             warn_of_repeats(file, own_log)
-        for meeting in meetings(batch.files, options, own_log) if batch.files else ():
+        met = meetings(batch.files, options, own_log, order) if batch.files else ()
+        for number, meeting in enumerate(met):
             annotator, sentence = seats_of(meeting, numbers)
+            has_gaps |= meeting.has_gaps
+            if number and not len(sentence):
+                # This file spells the text in its own way, but has no sentence to add.
+                continue
             check_seen_once(meeting, annotator, sentence, names)
             viewers = count(sentence, 0)
             seen += count(annotator, len(names))
@@ -69,7 +80,7 @@ def gather(
                         for block in blocks_of(meeting, name, numbers, options.absent)
                     )
         log.absorb(own_log)
-    return Gathered(panels, list(offered), seen, documents, shared)
+    return Gathered(panels, list(offered), seen, documents, shared, has_gaps)
 
 
 def layers_of(meeting: Meeting, log: Log, wanted: Sequence[str] = ()) -> list[str]:

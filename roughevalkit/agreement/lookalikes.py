@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 
 from roughevalkit.agreement.panel import Panel
@@ -10,17 +10,20 @@ from roughevalkit.arrays import number_rows
 from roughevalkit.problems import Log, listing, quote
 
 
-def warn_of_parting_columns(panels: Mapping[str, Sequence[Panel]], source: str, log: Log) -> None:
+def parting_columns(panel: Panel) -> set[str]:
     """The other columns of one annotator's table are part of each item, as they are in `score`."""
-    parting: set[str] = set()
-    for panel in (x for own in panels.values() for x in own):
-        items, files = panel.items, panel.meeting.files
-        if panel.text is not None or len(files) < 2 or not items.attributes:
-            continue
-        place = number_rows(*items.spans[0].columns(), items.label.codes)[0]
-        for name, column in items.attributes.items():
-            if len(number_rows(place, column.codes)[1]) > place.max(initial=-1) + 1:
-                parting.add(name)
+    items = panel.items
+    if panel.text is not None or len(panel.meeting.files) < 2 or not items.attributes:
+        return set()
+    place = number_rows(*items.spans[0].columns(), items.label.codes)[0]
+    return {
+        name
+        for name, column in items.attributes.items()
+        if len(number_rows(place, column.codes)[1]) > place.max(initial=-1) + 1
+    }
+
+
+def warn_of_parting_columns(parting: Collection[str], source: str, log: Log) -> None:
     if parting:
         message = (
             f"column {listing(sorted(parting))} makes items differ that are otherwise equal; drop "
@@ -29,11 +32,11 @@ def warn_of_parting_columns(panels: Mapping[str, Sequence[Panel]], source: str, 
         log.warn(source, message)
 
 
-def warn_of_equal_numbers(panels: Mapping[str, Sequence[Panel]], source: str, log: Log) -> None:
-    """For the levels at which alpha reads labels as numbers."""
-    for name, own in panels.items():
+def warn_of_equal_numbers(rated: Mapping[str, Collection[str]], source: str, log: Log) -> None:
+    """For the levels at which alpha reads labels as numbers. `rated` has each layer's labels."""
+    for name, own in rated.items():
         spellings: dict[float, list[str]] = {}
-        for label in sorted({x for panel in own if panel.rates for x in panel.items.label.used()}):
+        for label in sorted(own):
             with suppress(ValueError):
                 spellings.setdefault(float(label), []).append(label)
         for labels in (labels for labels in spellings.values() if len(labels) > 1):

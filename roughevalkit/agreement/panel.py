@@ -100,9 +100,20 @@ class Panel:
         is_exact = options.match == "exact" or rules.by_word or rules.rates == "document"
         return is_exact and not options.unlabelled and not self.items.format_columns
 
+    @property
+    def has_items(self) -> bool:
+        return len(self.items) > 0
+
     @cached_property
     def rates(self) -> str | None:
-        """What each annotator gives one rating to: "document", "word" or nothing."""
+        """What each annotator gives one rating to: "document", "word" or nothing.
+
+        It is set anew where the layer's other panels show otherwise.
+        """
+        return self.seems_to_rate
+
+    @cached_property
+    def seems_to_rate(self) -> str | None:
         spans = self.items.spans[0]
         if self.text is not None or self.items.rules.rates or not len(spans):
             return self.items.rules.rates

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
+from roughevalkit.agreement.packed import Keep, Kept
 from roughevalkit.agreement.panel import Panel
 from roughevalkit.agreement.ratings import Ratings
 from roughevalkit.agreement.votes import by_ballot
@@ -20,12 +21,17 @@ from roughevalkit.arrays import (
     number_rows,
     number_sequences,
     offsets,
+    smallest,
 )
 from roughevalkit.errors import InputError
 from roughevalkit.problems import quote
 
 _Value = tuple[tuple[str, str], ...]
 """The text and the label of each category in a rating."""
+_Place = tuple[str, str, int]
+"""A category's text, and a file and a line that have it."""
+
+RATINGS_PER_RUN = 250_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,29 +43,89 @@ class _Part:
     rating: Ints
     value: Ints
     sentence: Ints
-    values: Sequence[_Value]
+    sentences: int
 
 
-def ratings_of(panels: Sequence[Panel]) -> Ratings:
-    parts = list(map(_part, panels))
-    values = sorted({value for part in parts for value in part.values})
-    number = {value: n for n, value in enumerate(values)}
+@dataclass(frozen=True, eq=False)
+class Rated:
+    """What is kept of a panel's ratings."""
 
-    def in_a_row(columns: list[Ints], sizes: list[int]) -> Ints:
-        return joined([own + n for own, n in zip(columns, offsets(ints(sizes)), strict=False)])
+    part: Kept[_Part]
+    values: Kept[Sequence[_Value]]
+    source: str
+    places: Kept[Sequence[_Place]]
+    """The first of each category, where an error may have to say that it is no number."""
 
-    return Ratings(
-        unit=in_a_row([x.unit for x in parts], [len(x.sentence) for x in parts]),
-        annotator=joined([x.annotator for x in parts]),
-        rating=in_a_row([x.rating for x in parts], [len(x.unit) for x in parts]),
-        value=joined([ints([number[own] for own in x.values])[x.value] for x in parts]),
-        sentence=dense(in_a_row([x.sentence for x in parts], [len(x.viewers) for x in panels]))[0],
-        values=[tuple(text for text, _ in value) for value in values],
-        labels=[frozenset(label for _, label in value) for value in values],
-    )
+    @classmethod
+    def of(cls, panel: Panel, needs_numbers: bool, keep: Keep) -> Rated:
+        category, categories = _categories(panel)
+        part, values = _part(panel, category, categories)
+        places = _first_places(panel, category, categories) if needs_numbers else []
+        return cls(keep(part), keep(values), panel.meeting.files[0].source, keep(places))
 
 
-def _part(panel: Panel) -> _Part:
+class Runs:
+    """A layer's ratings, in runs of sentences that are made anew whenever they are needed."""
+
+    def __init__(self, parts: Sequence[tuple[Rated, Ints]]) -> None:
+        """With each part come the numbers that its annotators have among all."""
+        self._parts, met = parts, dict[_Value, int]()
+        own = [ints([met.setdefault(x, len(met)) for x in part.values()]) for part, _ in parts]
+        values = sorted(met)
+        place = np.argsort(ints([met[value] for value in values])).astype(np.int32)
+        self._numbers = [place[numbers] for numbers in own]
+        self.values = [tuple(text for text, _ in value) for value in values]
+        self._labels = [frozenset(label for _, label in value) for value in values]
+        self._only: Ratings | None = None
+
+    def __iter__(self) -> Iterator[Ratings]:
+        if self._only:
+            yield self._only
+            return
+        held: list[_Part] = []
+        size = before = 0
+        for (rated, annotators), numbers in zip(self._parts, self._numbers, strict=True):
+            if size >= RATINGS_PER_RUN:
+                yield self._joined(held)
+                held, size = [], 0
+            own = rated.part()
+            renumbered = annotators[own.annotator], own.rating, ints(numbers[own.value])
+            held.append(_Part(own.unit, *renumbered, before + own.sentence, own.sentences))
+            size, before = size + len(own.unit), before + own.sentences
+        last = self._joined(held)
+        self._only = last if len(held) == len(self._parts) else None
+        yield last
+
+    def _joined(self, parts: Sequence[_Part]) -> Ratings:
+        def in_a_row(columns: list[Ints], sizes: list[int]) -> Ints:
+            return joined([own + n for own, n in zip(columns, offsets(ints(sizes)), strict=False)])
+
+        return Ratings(
+            unit=in_a_row([x.unit for x in parts], [len(x.sentence) for x in parts]),
+            annotator=joined([x.annotator for x in parts]),
+            rating=in_a_row([x.rating for x in parts], [len(x.unit) for x in parts]),
+            value=joined([x.value for x in parts]),
+            sentence=joined([x.sentence for x in parts]),
+            values=self.values,
+            labels=self._labels,
+        )
+
+    def not_a_number(self, number: int, level: str) -> InputError:
+        """The error for a value that a level cannot measure, at the first line that has it."""
+        value, wanted = self.values[number], "a number from 0" if level == "ratio" else "a number"
+        remedy = "rename labels to numbers with --map, or use --level nominal"
+        for text, source, line in (own for rated, _ in self._parts for own in rated.places()):
+            if text in value:
+                found = quote(text) if len(value) == 1 else f"the set {quote(', '.join(value))}"
+                message = f"{found} is not {wanted}, which --level {level} needs; {remedy}"
+                return InputError(message, source, line)
+        message = f"a document that was seen has no rating, where --level {level} needs {wanted}"
+        return InputError(f"{message}; use --level nominal", self._parts[0][0].source)
+
+
+def _part(
+    panel: Panel, category: Ints, categories: Sequence[tuple[str, str]]
+) -> tuple[_Part, list[_Value]]:
     if panel.rates == "document":
         # An annotator who saw a document and gave it no label rates it as "nothing".
         rating, seat = panel.entry_seat, np.arange(len(panel.seat_sentence))
@@ -70,14 +136,15 @@ def _part(panel: Panel) -> _Part:
         rating, example = number_rows(word, panel.entry_seat)
         seat, (unit, first) = panel.entry_seat[example], dense(word[example])
     fields = unit, panel.seat_annotator[seat]
-    sentence = panel.seat_sentence[seat[first]]
-    category, categories = _categories(panel)
+    sentences = panel.seat_sentence[seat[first]], len(panel.viewers)
     if panel.is_certain and count(rating, 1).max() < 2:
         said = filled(len(seat), len(categories))
         said[rating] = category[panel.entry_item]
         value, used = dense(said)
         known: list[_Value] = [*((own,) for own in categories), ()]
-        return _Part(*fields, np.arange(len(seat)), value, sentence, [known[n] for n in said[used]])
+        return _Part(*fields, np.arange(len(seat)), value, *sentences), [
+            known[n] for n in said[used]
+        ]
 
     ways = by_ballot(panel, panel.own, rating, len(seat), panel.entry_item)
     members = category[panel.entry_item[ways.item]]
@@ -89,7 +156,7 @@ def _part(panel: Panel) -> _Part:
         tuple(sorted(categories[n] for n in members[starts[x] : starts[x + 1]])) for x in example
     ]
     _, offers = number_rows(ways.choice, value)
-    return _Part(*fields, ways.choice[offers], value[offers], sentence, values)
+    return _Part(*fields, ways.choice[offers], value[offers], *sentences), values
 
 
 def _categories(panel: Panel) -> tuple[Ints, list[tuple[str, str]]]:
@@ -110,20 +177,12 @@ def _categories(panel: Panel) -> tuple[Ints, list[tuple[str, str]]]:
     return category, [(text(item), items.label[item]) for item in first.tolist()]
 
 
-def not_a_number(panels: Sequence[Panel], value: tuple[str, ...], level: str) -> InputError:
-    """The error for a value that a level cannot measure, at the first line that has it."""
-    wanted = "a number from 0" if level == "ratio" else "a number"
-    remedy = "rename labels to numbers with --map, or use --level nominal"
-    for panel in panels:
-        category, known = _categories(panel)
-        wrong = [n for n, (text, _) in enumerate(known) if text in value]
-        if len(items := np.flatnonzero(np.isin(category, wrong))):
-            file, row = panel.sources(items[:1])
-            contents = panel.meeting.files[file[0]]
-            found = quote(value[0]) if len(value) == 1 else f"the set {quote(', '.join(value))}"
-            message = f"{found} is not {wanted}, which --level {level} needs; {remedy}"
-            return InputError(
-                message, contents.source, int(contents.layers[panel.name].line[row[0]])
-            )
-    message = f"a document that was seen has no rating, where --level {level} needs {wanted}"
-    return InputError(f"{message}; use --level nominal", panels[0].meeting.files[0].source)
+def _first_places(
+    panel: Panel, category: Ints, categories: Sequence[tuple[str, str]]
+) -> list[_Place]:
+    first = np.sort(smallest(category, np.arange(len(category)), len(categories)))
+    files, (file, row) = panel.meeting.files, panel.sources(first)
+    return [
+        (categories[own][0], files[n].source, int(files[n].layers[panel.name].line[at]))
+        for own, n, at in zip(category[first].tolist(), file.tolist(), row.tolist(), strict=True)
+    ]

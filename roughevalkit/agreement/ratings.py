@@ -11,7 +11,11 @@ from roughevalkit.arrays import Ints
 @dataclass(frozen=True, eq=False)
 class Ratings:
     """Numbers are dense, and the order of units, annotators and values does not depend on the
-    order in which the annotators were given. An annotator rates a unit at most once."""
+    order in which the annotators were given. An annotator rates a unit at most once.
+
+    A large layer comes in runs of whole sentences. Each run numbers its own units and ratings, but
+    all share the numbers of annotators, sentences and values, which may then have gaps.
+    """
 
     unit: Ints
     annotator: Ints

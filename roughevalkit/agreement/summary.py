@@ -1,16 +1,16 @@
-"""From the panels of one layer to its figures."""
+"""From what is kept of the panels of one layer to its figures."""
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from roughevalkit.agreement import chance
-from roughevalkit.agreement.against_others import against_others
 from roughevalkit.agreement.chance.bootstrap import divide
-from roughevalkit.agreement.confusions import commonest_confusions
+from roughevalkit.agreement.confusions import Confusions
 from roughevalkit.agreement.figures import (
     AnnotatorAgreement,
     Approximation,
@@ -21,13 +21,11 @@ from roughevalkit.agreement.figures import (
     LayerAgreement,
     Pairs,
 )
-from roughevalkit.agreement.pair_counts import PairCounts, pair_counts
-from roughevalkit.agreement.panel import Panel
-from roughevalkit.agreement.rated import not_a_number, ratings_of
-from roughevalkit.agreement.ratings import Ratings
+from roughevalkit.agreement.findings import Findings
+from roughevalkit.agreement.panel_counts import PanelCounts
+from roughevalkit.agreement.rated import Runs
 from roughevalkit.agreement.settings import AgreementSettings
-from roughevalkit.annotations import Codes
-from roughevalkit.arrays import Floats, Mask, add_up, count, filled, joined, number_rows
+from roughevalkit.arrays import Floats, Ints, add_up, count, filled, ints, joined, number_rows
 from roughevalkit.measures import measure_named
 from roughevalkit.scoring.bounds import Space
 from roughevalkit.scoring.engine.components import HYP, REF, TP
@@ -41,70 +39,107 @@ _NOT_RATED = (
 _NO_KAPPA = "both annotators use one and the same category, or one leaves a rating open"
 
 
-def layer_agreement(
-    panels: Sequence[Panel], names: Sequence[str], settings: AgreementSettings
+def layer_agreements(
+    found: Sequence[Findings], names: Sequence[str], settings: AgreementSettings
+) -> dict[str, LayerAgreement]:
+    layers: dict[str, LayerAgreement] = {}
+    for name in dict.fromkeys(name for own in found for name in own.layers):
+        earlier = [own.documents for own in layers.values()]
+        layers[name] = _layer_agreement(found, name, names, settings, earlier)
+    return layers
+
+
+def _layer_agreement(
+    found: Sequence[Findings],
+    layer: str,
+    names: Sequence[str],
+    settings: AgreementSettings,
+    earlier: Sequence[Documents],
 ) -> LayerAgreement:
-    kinds = {panel.rates for panel in panels if len(panel.items)}
-    rates = kinds.pop() if len(kinds) == 1 else None
-    for panel in panels:
-        # A file with no item cannot show this, and a table's file may show it by chance.
-        panel.rates = rates
-    counts = list(map(pair_counts, panels))
-    ratings = ratings_of(panels) if rates else None
-    viewers = joined([panel.viewers for panel in panels])
-    shared = np.flatnonzero(viewers > 1)
-    above = np.concatenate([own.twice_matched for own in counts])[shared]
-    below = np.concatenate([own.compared for own in counts])[shared]
-    pairs, overall = _pairs(counts, names, ratings)
+    numbers = {name: number for number, name in enumerate(names)}
+    total, rated = _Total(len(names)), []
+    parts = [(own, part) for own in found for part in own.layers.get(layer, ())]
+    for own, part in parts:
+        annotators = ints([numbers[name] for name in own.annotators])
+        total.add(part.counts(), annotators, own.batch)
+        rated += [(part.rated, annotators)] if part.rated else []
+    first = parts[0][1]
+    runs = Runs(rated) if rated else None
+    viewers, above, below, lower, upper = map(np.concatenate, zip(*total.by_sentence, strict=True))
+    pairs, overall = _pairs(total.pairs, names, runs)
     if overall.worst is not None:
         overall = replace(overall, interval=chance.ratio_interval(above, below, settings))
-
-    bounds = list(map(_approximations, panels))
-    lower, upper = (
-        joined(
-            [
-                count(x.items.sentence[own[n]], len(x.viewers))
-                for x, own in zip(panels, bounds, strict=True)
-            ]
-        )[shared]
-        for n in (0, 1)
-    )
-    has_labels = panels[0].items.rules.has_label_rows
-    found = _coefficients(panels, ratings, settings, has_labels)
+    coefficients = _coefficients(runs, settings, first.has_labels)
+    units, units_by_annotator = _rated_units(runs, len(names)) if runs else (len(viewers), None)
+    documents = Documents(total.files, total.names, viewers, lower, upper, divide(above, below))
     return LayerAgreement(
-        unit="word" if rates == "word" else "document",
-        units=int((count(ratings.unit, 0) > 1).sum()) if ratings else len(shared),
+        unit="word" if first.rates == "word" else "document",
+        units=units,
         f=overall,
         approximation=Approximation(
             int(lower.sum()),
             int(upper.sum()),
             chance.ratio_interval(lower.astype(np.float64), upper.astype(np.float64), settings),
         ),
-        alpha=found.alpha,
-        fleiss=found.fleiss,
-        ac1=found.ac1,
+        alpha=coefficients.alpha,
+        fleiss=coefficients.fleiss,
+        ac1=coefficients.ac1,
         pairs=pairs,
-        labels=dict(_labels(panels, bounds, found)) if has_labels else {},
-        annotators=_annotators(panels, names, ratings),
-        confusions=commonest_confusions(panels, MOST_CONFUSIONS),
-        documents=Documents(
-            *_document_names(panels), viewers[shared], lower, upper, divide(above, below)
-        ),
+        labels=dict(_labels(total, coefficients)) if first.has_labels else {},
+        annotators=_annotators(total, names, units_by_annotator),
+        confusions=total.confusions.commonest(MOST_CONFUSIONS),
+        documents=_sharing_columns(documents, earlier),
     )
 
 
-def _document_names(panels: Sequence[Panel]) -> tuple[list[str], list[str]]:
-    files: list[str] = []
-    names: list[str] = []
-    for panel in panels:
-        ids, shared = panel.sentences.ids, np.flatnonzero(panel.viewers > 1).tolist()
-        files += [panel.batch] * len(shared)
-        names += [ids[n] or str(panel.sentences.before + n + 1) for n in shared]
-    return files, names
+@dataclass(frozen=True, eq=False)
+class _SomePairs:
+    """The fields of `PairCounts`, with the annotators numbered among all."""
+
+    pair: Ints
+    units: Ints
+    outcomes: Outcomes
+
+
+class _Total:
+    """Of the counts of a layer's panels so far."""
+
+    def __init__(self, annotators: int) -> None:
+        self.pairs: list[_SomePairs] = []
+        self.by_sentence: list[tuple[Ints, Floats, Floats, Ints, Ints]] = []
+        self.files, self.names = list[str](), list[str]()
+        self.lower, self.upper, self.confusions = Counter[str](), Counter[str](), Confusions()
+        self.seen, self.items = filled(annotators, 0), filled(annotators, 0)
+        self.against_others = np.zeros((annotators, 3))
+
+    def add(self, own: PanelCounts, annotators: Ints, file: str) -> None:
+        first, second = (annotators[n] for n in np.divmod(own.pairs.pair, len(annotators)))
+        pair = first * len(self.seen) + second
+        self.pairs.append(_SomePairs(pair, own.pairs.units, own.pairs.outcomes))
+        f_counts = own.pairs.twice_matched, own.pairs.compared
+        self.by_sentence.append((own.viewers, *f_counts, own.lower, own.upper))
+        self.files += [file] * len(own.names)
+        self.names += own.names
+        for label, (lower, upper) in own.labels.items():
+            self.lower[label] += lower
+            self.upper[label] += upper
+        self.confusions.add(own.confused)
+        self.seen[annotators] += own.seen
+        self.items[annotators] += own.items
+        self.against_others[annotators] += own.against_others
+
+
+def _sharing_columns(own: Documents, earlier: Sequence[Documents]) -> Documents:
+    """Most layers are of the same documents, whose names would take more room than the counts."""
+    for other in earlier:
+        is_same = other.name == own.name and other.file == own.file
+        if is_same and np.array_equal(other.annotators, own.annotators):
+            return replace(own, file=other.file, name=other.name, annotators=other.annotators)
+    return own
 
 
 def _pairs(
-    counts: Sequence[PairCounts], names: Sequence[str], ratings: Ratings | None
+    counts: Sequence[_SomePairs], names: Sequence[str], runs: Runs | None
 ) -> tuple[Pairs, Bounds]:
     """Each pair's figures, and the F of all pairs together."""
     keys = joined([own.pair for own in counts])
@@ -112,9 +147,11 @@ def _pairs(
     first, second = np.divmod(keys[example], len(names))
     outcomes = Outcomes.concat([own.outcomes for own in counts]).regroup(pair, len(example))
     worst, best = _f_bounds(outcomes)
-    kappa = chance.pair_kappas(ratings, first, second) if ratings else np.full(len(first), np.nan)
+    kappa = np.full(len(first), np.nan)
+    if runs:
+        kappa = chance.pair_kappas(runs, len(names), first, second)
     units = add_up(pair, joined([own.units for own in counts]), len(first))
-    reason = _NO_KAPPA if ratings else _NOT_RATED
+    reason = _NO_KAPPA if runs else _NOT_RATED
     pairs = Pairs(names, first, second, units, worst, best, outcomes.inexact == 0, kappa, reason)
 
     (low,), (high,) = _f_bounds(outcomes.total())
@@ -133,54 +170,40 @@ def _f_bounds(outcomes: Outcomes) -> tuple[Floats, Floats]:
     return np.where(has_items, worst, np.nan), np.where(has_items, best, np.nan)
 
 
-def _approximations(panel: Panel) -> tuple[Mask, Mask]:
-    """By item: whether it is in the lower approximation, and in the upper."""
-    viewers = panel.viewers[panel.items.sentence]
-    sure = count(panel.entry_item[panel.is_decided], len(viewers))
-    return (sure == viewers) & (viewers > 1), viewers > 1
-
-
 def _coefficients(
-    panels: Sequence[Panel], ratings: Ratings | None, settings: AgreementSettings, has_labels: bool
+    runs: Runs | None, settings: AgreementSettings, has_labels: bool
 ) -> chance.Coefficients:
-    if ratings is None:
+    if runs is None:
         undefined = Coefficient(None, reason=_NOT_RATED)
         return chance.Coefficients(Bounds(None, None, reason=_NOT_RATED), undefined, undefined, {})
     try:
-        return chance.coefficients(ratings, settings, has_labels)
+        return chance.coefficients(runs, settings, has_labels)
     except chance.NotNumbersError as fault:
-        raise not_a_number(panels, ratings.values[fault.value], settings.level) from None
+        raise runs.not_a_number(fault.value, settings.level) from None
 
 
-def _labels(
-    panels: Sequence[Panel], bounds: Sequence[tuple[Mask, Mask]], found: chance.Coefficients
-) -> Iterator[tuple[str, LabelAgreement]]:
-    label = Codes.concat([panel.items.label for panel in panels]).sorted()
-    lower, upper = (
-        count(label.codes[np.concatenate(own)], len(label.values))
-        for own in zip(*bounds, strict=True)
-    )
-    for name, low, high in zip(label.values, lower.tolist(), upper.tolist(), strict=True):
-        if high:
-            alpha = found.labels.get(name) or Bounds(None, None, reason=found.alpha.reason)
-            yield name, LabelAgreement(low, high, alpha)
+def _rated_units(runs: Runs, annotators: int) -> tuple[int, Ints]:
+    """The number of units with two ratings or more, and by annotator of those that they rated."""
+    units, by_annotator = 0, filled(annotators, 0)
+    for own in runs:
+        is_shared = count(own.unit, 0) > 1
+        units += int(is_shared.sum())
+        by_annotator += count(own.annotator[is_shared[own.unit]], annotators)
+    return units, by_annotator
+
+
+def _labels(total: _Total, found: chance.Coefficients) -> Iterator[tuple[str, LabelAgreement]]:
+    for name in sorted(total.upper):
+        alpha = found.labels.get(name) or Bounds(None, None, reason=found.alpha.reason)
+        yield name, LabelAgreement(total.lower[name], total.upper[name], alpha)
 
 
 def _annotators(
-    panels: Sequence[Panel], names: Sequence[str], ratings: Ratings | None
+    total: _Total, names: Sequence[str], rated: Ints | None
 ) -> dict[str, AnnotatorAgreement]:
-    units, items = filled(len(names), 0), filled(len(names), 0)
-    for panel in panels:
-        is_shared = panel.viewers[panel.seat_sentence] > 1
-        units += count(panel.seat_annotator[is_shared], len(names))
-        items += count(
-            panel.seat_annotator[panel.entry_seat[is_shared[panel.entry_seat]]], len(names)
-        )
-    if ratings:
-        units = count(ratings.annotator[count(ratings.unit, 0)[ratings.unit] > 1], len(names))
-    counts = np.sum(list(map(against_others, panels)), axis=0)
+    counts, units = total.against_others, total.seen if rated is None else rated
     f = divide(2 * counts[:, TP], counts[:, HYP] + counts[:, REF]).clip(0, 1)
-    rows = zip(names, units.tolist(), items.tolist(), f.tolist(), strict=True)
+    rows = zip(names, units.tolist(), total.items.tolist(), f.tolist(), strict=True)
     return {
         name: AnnotatorAgreement(seen, given, x if x == x else None)
         for name, seen, given, x in rows

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import Executor
 from dataclasses import replace
 from pathlib import PurePath
 from typing import Any, Literal, Unpack
 
-from roughevalkit.agreement.annotators import load_batches
-from roughevalkit.agreement.measure import measure_agreement
 from roughevalkit.agreement.result import AgreementResult
+from roughevalkit.agreement.run import run_agreement
 from roughevalkit.agreement.settings import AgreementSettings
 from roughevalkit.annotations.addresses import without_address
 from roughevalkit.api.keywords import ReadingKeywords
@@ -17,7 +17,7 @@ from roughevalkit.errors import OptionError
 from roughevalkit.inputs.loading import layer_names, make_options, options_for
 from roughevalkit.inputs.names import stem
 from roughevalkit.options import Options, ReadOptions
-from roughevalkit.problems import Log
+from roughevalkit.parallel.workers import Workers
 
 
 def agree(
@@ -34,6 +34,9 @@ def agree(
     confidence: float = 0.95,
     resamples: int = 1000,
     seed: int = 0,
+    executor: Executor | None = None,
+    jobs: int | None = None,
+    progress: Callable[[str, int, int], None] | None = None,
     **options: Unpack[ReadingKeywords],
 ) -> AgreementResult:
     """Measure how far annotators agree. No figure depends on their order.
@@ -42,6 +45,10 @@ def agree(
     or one input that names them: an export, a rating table, a project's folder, a DataFrame, or an
     array with a row per item, a column per annotator, and NaN where there is no rating.
     The other options are the reading options of `score`.
+
+    The files of folders, and the portions of large files, are shared among `jobs` processes, or
+    among the workers of `executor`, which is left running. `progress` is called with a stage's
+    name, the steps done and their number.
     """
     settings = AgreementSettings(level=level, confidence=confidence, resamples=resamples, seed=seed)
     if str(match) == "include":
@@ -49,8 +56,6 @@ def agree(
     reading = make_options(ReadOptions, options)
     comparing = {"match": match, "unlabelled": unlabelled, "absent": absent, "ignore": ignore}
     chosen = make_options(Options, {**vars(reading), **comparing, "punctuation": punctuation})
-    log = Log()
-    batches = load_batches(annotations, chosen, log)
     given = annotations.values() if isinstance(annotations, Mapping) else annotations
     shown = chosen
     for one in given if isinstance(annotations, Mapping | list | tuple) else [given]:
@@ -58,7 +63,12 @@ def agree(
     if shown.ranked:
         raise OptionError("ranked has no meaning for agree, which has no top pick; leave it out")
     signature = f"{shown.signature(always=['match'])}|{settings.signature()}"
-    result = measure_agreement(batches, layer_names(layers), chosen, settings, signature, log)
+    workers, tell, wanted = (
+        Workers(executor, jobs),
+        progress or (lambda *_: None),
+        layer_names(layers),
+    )
+    result = run_agreement(annotations, wanted, chosen, settings, signature, workers, tell)
     return _without_addresses(result)
 
 

@@ -19,7 +19,7 @@ from roughevalkit.campaigns.twins import Content, sha256
 from roughevalkit.campaigns.weights import Weights
 from roughevalkit.errors import InputError, RoughEvalError
 from roughevalkit.files.folders import is_standoff_folder, open_input
-from roughevalkit.formats.registry import format_named, ruling_format
+from roughevalkit.formats.registry import format_named, ruling_format, with_common_layer_names
 from roughevalkit.inputs.annotations import Annotations
 from roughevalkit.inputs.loading import Input, load_reference, signature
 from roughevalkit.inputs.pairing import (
@@ -193,8 +193,7 @@ def pipelines_of(given: Submission) -> Iterator[Pipeline]:
 
 def _with_layers_named(read: Mapping[str, list[Side]]) -> dict[str, list[Side]]:
     """The layer to rank by is chosen before any system is read, so none may rename it."""
-    every = [file for sides in read.values() for side in sides for file in side.files]
-    named = iter(ruling_format(file.format for file in every).name_layers(every))
+    named = with_common_layer_names(x for own in read.values() for side in own for x in side.files)
     return {
         name: [replace(side, files=[next(named) for _ in side.files]) for side in sides]
         for name, sides in read.items()

@@ -9,6 +9,7 @@ from typing import Any
 import click
 
 from roughevalkit.agreement import BREAKDOWNS, LEVELS
+from roughevalkit.cli.cluster import workers
 from roughevalkit.cli.help import Section, SectionedCommand
 from roughevalkit.cli.options import (
     INPUT,
@@ -17,8 +18,10 @@ from roughevalkit.cli.options import (
     named_paths,
     output_options_for,
     protect_inputs,
+    worker_options,
 )
 from roughevalkit.cli.output import emit, show_warnings
+from roughevalkit.cli.progress import progress_bars
 from roughevalkit.errors import OptionError
 from roughevalkit.render.formats import COMMON_FORMATS
 
@@ -53,12 +56,15 @@ from roughevalkit.render.formats import COMMON_FORMATS
 @click.option("--disputes", metavar="FILE.csv", help="List each disagreement, for adjudication.")
 @output_options_for([*COMMON_FORMATS, "html"])
 @agreeing_options
+@worker_options
 def agree(
     paths: tuple[str, ...],
     by: tuple[str, ...],
     disputes: str | None,
     output_format: str,
     output: str | None,
+    jobs: int | None,
+    scheduler: str | None,
     **options: Any,
 ) -> None:
     """Measure how far annotators agree, which of them differs, and on what.
@@ -74,16 +80,21 @@ def agree(
       roughevalkit agree first=a.conllu second=b.conllu --by label
     """
     import roughevalkit
+    from roughevalkit.files.output import write_file
     from roughevalkit.render.agreement import agreement_report
-    from roughevalkit.render.agreement_disputes import disputes_csv
+    from roughevalkit.render.agreement_disputes import disputes_lines
 
     if disputes is not None:
         _check_disputes_path(disputes, output)
-    result = roughevalkit.agree(named_paths(paths), **options)
-    show_warnings(result.warnings)
-    text = agreement_report(result, by).text(output_format)
-    if disputes is not None:
-        emit(disputes_csv(result), disputes)
+    with workers(scheduler, jobs) as sharing:
+        with progress_bars() as progress:
+            result = roughevalkit.agree(named_paths(paths), progress=progress, **sharing, **options)
+        show_warnings(result.warnings)
+        # Large files are read again for the disputes of the page and of the file.
+        with progress_bars() as progress:
+            text = agreement_report(result, by, progress=progress, **sharing).text(output_format)
+            if disputes is not None:
+                write_file(disputes, disputes_lines(result, progress=progress, **sharing))
     emit(text, output)
 
 

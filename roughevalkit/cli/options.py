@@ -99,8 +99,8 @@ _encoding = Section.READING.option(
 )
 
 
-def reading_options_for(formats: Sequence[str]) -> Decorator:
-    """The fields of `ReadOptions`."""
+def reading_options_for(formats: Sequence[str], ranks: bool = True) -> Decorator:
+    """The fields of `ReadOptions`. Unless the command `ranks`, help leaves out `--ranked`."""
     return _together(
         Section.READING.option("--ignore-case", is_flag=True, help="Fold the case of labels."),
         Section.READING.option(
@@ -143,7 +143,10 @@ def reading_options_for(formats: Sequence[str]) -> Decorator:
             "--weighted", is_flag=True, help="Read cells such as B-PER:0.9|O:0.1."
         ),
         Section.READING.option(
-            "--ranked", is_flag=True, help="Alternatives are written in order, with the best first."
+            "--ranked",
+            is_flag=True,
+            hidden=not ranks,
+            help="Alternatives are written in order, with the best first.",
         ),
         Section.TABLES.option(
             "--wide", is_flag=True, help="A table has a row per item and a column per annotator."
@@ -261,7 +264,7 @@ agreeing_options = _together(
     _punctuation,
     _ignore,
     _absent,
-    reading_options,
+    reading_options_for(format_names(), ranks=False),
 )
 """The fields of `Options` that favour no annotator."""
 

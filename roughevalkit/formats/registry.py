@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
 
 from roughevalkit.errors import OptionError
 from roughevalkit.formats.brat import Brat
@@ -14,6 +15,9 @@ from roughevalkit.formats.record import Format
 from roughevalkit.formats.table import Table
 from roughevalkit.formats.xml import Xml
 from roughevalkit.limits import LONGEST_LINE
+
+if TYPE_CHECKING:
+    from roughevalkit.annotations import Contents
 
 FORMATS: list[Format] = [
     Xml(),
@@ -46,6 +50,12 @@ def ruling_format(names: Iterable[str]) -> Format:
     """The format whose rules hold among files in these formats. The main reference's is first."""
     first, *others = map(format_named, names)
     return next((known for known in others if first.family in known.other_families), first)
+
+
+def with_common_layer_names(files: Iterable[Contents]) -> Iterator[Contents]:
+    """Alike in all the files, since a layer's name may depend on what else a file holds."""
+    every = list(files)
+    return iter(ruling_format(file.format for file in every).name_layers(every))
 
 
 def recognise(data: bytes) -> Format | None:

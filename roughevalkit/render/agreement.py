@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 from roughevalkit.agreement import export
 from roughevalkit.agreement.result import AgreementResult
@@ -17,13 +18,16 @@ _MOST_VERDICTS, _MOST_ANNOTATORS, _MOST_CONFUSIONS = 3, 10, 10
 _MOST_INDENTED_ROWS = 10_000
 
 
-def agreement_report(result: AgreementResult, by: Sequence[str] = ()) -> Report:
-    """`by` adds the breakdowns by `label`, `annotator`, `document` or `pair`."""
+def agreement_report(result: AgreementResult, by: Sequence[str] = (), **workers: Any) -> Report:
+    """`by` adds the breakdowns by `label`, `annotator`, `document` or `pair`.
+
+    `workers` find the disputes of the page; see `AgreementResult.disputes`.
+    """
     parts = export.breakdowns(by)
     own = {
         "json": lambda: _json(result, parts),
         "csv": lambda: _csv(result, parts),
-        "html": lambda: _html(result, parts),
+        "html": lambda: _html(result, parts, **workers),
     }
     return Report(blocks=lambda: list(_blocks(result, parts)), own=own)
 
@@ -45,11 +49,11 @@ def _csv(result: AgreementResult, by: Sequence[str]) -> str:
     return columns_to_csv(table | {"signature": [result.signature] * len(table["layer"])})
 
 
-def _html(result: AgreementResult, by: Sequence[str]) -> str:
+def _html(result: AgreementResult, by: Sequence[str], **workers: Any) -> str:
     # Only the page needs jinja2, which is slow to import.
     from roughevalkit.render.html import agreement_html
 
-    return agreement_html(result, by)
+    return agreement_html(result, by, **workers)
 
 
 def _blocks(result: AgreementResult, by: Sequence[str]) -> Iterator[Block]:

@@ -4,14 +4,17 @@ from __future__ import annotations
 
 import csv
 import io
+from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from roughevalkit.agreement.figures import DISPUTES_VERSION, letters
 from roughevalkit.render.agreement_words import document_name, has_several_files
-from roughevalkit.render.records import to_csv
+from roughevalkit.render.records import rows_to_csv
 
 if TYPE_CHECKING:
+    from roughevalkit.agreement.disputes import Listed
     from roughevalkit.agreement.figures import Dispute
     from roughevalkit.agreement.result import AgreementResult
 
@@ -21,25 +24,30 @@ _BYTE_ORDER_MARK = "\ufeff"
 
 
 def disputes_csv(result: AgreementResult) -> str:
-    several = has_several_files(result)
-    rows = [_row(dispute, several) for dispute in result.disputes()]
-    if rows:
-        # The widest row names all the columns, so that the version comes last.
-        widest = max(rows, key=len)
-        rows[0] = dict.fromkeys(widest, "") | rows[0]
-    # The version is on every row, since a spreadsheet's user sorts and deletes rows.
-    records = [row | {"format": DISPUTES_VERSION} for row in rows]
-    return _BYTE_ORDER_MARK + to_csv(records, [*_COLUMNS, "format"])
+    return "".join(disputes_lines(result))
 
 
-def _row(dispute: Dispute, several_files: bool) -> dict[str, str]:
+def disputes_lines(result: AgreementResult, **workers: Any) -> Iterator[str]:
+    """`workers` are as for `AgreementResult.disputes`. Their work is done before this returns."""
+    return _lines(result.iter_disputes(**workers), has_several_files(result))
+
+
+def _lines(disputes: Listed, several_files: bool) -> Iterator[str]:
+    named = islice(letters(), disputes.most_readings)
+    header = [*_COLUMNS, *(f"{x} {letter}" for letter in named for x in ("alternative", "voters"))]
+    yield _BYTE_ORDER_MARK + rows_to_csv([[*header, "format"]])
+    for dispute in disputes:
+        row = _row(dispute, several_files)
+        # The version is on every row, since a spreadsheet's user sorts and deletes rows.
+        yield rows_to_csv([[*row, *[""] * (len(header) - len(row)), DISPUTES_VERSION]])
+
+
+def _row(dispute: Dispute, several_files: bool) -> list[str]:
     document = document_name(dispute.file, dispute.document, several_files)
-    cells = dispute.id, dispute.layer, document, _context(dispute), ""
-    row = dict(zip(_COLUMNS, cells, strict=True))
+    row = [dispute.id, dispute.layer, document, _context(dispute), ""]
     for letter, reading in zip(letters(), dispute.readings, strict=False):
         # The letter also keeps a spreadsheet from turning a label such as 1-2 into a date.
-        row[f"alternative {letter}"] = f"{letter}: {reading.text}"
-        row[f"voters {letter}"] = "; ".join(reading.voters)
+        row += f"{letter}: {reading.text}", "; ".join(reading.voters)
     return row
 
 

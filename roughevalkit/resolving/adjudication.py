@@ -9,9 +9,9 @@ from typing import cast
 import numpy as np
 
 from roughevalkit.agreement.annotators import Batch, annotators_of
-from roughevalkit.agreement.disputes import disputes_with_items
 from roughevalkit.agreement.figures import Dispute, letters
 from roughevalkit.agreement.gathering import gather
+from roughevalkit.agreement.regions import disputes_with_items
 from roughevalkit.annotations.codes import nfc
 from roughevalkit.annotations.item_choices import ItemChoices
 from roughevalkit.arrays import Ints, filled, ints, joined, marked, owners

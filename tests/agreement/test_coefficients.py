@@ -106,7 +106,7 @@ def test_kappa_equals_that_of_scikit_learn(values, any_size):
     for seed in range(6):
         table = random_table(seed, values, units=14, annotators=6, gaps=0.15 * seed)
         pairs = [pair for pair in combinations(range(6), 2) if sum(pair) != seed]
-        kappas = pair_kappas(ratings_of(table), *ints(pairs).T)
+        kappas = pair_kappas([ratings_of(table)], 6, *ints(pairs).T)
         for (a, b), kappa in zip(pairs, kappas, strict=True):
             shared = [(row[a], row[b]) for row in table if None not in (row[a], row[b])]
             given = {x for pair in shared for x in pair}

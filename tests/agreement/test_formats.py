@@ -247,3 +247,13 @@ def test_a_table_of_ratings_in_any_order_and_shape(seed):
 def test_files_of_two_families_are_refused(corpora):
     with pytest.raises(InputError, match=r"is in the \w+ format, but"):
         agree([corpora / "trees/first.conllu", corpora / "french/hasty.xml"])
+
+
+def test_a_respelled_word_is_not_one_that_a_treebank_lacks(write):
+    def tree(*words):
+        rows = (f"{n}\t{x}\t_\tX\t_\t_\t{n - 1}\tdep\t_\t_\n" for n, x in enumerate(words, 1))
+        return "".join(rows) + "\n"
+
+    files = [write(x, tree("the", x, "of", "the", "evening", "sky")) for x in ("colour", "color")]
+    (warning,) = agree(files).warnings
+    assert "text differs" in warning

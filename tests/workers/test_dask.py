@@ -35,7 +35,12 @@ def test_the_library_gives_the_serial_result_on_both_workers(client, folders):
 
 
 @pytest.mark.parametrize(
-    "command", [["score", "hyp", "ref", "--by", "file"], ["campaign", "--ref", "ref", "hyp", "ref"]]
+    "command",
+    [
+        ["score", "hyp", "ref", "--by", "file"],
+        ["campaign", "--ref", "ref", "hyp", "ref"],
+        ["agree", "hyp", "ref", "--by", "document"],
+    ],
 )
 def test_the_command_gives_the_same_bytes(client, run, folders, command):
     serial = run(*command, "--format", "json")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from roughevalkit.agreement.chance.alpha import alpha
@@ -10,7 +11,7 @@ from roughevalkit.agreement.chance.cohen import pair_kappas
 from roughevalkit.agreement.chance.gwet import fleiss_and_ac1
 from roughevalkit.agreement.chance.labels import label_alphas
 from roughevalkit.agreement.chance.numeric import NUMERIC_LEVELS, NotNumbersError, as_numbers
-from roughevalkit.agreement.chance.tally import Tally
+from roughevalkit.agreement.chance.tally import Tallies
 from roughevalkit.agreement.figures import Bounds, Coefficient
 from roughevalkit.agreement.ratings import Ratings
 from roughevalkit.agreement.settings import AgreementSettings
@@ -26,15 +27,18 @@ class Coefficients(NamedTuple):
     """Nominal alpha of having each label or not."""
 
 
-def coefficients(ratings: Ratings, settings: AgreementSettings, with_labels: bool) -> Coefficients:
-    tally = Tally.of(ratings)
-    labels = label_alphas(tally.paired(), ratings.labels) if with_labels else {}
+def coefficients(
+    runs: Iterable[Ratings], settings: AgreementSettings, with_labels: bool
+) -> Coefficients:
+    """`runs` are gone through several times. There is at least one."""
+    tallies, first = Tallies(runs), next(iter(runs))
+    labels = label_alphas(tallies.paired, first.labels) if with_labels else {}
     numbers = None
     if settings.level in NUMERIC_LEVELS:
-        ratings, numbers = as_numbers(ratings, settings.level)
-        tally = Tally.of(ratings)
+        runs, numbers = as_numbers(runs, settings.level)
+        tallies = Tallies(runs)
     return Coefficients(
-        alpha(tally.paired(), ratings.values, numbers, settings),
-        *fleiss_and_ac1(tally, settings),
+        alpha(tallies.paired, first.values, numbers, settings),
+        *fleiss_and_ac1(tallies.rated, settings),
         labels,
     )

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from functools import lru_cache
+import copy
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache, reduce
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from roughevalkit.agreement.chance.tally import Tally, Units
 from roughevalkit.agreement.figures import Interval
 from roughevalkit.agreement.settings import AgreementSettings
 from roughevalkit.arrays import Floats, Ints, count, dense
@@ -38,6 +40,20 @@ class Bootstrap:
             order = np.random.default_rng([settings.seed, 1]).permutation(len(first))
             self.group = (order % MOST_GROUPS)[self.group]
 
+    def runs(self, units: Units) -> Iterator[tuple[Tally, Bootstrap]]:
+        """For a bootstrap of `units.sentences`: each run, with the groups of its units."""
+        for tally in units:
+            own = copy.copy(self)
+            own.group = self.group[np.searchsorted(units.sentences, tally.sentence)]
+            yield tally, own
+
+    def add_up(
+        self, units: Units, measure: Callable[[Tally, Bootstrap], Sequence[Any]]
+    ) -> Sequence[Any]:
+        """The `sums` and `table`s that `measure` gives for each run, over all runs."""
+        found = (measure(*own) for own in self.runs(units))
+        return reduce(lambda one, other: [a + b for a, b in zip(one, other, strict=True)], found)
+
     def sums(self, by_unit: Any) -> Floats:
         return np.bincount(self.group, by_unit, self.groups).astype(float, copy=False)
 
@@ -51,6 +67,10 @@ class Bootstrap:
         from scipy.sparse import csc_array
 
         return csc_array((amount, (self.group[unit], column)), shape, dtype=float)
+
+    def value_table(self, tally: Tally) -> Any:
+        """By group and value, its settled ratings."""
+        return self.table(tally.unit, tally.value, tally.times, tally.values)
 
     def whole(self, statistic: Statistic) -> Floats:
         """The figures of the data itself, which holds each group once."""

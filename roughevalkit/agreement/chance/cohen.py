@@ -2,11 +2,24 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from roughevalkit.agreement.chance.bootstrap import divide
 from roughevalkit.agreement.ratings import Ratings
-from roughevalkit.arrays import Floats, Ints, add_up, batches, count, offsets, ranges, sort_rows
+from roughevalkit.arrays import (
+    Floats,
+    Ints,
+    add_up,
+    batches,
+    count,
+    filled,
+    joined,
+    offsets,
+    ranges,
+    sort_rows,
+)
 
 # Few enough comparisons of two ratings for their arrays to stay in the processor's cache.
 _COMPARISONS_AT_ONCE = 50_000
@@ -14,25 +27,25 @@ _COMPARISONS_AT_ONCE = 50_000
 _FEW_ANNOTATORS = 8
 
 
-def pair_kappas(ratings: Ratings, first: Ints, second: Ints) -> Floats:
+def pair_kappas(runs: Iterable[Ratings], annotators: int, first: Ints, second: Ints) -> Floats:
     """Each pair's kappa on its shared units. The pairs are sorted, with first < second.
 
     NaN where it is undefined, or where one of the two has an open rating on a shared unit.
     """
     kappas = np.full(len(first), np.nan)
-    if not len(first) or not len(ratings.unit):
+    if not len(first):
         return kappas
-    annotators = int(max(ratings.annotator.max(), second.max())) + 1
-    value, open_value = ratings.value, len(ratings.values)
-    if ratings.is_open:
-        offers = count(ratings.rating, 0)
-        value = np.where(offers > 1, open_value, value[offsets(offers)[:-1]])
+    open_value = len(next(iter(runs)).values)
     if annotators <= _FEW_ANNOTATORS:
-        return _pair_by_pair(ratings, value, annotators, first, second)
+        return _pair_by_pair(runs, open_value, annotators, first, second)
 
+    # A crowd has too many pairs to keep each one's counts of values, so its runs are joined.
+    unit, annotator, value = _in_a_row(runs)
+    if not len(unit):
+        return kappas
     # In this order, a rating is compared with those that follow it in its unit.
-    order = sort_rows(ratings.unit, ratings.annotator)
-    unit, annotator, value = ratings.unit[order], ratings.annotator[order], value[order]
+    order = sort_rows(unit, annotator)
+    unit, annotator, value = unit[order], annotator[order], value[order]
     following = np.cumsum(count(unit, 0))[unit] - np.arange(1, len(unit) + 1)
     # Numpy sorts small types in linear time.
     by_annotator = np.argsort(annotator.astype(np.min_scalar_type(annotators)), kind="stable")
@@ -54,23 +67,45 @@ def pair_kappas(ratings: Ratings, first: Ints, second: Ints) -> Floats:
     return kappas
 
 
+def _values(ratings: Ratings) -> Ints:
+    """By rating. An open one gets the number after those of all values."""
+    if not ratings.is_open:
+        return ratings.value
+    offers = count(ratings.rating, 0)
+    return np.where(offers > 1, len(ratings.values), ratings.value[offsets(offers)[:-1]])
+
+
+def _in_a_row(runs: Iterable[Ratings]) -> list[Ints]:
+    """The unit, the annotator and the value of each rating of all runs."""
+    columns, units = [], 0
+    for own in runs:
+        columns.append((units + own.unit, own.annotator, _values(own)))
+        units += len(own.sentence)
+    return [joined(list(own)) for own in zip(*columns, strict=True)]
+
+
 def _pair_by_pair(
-    ratings: Ratings, value: Ints, annotators: int, first: Ints, second: Ints
+    runs: Iterable[Ratings], open_value: int, annotators: int, first: Ints, second: Ints
 ) -> Floats:
-    open_value = len(ratings.values)
-    table = np.full((annotators, len(ratings.sentence)), -1, dtype=np.int32)
-    table[ratings.annotator, ratings.unit] = value
+    equal = filled(len(first), 0)
+    lefts, rights = np.zeros((2, len(first), open_value + 1), dtype=np.int64)
+    for ratings in runs:
+        table = np.full((annotators, len(ratings.sentence)), -1, dtype=np.int32)
+        table[ratings.annotator, ratings.unit] = _values(ratings)
+        for pair, (a, b) in enumerate(zip(first, second, strict=True)):
+            is_shared = (table[a] >= 0) & (table[b] >= 0)
+            left, right = table[a, is_shared], table[b, is_shared]
+            lefts[pair] += count(left, open_value + 1)
+            rights[pair] += count(right, open_value + 1)
+            equal[pair] += np.count_nonzero(left == right)
 
-    def kappa(left: Ints, right: Ints) -> float:
-        is_shared = (left >= 0) & (right >= 0)
-        left, right = left[is_shared], right[is_shared]
-        lefts, rights = count(left, open_value + 1), count(right, open_value + 1)
-        units, by_chance = len(left), int(lefts @ rights)
-        if lefts[open_value] or rights[open_value] or units**2 == by_chance:
+    def kappa(left: Ints, right: Ints, equal: int) -> float:
+        units, by_chance = int(left.sum()), int(left @ right)
+        if left[open_value] or right[open_value] or units**2 == by_chance:
             return np.nan
-        return (units * int((left == right).sum()) - by_chance) / (units**2 - by_chance)
+        return (units * equal - by_chance) / (units**2 - by_chance)
 
-    return np.array([kappa(table[a], table[b]) for a, b in zip(first, second, strict=True)])
+    return np.array(list(map(kappa, lefts, rights, equal.tolist())))
 
 
 def _kappas(pair: Ints, pairs: int, left: Ints, right: Ints, open_value: int) -> Floats:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from roughevalkit.agreement.chance.bootstrap import Bootstrap
-from roughevalkit.agreement.chance.tally import Tally
+from roughevalkit.agreement.chance.tally import Tally, Units
 from roughevalkit.arrays import Floats, Ints, batches, count, ranges
 
 PAIRS_AT_ONCE = 500_000
@@ -21,15 +21,16 @@ class Disagreement(NamedTuple):
     """How many numbers that works on for one sample."""
 
 
-def nominal(tally: Tally, bootstrap: Bootstrap) -> Disagreement:
-    observed = bootstrap.sums(tally.unequal_pairs() / (tally.size - 1))
-    table = bootstrap.table(tally.unit, tally.value, tally.times, tally.values)
+def nominal(units: Units, bootstrap: Bootstrap) -> Disagreement:
+    observed, table = bootstrap.add_up(
+        units, lambda x, own: (own.sums(x.unequal_pairs() / (x.size - 1)), own.value_table(x))
+    )
 
     def of(drawn: Floats) -> tuple[Floats, Floats]:
         totals = drawn @ table
         return drawn @ observed, totals.sum(axis=1) ** 2 - (totals**2).sum(axis=1)
 
-    return Disagreement(of, tally.values)
+    return Disagreement(of, units.values)
 
 
 def observed_by_unit(tally: Tally, distance: Callable[[Ints, Ints], Floats]) -> Floats:

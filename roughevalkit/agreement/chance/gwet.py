@@ -2,29 +2,29 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 import numpy as np
 
 from roughevalkit.agreement.chance import reasons
 from roughevalkit.agreement.chance.bootstrap import Bootstrap, divide
-from roughevalkit.agreement.chance.tally import Tally
+from roughevalkit.agreement.chance.tally import Tally, Units
 from roughevalkit.agreement.figures import Coefficient
 from roughevalkit.agreement.settings import AgreementSettings
 from roughevalkit.arrays import Floats
 
 
-def fleiss_and_ac1(tally: Tally, settings: AgreementSettings) -> tuple[Coefficient, Coefficient]:
-    size, categories = tally.size, np.count_nonzero(tally.totals())
-    if not (size > 1).any():
+def fleiss_and_ac1(units: Units, settings: AgreementSettings) -> tuple[Coefficient, Coefficient]:
+    categories = np.count_nonzero(units.totals)
+    if units.largest < 2:
         return _undefined(reasons.NO_PAIRS)
-    if tally.is_open:
+    if units.is_open:
         return _undefined(reasons.OPEN)
     if categories < 2:
         return _undefined(reasons.ONE_CATEGORY)
 
-    bootstrap = Bootstrap(tally.sentence, settings)
-    paired = bootstrap.sums(size > 1)
-    unequal = bootstrap.sums(tally.unequal_pairs() / np.maximum(size * (size - 1), 1))
-    shares = bootstrap.table(tally.unit, tally.value, tally.times / size[tally.unit], tally.values)
+    bootstrap = Bootstrap(units.sentences, settings)
+    paired, unequal, shares = bootstrap.add_up(units, _by_group)
 
     def both(drawn: Floats) -> Floats:
         observed = divide(drawn @ unequal, drawn @ paired)
@@ -38,8 +38,18 @@ def fleiss_and_ac1(tally: Tally, settings: AgreementSettings) -> tuple[Coefficie
     fleiss, ac1 = bootstrap.whole(both).tolist()
     if np.count_nonzero(paired) < 2:
         return Coefficient(fleiss), Coefficient(ac1)
-    intervals = bootstrap.intervals(both, tally.values, figures=2)
+    intervals = bootstrap.intervals(both, units.values, figures=2)
     return Coefficient(fleiss, intervals[0]), Coefficient(ac1, intervals[1])
+
+
+def _by_group(tally: Tally, bootstrap: Bootstrap) -> tuple[Floats, Floats, Any]:
+    """The units with two ratings, their shares of pairs that differ, and each value's shares."""
+    size = tally.size
+    return (
+        bootstrap.sums(size > 1),
+        bootstrap.sums(tally.unequal_pairs() / np.maximum(size * (size - 1), 1)),
+        bootstrap.table(tally.unit, tally.value, tally.times / size[tally.unit], tally.values),
+    )
 
 
 def _undefined(reason: str) -> tuple[Coefficient, Coefficient]:

@@ -11,30 +11,39 @@ from roughevalkit.agreement.chance import reasons
 from roughevalkit.agreement.chance.bounds import alpha_bounds
 from roughevalkit.agreement.chance.exact import MOST_STEPS
 from roughevalkit.agreement.chance.resolutions import OpenRatings, OpenUnit
-from roughevalkit.agreement.chance.tally import Tally
+from roughevalkit.agreement.chance.tally import Tally, Units
 from roughevalkit.agreement.figures import Bounds
-from roughevalkit.arrays import Index, Ints, add_up, count, ints, number_rows, owners
+from roughevalkit.arrays import Index, Ints, add_up, count, filled, ints, number_rows, owners
 
 _LACKS, _HAS = 0, 1
 # Labels share the steps of the exact search, but each gets at least so many.
 _LEAST_STEPS = 250_000
 
 
-def label_alphas(tally: Tally, labels: Sequence[frozenset[str]]) -> dict[str, Bounds]:
+def label_alphas(units: Units, labels: Sequence[frozenset[str]]) -> dict[str, Bounds]:
     """Of units with two ratings or more. `labels` are by value."""
     names = sorted(frozenset().union(*labels))
-    if not len(tally.size):
+    if not units.ratings:
         return dict.fromkeys(names, Bounds(None, None, reason=reasons.NO_PAIRS))
-    unit, label, sure, maybe = _by_unit_and_label(tally, labels, names)
-    size, n, smallest = tally.size[unit], int(tally.size.sum()), int(tally.size.min())
-    # A unit in which nobody may have the label agrees on it fully, and adds nothing.
-    unequal = (size**2 - sure**2 - (size - sure - maybe) ** 2) / (size - 1)
-    observed = np.bincount(label, unequal, len(names)).tolist()
-    has, may_have = (add_up(label, own, len(names)).tolist() for own in (sure, maybe))
+    numbers = {name: number for number, name in enumerate(names)}
+    held = ints([numbers[name] for own in labels for name in sorted(own)])
+    sizes, n = ints(list(map(len, labels))), units.ratings
+    disagreement, sure_totals, open_totals = np.zeros(len(names)), *[filled(len(names), 0)] * 2
+    open_kinds = Counter[tuple[int, ...]]()
+    for tally in units:
+        unit, label, sure, maybe = _by_unit_and_label(tally, held, sizes, len(names))
+        size = tally.size[unit]
+        # A unit in which nobody may have the label agrees on it fully, and adds nothing.
+        unequal = (size**2 - sure**2 - (size - sure - maybe) ** 2) / (size - 1)
+        disagreement += np.bincount(label, unequal, len(names))
+        sure_totals = sure_totals + add_up(label, sure, len(names))
+        open_totals = open_totals + add_up(label, maybe, len(names))
+        columns = (column[maybe > 0].tolist() for column in (label, size, sure, maybe))
+        open_kinds.update(zip(*columns, strict=True))
+    observed, has, may_have = disagreement.tolist(), sure_totals.tolist(), open_totals.tolist()
 
     open_units: defaultdict[int, Counter[OpenUnit]] = defaultdict(Counter)
-    rows = zip(*(column[maybe > 0].tolist() for column in (label, size, sure, maybe)), strict=True)
-    for (own, ratings, having, undecided), times in Counter(rows).items():
+    for (own, ratings, having, undecided), times in open_kinds.items():
         settled = (_LACKS, ratings - having - undecided), (_HAS, having)
         open_units[own][OpenUnit(ratings, settled, ((_LACKS, _HAS),) * undecided)] = times
     steps = max(MOST_STEPS // max(len(open_units), 1), _LEAST_STEPS)
@@ -43,7 +52,7 @@ def label_alphas(tally: Tally, labels: Sequence[frozenset[str]]) -> dict[str, Bo
         lacks = n - has[own] - may_have[own]
         if may_have[own]:
             totals = ints([lacks, has[own]])
-            open_ratings = OpenRatings(n, smallest, totals, observed[own], open_units[own])
+            open_ratings = OpenRatings(n, units.smallest, totals, observed[own], open_units[own])
             return alpha_bounds(open_ratings, steps)
         if not (has[own] and lacks):
             reason = reasons.LABEL_UNUSED if lacks else reasons.LABEL_EVERYWHERE
@@ -55,15 +64,16 @@ def label_alphas(tally: Tally, labels: Sequence[frozenset[str]]) -> dict[str, Bo
 
 
 def _by_unit_and_label(
-    tally: Tally, labels: Sequence[frozenset[str]], names: list[str]
+    tally: Tally, held: Ints, sizes: Ints, labels: int
 ) -> tuple[Ints, Ints, Ints, Ints]:
-    """A unit, a label, the ratings that surely have it, and those that may or may not."""
-    numbers = {name: number for number, name in enumerate(names)}
-    held = ints([numbers[name] for own in labels for name in sorted(own)])
-    if len(held) == len(labels) == len(names) and all(labels) and not tally.is_open:
+    """A unit, a label, the ratings that surely have it, and those that may or may not.
+
+    `held` has the labels of one value after the other, and `sizes` their number by value.
+    """
+    if len(sizes) == labels and (sizes == 1).all() and not tally.is_open:
         # The usual case, and much quicker: each value is a label of its own.
         return tally.unit, held[tally.value], tally.times, np.zeros_like(tally.times)
-    of_value = Index(owners(ints([len(own) for own in labels])), len(labels))
+    of_value = Index(owners(sizes), len(sizes))
     cell, place = of_value.join(tally.value)
 
     # An open rating surely has a label that all its offers have.

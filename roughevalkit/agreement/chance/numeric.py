@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from roughevalkit.agreement.chance.bootstrap import Bootstrap
 from roughevalkit.agreement.chance.distances import Disagreement, observed_by_unit
-from roughevalkit.agreement.chance.tally import Tally
+from roughevalkit.agreement.chance.tally import Tally, Units
 from roughevalkit.agreement.ratings import Ratings
 from roughevalkit.arrays import Floats, Index, Ints, count, filled, number_sequences, pack
 from roughevalkit.errors import RoughEvalError
@@ -26,9 +28,10 @@ class NotNumbersError(RoughEvalError, ValueError):
         """Its place in `Ratings.values`."""
 
 
-def as_numbers(ratings: Ratings, level: str) -> tuple[Ratings, Floats]:
+def as_numbers(runs: Iterable[Ratings], level: str) -> tuple[Iterator[Ratings], Floats]:
     """The ratings with one value for each number, in rising order, and those numbers."""
-    used = np.flatnonzero(count(ratings.value, 0))
+    ratings = next(iter(runs))
+    used = np.flatnonzero(sum(count(own.value, len(own.values)) for own in runs))
     read = np.array([_number(ratings.values[value]) for value in used.tolist()])
     wrong = ~np.isfinite(read) | ((read < 0) & (level == "ratio"))
     if wrong.any():
@@ -38,7 +41,7 @@ def as_numbers(ratings: Ratings, level: str) -> tuple[Ratings, Floats]:
     merged[used] = place
     kept = used[first].tolist()
     values, labels = [ratings.values[x] for x in kept], [ratings.labels[x] for x in kept]
-    return replace(ratings, value=merged[ratings.value], values=values, labels=labels), numbers
+    return (replace(x, value=merged[x.value], values=values, labels=labels) for x in runs), numbers
 
 
 def _number(categories: tuple[str, ...]) -> float:
@@ -50,18 +53,14 @@ def _number(categories: tuple[str, ...]) -> float:
         return math.nan
 
 
-def _ordinal(tally: Tally, bootstrap: Bootstrap, numbers: Floats) -> Disagreement:
+def _ordinal(units: Units, bootstrap: Bootstrap, numbers: Floats) -> Disagreement:
     """The ordinal distance is the squared difference of mean ranks, which each sample has anew."""
-    from scipy.sparse import csr_array
+    from scipy.sparse import csc_array, hstack, vstack
 
-    # Units with the same ratings are of one kind, and short scales have few kinds.
-    units = len(tally.size)
-    kind, example = number_sequences(pack(tally.value, tally.times), count(tally.unit, units))
-    row, cell = Index(tally.unit, units).join(example)
-    shape, size = (len(example), tally.values), tally.size[example, None]
-    kinds = csr_array((tally.times[cell], (row, tally.value[cell])), shape, dtype=float)
-    kind_table = bootstrap.table(np.arange(units), kind, np.ones(units), len(example))
-    table = bootstrap.table(tally.unit, tally.value, tally.times, tally.values)
+    by_kind, sizes, tables = zip(*(_kinds(*own) for own in bootstrap.runs(units)), strict=True)
+    kinds, size = vstack(by_kind, "csr"), np.concatenate(sizes)[:, None]
+    kind_table = tables[0] if len(tables) == 1 else hstack(list(map(csc_array, tables)), "csc")
+    (table,) = bootstrap.add_up(units, lambda tally, own: [own.value_table(tally)])
 
     def of(drawn: Floats) -> tuple[Floats, Floats]:
         totals = (drawn @ table).T
@@ -72,22 +71,45 @@ def _ordinal(tally: Tally, bootstrap: Bootstrap, numbers: Floats) -> Disagreemen
         observed = ((drawn @ kind_table).T * within).sum(axis=0)
         return observed, 2 * n * (totals * rank**2).sum(axis=0)
 
-    return Disagreement(of, max(shape))
+    return Disagreement(of, max(kinds.shape))
 
 
-def _interval(tally: Tally, bootstrap: Bootstrap, numbers: Floats) -> Disagreement:
+def _kinds(tally: Tally, bootstrap: Bootstrap) -> tuple[Any, Ints, Any]:
+    """Units with the same ratings are of one kind, and short scales have few kinds.
+
+    Gives the ratings by kind and value, their number by kind, and the units by group and kind.
+    """
+    from scipy.sparse import csr_array
+
+    units = len(tally.size)
+    kind, example = number_sequences(pack(tally.value, tally.times), count(tally.unit, units))
+    row, cell = Index(tally.unit, units).join(example)
+    shape = len(example), tally.values
+    return (
+        csr_array((tally.times[cell], (row, tally.value[cell])), shape, dtype=float),
+        tally.size[example],
+        bootstrap.table(np.arange(units), kind, np.ones(units), len(example)),
+    )
+
+
+def _interval(units: Units, bootstrap: Bootstrap, numbers: Floats) -> Disagreement:
     # Alpha ignores the scale, and a power of two keeps the squares finite with no rounding.
-    x = numbers[tally.value]
-    x = np.ldexp(x, -math.frexp(np.abs(x).max())[1])
-    x -= np.average(x, weights=tally.times)
-    mean = tally.by_unit(tally.times * x) / tally.size
-    within = tally.by_unit(tally.times * (x - mean[tally.unit]) ** 2)
-    observed = bootstrap.sums(2 * tally.size * within / (tally.size - 1))
-    moments = [bootstrap.sums(tally.by_unit(tally.times * x**power)) for power in range(3)]
+    scaled = np.where(units.totals > 0, numbers, 0)
+    scaled = np.ldexp(scaled, -math.frexp(np.abs(scaled).max())[1])
+    scaled -= np.average(scaled, weights=units.totals)
+
+    def by_group(tally: Tally, own: Bootstrap) -> list[Floats]:
+        x = scaled[tally.value]
+        mean = tally.by_unit(tally.times * x) / tally.size
+        within = tally.by_unit(tally.times * (x - mean[tally.unit]) ** 2)
+        moments = [own.sums(tally.by_unit(tally.times * x**power)) for power in range(3)]
+        return [own.sums(2 * tally.size * within / (tally.size - 1)), *moments]
+
+    observed, *moments = bootstrap.add_up(units, by_group)
     return _from_moments(observed, np.array(moments)[:, :, None])
 
 
-def _ratio(tally: Tally, bootstrap: Bootstrap, numbers: Floats) -> Disagreement:
+def _ratio(units: Units, bootstrap: Bootstrap, numbers: Floats) -> Disagreement:
     """The distance ((a - b) / (a + b))² is the integral of (ta - tb)² exp(-ta) exp(-tb) over log t.
 
     For one t, the sum over all pairs is thus a weighted variance, which takes linear time. The
@@ -98,9 +120,10 @@ def _ratio(tally: Tally, bootstrap: Bootstrap, numbers: Floats) -> Disagreement:
         low, high = numbers[left], numbers[right]
         return ((high - low) / high / (1 + low / high)) ** 2
 
-    observed = bootstrap.sums(observed_by_unit(tally, distance))
-    table = bootstrap.table(tally.unit, tally.value, tally.times, tally.values)
-    totals = tally.totals()
+    observed, table = bootstrap.add_up(
+        units, lambda x, own: (own.sums(observed_by_unit(x, distance)), own.value_table(x))
+    )
+    totals = units.totals
     exponents = np.frexp(numbers[(numbers > 0) & (totals > 0)])[1]
     moments = []
     # The integrand is below 1e-16 unless t (a + b) lies between 2**-28 and 2**6.

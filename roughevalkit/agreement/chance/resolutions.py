@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from roughevalkit.agreement.chance.tally import Tally
+from roughevalkit.agreement.chance.tally import Tally, Units
 from roughevalkit.arrays import Floats, Ints, add_up, ints, marked, owners
 
 # The ways to resolve a unit are listed up to a limit, which falls as the units grow in number.
@@ -42,24 +42,12 @@ class OpenRatings:
     units: Counter[OpenUnit]
 
     @classmethod
-    def of(cls, tally: Tally) -> OpenRatings:
-        offers: defaultdict[int, defaultdict[int, list[int]]]
-        offers = defaultdict(lambda: defaultdict(list))
-        columns = tally.open_unit, tally.open_rating, tally.open_value
-        for unit, rating, value in zip(*(column.tolist() for column in columns), strict=True):
-            offers[unit][rating].append(value)
-        near = marked(len(tally.size), tally.open_unit)[tally.unit]
-        cells = zip(tally.unit[near].tolist(), tally.value[near].tolist(), strict=True)
-        times = dict(zip(cells, tally.times[near].tolist(), strict=True))
-        units: Counter[OpenUnit] = Counter()
-        for unit in sorted(offers):
-            own = tuple(sorted(tuple(sorted(values)) for values in offers[unit].values()))
-            settled = tuple((x, times.get((unit, x), 0)) for x in sorted(set(chain(*own))))
-            units[OpenUnit(int(tally.size[unit]), settled, own)] += 1
-        disagreement = float((tally.unequal_pairs() / (tally.size - 1)).sum())
-        return cls(
-            int(tally.size.sum()), int(tally.size.min()), ints(tally.totals()), disagreement, units
-        )
+    def of(cls, units: Units) -> OpenRatings:
+        kinds, disagreement = Counter[OpenUnit](), 0.0
+        for tally in units:
+            kinds.update(_open_units(tally))
+            disagreement += float((tally.unequal_pairs() / (tally.size - 1)).sum())
+        return cls(units.ratings, units.smallest, ints(units.totals), disagreement, kinds)
 
     def reach(self) -> Ints:
         """By value, the open ratings that offer it."""
@@ -69,6 +57,21 @@ class OpenRatings:
             value += offered
             times += [copies] * len(offered)
         return add_up(ints(value), ints(times), len(self.totals))
+
+
+def _open_units(tally: Tally) -> Iterator[OpenUnit]:
+    offers: defaultdict[int, defaultdict[int, list[int]]]
+    offers = defaultdict(lambda: defaultdict(list))
+    columns = tally.open_unit, tally.open_rating, tally.open_value
+    for unit, rating, value in zip(*(column.tolist() for column in columns), strict=True):
+        offers[unit][rating].append(value)
+    near = marked(len(tally.size), tally.open_unit)[tally.unit]
+    cells = zip(tally.unit[near].tolist(), tally.value[near].tolist(), strict=True)
+    times = dict(zip(cells, tally.times[near].tolist(), strict=True))
+    for unit in sorted(offers):
+        own = tuple(sorted(tuple(sorted(values)) for values in offers[unit].values()))
+        settled = tuple((x, times.get((unit, x), 0)) for x in sorted(set(chain(*own))))
+        yield OpenUnit(int(tally.size[unit]), settled, own)
 
 
 @dataclass(frozen=True, eq=False)

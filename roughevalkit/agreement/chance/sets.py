@@ -9,7 +9,7 @@ import numpy as np
 
 from roughevalkit.agreement.chance.bootstrap import Bootstrap
 from roughevalkit.agreement.chance.distances import PAIRS_AT_ONCE, Disagreement, observed_by_unit
-from roughevalkit.agreement.chance.tally import Tally
+from roughevalkit.agreement.chance.tally import Tally, Units
 from roughevalkit.arrays import Floats, Ints, batches, ints, offsets
 
 MOST_TABLED_SETS = 1500
@@ -49,16 +49,19 @@ class _Sets:
 
 
 def between_sets(
-    tally: Tally, bootstrap: Bootstrap, values: Sequence[tuple[str, ...]], masi: bool
+    units: Units, bootstrap: Bootstrap, values: Sequence[tuple[str, ...]], masi: bool
 ) -> Disagreement:
-    used, value = np.unique(tally.value, return_inverse=True)
+    used = np.flatnonzero(units.totals)
     sets = _Sets([values[own] for own in used.tolist()], masi)
 
     def distance(left: Ints, right: Ints) -> Floats:
         return sets.distance(np.searchsorted(used, left), np.searchsorted(used, right))
 
-    observed = bootstrap.sums(observed_by_unit(tally, distance))
-    table = bootstrap.table(tally.unit, value, tally.times, len(used))
+    def by_group(tally: Tally, own: Bootstrap) -> tuple[Floats, Floats, Any]:
+        table = own.table(tally.unit, np.searchsorted(used, tally.value), tally.times, len(used))
+        return own.sums(observed_by_unit(tally, distance)), own.sums(tally.size), table
+
+    observed, ratings, table = bootstrap.add_up(units, by_group)
     if len(used) <= MOST_TABLED_SETS:
         distances = 1 - np.concatenate([rows.toarray() for rows in sets.likeness_rows()])
 
@@ -70,12 +73,12 @@ def between_sets(
 
     # Comparing all sets again for each sample would take too long. The mean distance of a sample
     # is taken to first order in its shares of the sets, which is exact for the data itself.
-    share = tally.totals()[used] / tally.size.sum()
+    share = units.totals[used] / units.ratings
     to_the_rest = 1 - np.concatenate([(rows @ share).ravel() for rows in sets.likeness_rows()])
-    mean, by_group, ratings = share @ to_the_rest, table @ to_the_rest, bootstrap.sums(tally.size)
+    mean, apart = share @ to_the_rest, table @ to_the_rest
 
     def to_first_order(drawn: Floats) -> tuple[Floats, Floats]:
         n = drawn @ ratings
-        return drawn @ observed, n * (2 * drawn @ by_group - n * mean)
+        return drawn @ observed, n * (2 * drawn @ apart - n * mean)
 
     return Disagreement(to_first_order, 1)

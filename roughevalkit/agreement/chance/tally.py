@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
+from roughevalkit.agreement.packed import Kept, Packed, as_it_is
 from roughevalkit.agreement.ratings import Ratings
-from roughevalkit.arrays import Floats, Ints, changes, count, filled
+from roughevalkit.arrays import Floats, Ints, changes, count, filled, joined
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,13 +45,9 @@ class Tally:
         first = np.flatnonzero(changes(key))
         unit, value = np.divmod(key[first], max(values, 1))
         times = np.diff(first, append=len(key))
-        return cls(unit, value, times, *offers, size, ratings.sentence, values)._with_at_least(1)
+        return cls(unit, value, times, *offers, size, ratings.sentence, values).with_at_least(1)
 
-    def paired(self) -> Tally:
-        """The units in which ratings can be compared."""
-        return self._with_at_least(2)
-
-    def _with_at_least(self, ratings: int) -> Tally:
+    def with_at_least(self, ratings: int) -> Tally:
         kept = self.size >= ratings
         if kept.all():
             return self
@@ -80,3 +79,53 @@ class Tally:
     def unequal_pairs(self) -> Floats:
         """By unit, the ordered pairs of its ratings that differ."""
         return self.size**2 - self.by_unit(self.times**2)
+
+
+class Tallies:
+    """The tallies of a layer's runs of sentences. Figures add them up, and so hold one at once."""
+
+    def __init__(self, runs: Iterable[Ratings]) -> None:
+        self._kept: list[Kept[Tally]] = []
+        for ratings in runs:
+            if self._kept:
+                self._kept[-1] = Packed(self._kept[-1]())
+            self._kept.append(as_it_is(Tally.of(ratings)))
+
+    @cached_property
+    def rated(self) -> Units:
+        """The units that have any rating."""
+        return Units(self._kept, least=1)
+
+    @cached_property
+    def paired(self) -> Units:
+        """The units in which ratings can be compared."""
+        return self.rated if self.rated.smallest > 1 else Units(self._kept, least=2)
+
+
+class Units:
+    """Those with the `least` number of ratings or more, as a tally for each run that has any."""
+
+    def __init__(self, kept: Iterable[Kept[Tally]], least: int) -> None:
+        self._kept, self._least = kept, least
+        self.ratings, self.is_open = 0, False
+        self.totals: Floats = np.zeros(1)
+        """By value, its settled ratings."""
+        sentences, sizes = [], list[int]()
+        for tally in self:
+            self.ratings += int(tally.size.sum())
+            self.is_open |= tally.is_open
+            self.totals = self.totals + tally.totals()
+            sentences.append(np.flatnonzero(count(tally.sentence, 0)))
+            sizes += int(tally.size.min()), int(tally.size.max())
+        self.sentences = joined(sentences)
+        """Sorted."""
+        self.smallest, self.largest = min(sizes, default=0), max(sizes, default=0)
+        """The fewest and the most ratings that a unit has."""
+
+    def __iter__(self) -> Iterator[Tally]:
+        tallies = (own().with_at_least(self._least) for own in self._kept)
+        return (own for own in tallies if len(own.size))
+
+    @property
+    def values(self) -> int:
+        return len(self.totals)

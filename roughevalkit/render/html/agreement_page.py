@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from typing import Any
 
 from roughevalkit.agreement.figures import letters
 from roughevalkit.agreement.result import AgreementResult
@@ -17,13 +18,14 @@ _MOST_DISPUTES, _FEWEST_PER_LAYER = 60, 5
 _MOST_WITHOUT_TEXT = 10
 
 
-def agreement_html(result: AgreementResult, by: Sequence[str] = ()) -> str:
+def agreement_html(result: AgreementResult, by: Sequence[str] = (), **workers: Any) -> str:
     """The whole report. One result always gives the same text."""
     layers = {name: own for name, own in result.layers.items() if own.f.worst is not None}
     each = max(_MOST_DISPUTES // max(len(layers), 1), _FEWEST_PER_LAYER)
-    disputes = {}
+    # All layers at once, since large files are read again for them.
+    disputes, every = {}, result.disputes(most=each, **workers)
     for name in layers:
-        found = result.disputes(name, each)
+        found = [own for own in every if own.layer == name]
         disputes[name] = found if any(x.passage for x in found) else found[:_MOST_WITHOUT_TEXT]
     template = environment().get_template("agreement.html.jinja")
     return template.render(

@@ -81,12 +81,15 @@ def agree(
     """
     import roughevalkit
     from roughevalkit.files.output import write_file
+    from roughevalkit.parallel.workers import Workers
     from roughevalkit.render.agreement import agreement_report
     from roughevalkit.render.agreement_disputes import disputes_lines
 
     if disputes is not None:
         _check_disputes_path(disputes, output)
-    with workers(scheduler, jobs) as sharing:
+    # The same processes serve all the readings below.
+    with workers(scheduler, jobs) as own, Workers(own.get("executor"), own["jobs"]).kept() as kept:
+        sharing: dict[str, Any] = {"executor": kept.executor, "jobs": kept.jobs}
         with progress_bars() as progress:
             result = roughevalkit.agree(named_paths(paths), progress=progress, **sharing, **options)
         show_warnings(result.warnings)

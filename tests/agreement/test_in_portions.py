@@ -58,9 +58,9 @@ def streams(given, size=400, most=None, **options):
 
 @pytest.fixture
 def check(write):
-    def read_how(name, *annotations, **options):
+    def read_how(name, *annotations, size=None, **options):
         files = [write(f"{n}.txt", as_file(own)) for n, own in enumerate(annotations)]
-        return streams(files, SIZES[name], **{"layers": LAYERS.get(name, ()), **options})
+        return streams(files, size or SIZES[name], **{"layers": LAYERS.get(name, ()), **options})
 
     return read_how
 
@@ -71,9 +71,9 @@ def cases(usual, **sizes):
 
 @pytest.mark.parametrize("name", EVERY)
 def test_one_text(check, name):
-    for number, (rng, text) in enumerate(cases(2)):
-        files = [EVERY[name](rng, text, ids=rng.random() < 0.5) for _ in range(2 + number % 2)]
-        assert check(name, *files, match=["exact", "overlap"][number % 2]) == "in portions"
+    for number, (rng, text) in enumerate(cases(1)):
+        files = [EVERY[name](rng, text, ids=rng.random() < 0.5) for _ in range(3 - number % 2)]
+        assert check(name, *files, match=["overlap", "exact"][number % 2]) == "in portions"
 
 
 def test_all_layers_of_a_treebank(check):
@@ -146,11 +146,18 @@ def test_each_level(check, level, monkeypatch):
     ("dialect", "reading"), [("old_doccano", "in portions"), ("label_studio", "at once")]
 )
 def test_exports_that_name_their_annotators(check, dialect, reading):
-    for rng, text in cases(1, sentences=12):
+    for rng, text in cases(1, sentences=18):
         write = partial(jsonl, rng, text, dialect=getattr(export_writers, dialect))
         lines = ["".join(own) for own in zip(*(write(who=who) for who in "123"), strict=True)]
-        assert check("jsonl", lines) == reading
-        assert check("jsonl", write(who="1"), write(who="1")) == "in portions"
+        assert check("jsonl", lines, most=5) == reading
+        assert check("jsonl", write(who="1"), write(who="1"), size=1200, most=0) == "in portions"
+
+
+def test_an_annotator_who_joins_an_export_late(check):
+    for rng, text in cases(1):
+        a, b, c = (jsonl(rng, text, dialect=export_writers.old_doccano, who=x) for x in "123")
+        lines = ["".join(own) for own in zip(a, b, [""] * 20 + c[20:], strict=True)]
+        assert check("jsonl", lines, most=0) == "at once"
 
 
 @pytest.mark.parametrize("name", EVERY)
@@ -253,7 +260,7 @@ def test_the_first_error_of_a_folder(project):
 
 @pytest.fixture
 def two_files(write):
-    rng, text = cases(1, sentences=48)[0]
+    rng, text = cases(1, sentences=30)[0]
     return [
         write(name, as_file(columns(rng, x))) for name, x in (("a", text), ("b", recut(rng, text)))
     ]

@@ -56,7 +56,7 @@ class Report:
     stretches: Sequence[Stretch] = ()
     order: Sequence[int] | None = None
     """Of all portions together, the `Precedence` of the files."""
-    traits: Hashable = None
+    traits: object = None
     """Of a portion: what must be the same in all."""
     pairings: frozenset[tuple[int, int, bool]] = frozenset()
     """Of a portion: two files that differ, and whether their tokens pair by position."""
@@ -155,11 +155,9 @@ def _layer_naming(group: Namesakes) -> Hashable:
     return ruling_format(file.format for file in files).family, frozenset(filter(None, projects))
 
 
-def _traits(batch: Batch) -> Hashable:
-    return tuple(
-        (x.annotator, x.needs_label, *((name, own.rules) for name, own in x.layers.items()))
-        for x in batch.files
-    )
+def _traits(batch: Batch) -> object:
+    layers = [[(name, own.rules) for name, own in x.layers.items()] for x in batch.files]
+    return batch.names(), [(x.annotator, x.needs_label) for x in batch.files], layers
 
 
 def _pairings(files: Sequence[Contents]) -> frozenset[tuple[int, int, bool]]:

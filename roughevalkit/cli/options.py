@@ -100,7 +100,10 @@ _encoding = Section.READING.option(
 
 
 def reading_options_for(formats: Sequence[str], ranks: bool = True) -> Decorator:
-    """The fields of `ReadOptions`. Unless the command `ranks`, help leaves out `--ranked`."""
+    """The fields of `ReadOptions`. Unless the command `ranks`, it has no `--ranked`."""
+    ranked = Section.READING.option(
+        "--ranked", is_flag=True, help="Alternatives are written in order, with the best first."
+    )
     return _together(
         Section.READING.option("--ignore-case", is_flag=True, help="Fold the case of labels."),
         Section.READING.option(
@@ -142,12 +145,7 @@ def reading_options_for(formats: Sequence[str], ranks: bool = True) -> Decorator
         Section.COLUMNS.option(
             "--weighted", is_flag=True, help="Read cells such as B-PER:0.9|O:0.1."
         ),
-        Section.READING.option(
-            "--ranked",
-            is_flag=True,
-            hidden=not ranks,
-            help="Alternatives are written in order, with the best first.",
-        ),
+        *[ranked] * ranks,
         Section.TABLES.option(
             "--wide", is_flag=True, help="A table has a row per item and a column per annotator."
         ),

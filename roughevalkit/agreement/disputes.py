@@ -150,7 +150,7 @@ class _Regions:
             panel.name,
             panel.batch,
             name,
-            sentence if not name or name in self._repeated_names else "",
+            sentences.earlier + sentence if not name or name in self._repeated_names else "",
             where,
         )
         # A letter first, so that no spreadsheet takes it for a number.

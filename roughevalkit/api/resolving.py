@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, Literal, Unpack
 
 from roughevalkit.api.keywords import ScoringKeywords
@@ -30,6 +30,7 @@ def resolve(
     measure: str = "f",
     decide_at: float | None = None,
     decisions: StrPath | None = None,
+    progress: Callable[[str, int, int], None] | None = None,
     **options: Unpack[ScoringKeywords],
 ) -> Resolution:
     """Write one annotation from several, or from one with choices: a gold standard, or a vote.
@@ -41,6 +42,9 @@ def resolve(
     `decide_at` leaves open each choice whose heaviest alternative has less than this share.
     `decisions` is a filled-in disputes file, which overrides the vote.
     The other options are those of `score`, without those that prune.
+
+    Large files are resolved a portion at a time, and folders a file at a time. `progress` is called
+    with a stage's name, the steps done and their number.
     """
     settings = ResolveSettings(
         pick=pick,
@@ -64,4 +68,5 @@ def resolve(
     if chosen.punctuation == "skip" and pick == "top" and decisions is None:
         raise OptionError("--punctuation is for --pick best or worst; a vote writes every arc")
     refs = [*several(ref), *several(alt_ref)]
-    return resolve_files(annotations, output, refs, decisions, settings, chosen, label_map)
+    tell = progress or (lambda *_: None)
+    return resolve_files(annotations, output, refs, decisions, settings, chosen, label_map, tell)

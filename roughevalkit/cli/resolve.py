@@ -10,6 +10,7 @@ import click
 from roughevalkit.cli.help import Section, SectionedCommand
 from roughevalkit.cli.options import INPUT, comparing_options, measure_option, named_paths
 from roughevalkit.cli.output import emit, say, show_warnings
+from roughevalkit.cli.progress import progress_bars
 from roughevalkit.render.formats import COMMON_FORMATS
 from roughevalkit.resolving import PICKS
 
@@ -73,7 +74,8 @@ def resolve(paths: tuple[str, ...], output: str, output_format: str, **options: 
     import roughevalkit
     from roughevalkit.render.resolution import resolution_report
 
-    result = roughevalkit.resolve(named_paths(paths), output, **options)
+    with progress_bars() as progress:
+        result = roughevalkit.resolve(named_paths(paths), output, progress=progress, **options)
     show_warnings(result.warnings)
     summary = resolution_report(result).text(output_format)
     if output != "-":

@@ -31,15 +31,50 @@ class _Written(NamedTuple):
     """In an object: its key as it is written, with the colon."""
 
 
+class Manner(NamedTuple):
+    """What a text shows of how its values are written."""
+
+    is_ascii: bool
+    has_escapes: bool
+    space: str | None
+    """After the first colon."""
+    step: str | None
+    """The indentation of the first record's members."""
+
+    @classmethod
+    def of(cls, text: str, first: Record) -> Manner:
+        colon, indented = _COLON.search(text), _INDENTED.match(text, first.start)
+        step = indented and indented[1].removeprefix(_margin(text, first))
+        return cls(text.isascii(), "\\u" in text, colon and colon[1], step)
+
+    def then(self, later: Manner) -> Manner:
+        """Of one text with another after it."""
+        space = later.space if self.space is None else self.space
+        has_escapes = self.has_escapes or later.has_escapes
+        return Manner(self.is_ascii and later.is_ascii, has_escapes, space, self.step)
+
+    def effect(self) -> tuple[bool, str, str | None]:
+        """Whether to escape all but ASCII, the space after a colon, and the indentation."""
+        return (
+            self.is_ascii and self.has_escapes,
+            " " if self.space is None else self.space,
+            self.step,
+        )
+
+
+def _margin(text: str, record: Record) -> str:
+    start = record.start
+    while start and text[start - 1] in " \t":
+        start -= 1
+    return text[start : record.start]
+
+
 class JsonText:
-    def __init__(self, text: str, records: Sequence[Record]) -> None:
+    def __init__(self, text: str, records: Sequence[Record], manner: Manner | None = None) -> None:
+        """`manner` is for a text that is only a part of its file."""
         self._text, self._records = text, records
         self._members_at: dict[int, dict[Any, _Written]] = {}
-        self._is_ascii = text.isascii() and "\\u" in text
-        colon = _COLON.search(text)
-        self._space = colon[1] if colon else " "
-        indented = _INDENTED.match(text, records[0].start)
-        self._step = indented and indented[1].removeprefix(self._margin(records[0]))
+        self._is_ascii, self._space, self._step = (manner or Manner.of(text, records[0])).effect()
 
     def rewritten(self, values: Iterable[tuple[int | None, Any]]) -> bytes:
         """The file with these records. Each has the number of the one that it replaces, if any."""
@@ -54,7 +89,7 @@ class JsonText:
             else:
                 pieces.append(self._between(before, number))
             written = _Written(model.value, model.start, model.end)
-            pieces.append(self._like(value, written, self._margin(model)))
+            pieces.append(self._like(value, written, _margin(self._text, model)))
             if number is not None:
                 self._members_at.clear()
             before = model
@@ -71,12 +106,6 @@ class JsonText:
         if before.in_array and own.in_array:
             return "," + (self._text[: own.start].rpartition("[")[2] or self._space)
         return "]" * before.in_array + "\n" + "[" * own.in_array
-
-    def _margin(self, record: Record) -> str:
-        start = record.start
-        while start and self._text[start - 1] in " \t":
-            start -= 1
-        return self._text[start : record.start]
 
     def _like(self, value: Any, model: _Written | None, margin: str) -> str:
         """A value in the layout of a `model`, whose own text serves where the two are equal."""

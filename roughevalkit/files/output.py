@@ -8,7 +8,7 @@ import os
 import re
 import shutil
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from roughevalkit.errors import RoughEvalError
@@ -18,15 +18,16 @@ _DESCRIPTOR = re.compile(r"(?:/dev|/proc/(?P<process>\d+)(?:/task/\d+)?)/fd/(?P<
 _MOST_LINKS = 40
 
 
-def write_file(path: StrPath, content: str | bytes) -> None:
+def write_file(path: StrPath, content: str | bytes | Iterable[bytes]) -> None:
     """Replace a file in one step, so that a failure leaves the earlier one as it was."""
-    data = content.encode(errors="backslashreplace") if isinstance(content, str) else content
+    content = content.encode(errors="backslashreplace") if isinstance(content, str) else content
+    data = [content] if isinstance(content, bytes) else content
     try:
         if descriptor := _descriptor_behind(os.fspath(path)):
             _write_to_descriptor(descriptor, data)
         elif Path(path).exists() and not Path(path).is_file():
             # A device or a pipe cannot be replaced, and has nothing to lose.
-            Path(path).write_bytes(data)
+            _write_chunks(Path(path), data)
         else:
             _replace(Path(path).resolve(), data)
     except BrokenPipeError:
@@ -35,7 +36,7 @@ def write_file(path: StrPath, content: str | bytes) -> None:
         raise _unwritable(path, fault) from None
 
 
-def write_folder(path: StrPath, files: Mapping[str, bytes]) -> None:
+def write_folder(path: StrPath, files: Mapping[str, Iterable[bytes]]) -> None:
     """Make a new folder, or fill an empty one, in one step. `files` goes by the path inside."""
     target = Path(path).resolve()
     draft = _draft_of(target)
@@ -43,12 +44,17 @@ def write_folder(path: StrPath, files: Mapping[str, bytes]) -> None:
         draft.mkdir()
         for name, data in files.items():
             (draft / name).parent.mkdir(parents=True, exist_ok=True)
-            (draft / name).write_bytes(data)
+            _write_chunks(draft / name, data)
         draft.replace(target)
     except OSError as fault:
         raise _unwritable(path, fault) from None
     finally:
         shutil.rmtree(draft, ignore_errors=True)
+
+
+def _write_chunks(path: Path, data: Iterable[bytes]) -> None:
+    with path.open("wb") as file:
+        file.writelines(data)
 
 
 def _unwritable(path: StrPath, fault: OSError) -> RoughEvalError:
@@ -71,25 +77,25 @@ def _descriptor_behind(path: str) -> re.Match[str] | None:
     raise OSError(errno.ELOOP, os.strerror(errno.ELOOP))
 
 
-def _write_to_descriptor(descriptor: re.Match[str], data: bytes) -> None:
+def _write_to_descriptor(descriptor: re.Match[str], data: Iterable[bytes]) -> None:
     """Opening it anew by name would lose its position, and the `>>` that it was opened with."""
     if descriptor["process"] not in (None, str(os.getpid())):
         with open(descriptor[0], "ab") as file:
-            file.write(data)
+            file.writelines(data)
         return
     number = int(descriptor["number"])
     # What the caller has printed comes first.
     if (stream := {1: sys.stdout, 2: sys.stderr}.get(number)) and not stream.closed:
         stream.flush()
     with open(number, "wb", closefd=False) as file:
-        file.write(data)
+        file.writelines(data)
 
 
-def _replace(target: Path, data: bytes) -> None:
+def _replace(target: Path, data: Iterable[bytes]) -> None:
     draft = _draft_of(target)
     try:
         with draft.open("wb") as file:
-            file.write(data)
+            file.writelines(data)
             file.flush()
             os.fsync(file.fileno())
         if target.exists():

@@ -54,9 +54,10 @@ class Stream:
         return self._file.tell()
 
     def whole(self) -> Source:
-        return Source(self.name, b"".join(self._raw()))
+        return Source(self.name, b"".join(self.raw()))
 
-    def _raw(self) -> Iterator[bytes]:
+    def raw(self) -> Iterator[bytes]:
+        """The bytes from the start, unpacked."""
         self._file.seek(0)
         is_packed = self._file.read(len(GZIP)) == GZIP
         self._file.seek(0)
@@ -71,16 +72,16 @@ class Stream:
 
         None for the odd cases, which `Source` reads whole and describes.
         """
-        head = next(self._raw(), b"")
+        head = next(self.raw(), b"")
         if marked := Source(self.name, head).marked_codec():
             return len(marked[0]), marked[1]
         declared = declared_encoding(head)
         if b"\0" in head:
             return None
-        if not (declared or encoding) or (not declared and is_utf8(self._raw())):
+        if not (declared or encoding) or (not declared and is_utf8(self.raw())):
             return 0, "utf-8"
-        if is_utf8(self._raw()):
-            return (0, "utf-8") if all(chunk.isascii() for chunk in self._raw()) else None
+        if is_utf8(self.raw()):
+            return (0, "utf-8") if all(chunk.isascii() for chunk in self.raw()) else None
         try:
             return 0, codecs.lookup(declared or encoding or "").name
         except LookupError:
@@ -88,7 +89,7 @@ class Stream:
 
     def text(self, mark: int, codec: str) -> Iterator[bytes]:
         """What `Source.utf8` gives. A fault in the bytes is raised with its line."""
-        raw = self._raw()
+        raw = self.raw()
         raw = chain([next(raw, b"")[mark:]], raw)
         held = b""
         for chunk in chain(raw if codec == "utf-8" else self._recoded(raw, codec), [b""]):
@@ -112,7 +113,7 @@ class Stream:
 
     def _refuse(self, mark: int, codec: str) -> None:
         """Count the lines only now that there is a fault, by reading up to it again."""
-        raw, lines = self._raw(), 1
+        raw, lines = self.raw(), 1
         raw = chain([next(raw, b"")[mark:]], raw)
         for chunk in self._recoded(raw, codec):
             if b"\0" in chunk:

@@ -13,15 +13,17 @@ from roughevalkit.annotations import CERTAIN, Alternatives, Contents, Layer
 from roughevalkit.arrays import Ints, Mask, count, joined, number_rows, rank_in_group
 from roughevalkit.files.rewriting import like_the_original
 from roughevalkit.files.source import Source
+from roughevalkit.formats.portions import Frame
 from roughevalkit.formats.record import Format
 from roughevalkit.formats.renaming import Renaming
+from roughevalkit.formats.whole_file import WholeFile
 from roughevalkit.options import ReadOptions
 from roughevalkit.problems import Log
 
 
 @dataclass(frozen=True, eq=False)
 class Original:
-    """An input file."""
+    """An input file, or a portion of one."""
 
     contents: Contents
     """As it was read, with all its annotators."""
@@ -29,8 +31,13 @@ class Original:
     """None if it was given in memory, as a DataFrame is."""
     options: ReadOptions
     survey: Any
-    """What its folder showed of the layout, as given to `Format.read_part`. None if alone."""
+    """What its folder showed of the layout, as given to `Format.read_part`. None if alone.
+    For a portion, what its whole file or folder showed."""
     renaming: Renaming
+    frame: Frame | None = None
+    """For a portion, whose `source` is in UTF-8 with line feeds."""
+    lines_before: int = 0
+    """What the lines of `contents`, which are those of the whole file, add to those of `data`."""
 
     @cached_property
     def data(self) -> bytes:
@@ -41,7 +48,7 @@ class Original:
 
     def restored(self, data: bytes) -> bytes:
         """An edited `data` with this file's encoding and line ends. Unedited, it is the file."""
-        if self.source is None:
+        if self.source is None or self.frame:
             return data
         if data == self.data:
             return self.source.raw
@@ -76,6 +83,10 @@ class Offers:
         items = self.items.take(rows).as_read()
         return replace(self, items=items, file=self.file[rows], row=self.row[rows])
 
+    def kept_items(self) -> Offers:
+        """The certain items, and those of the alternatives that are kept."""
+        return self.take(np.append(self.kept, True)[self.items.alternative])
+
     def picked(self, keeps_repeats: bool = False) -> Offers:
         """What is to be written: certain items, and those choices that stay open.
 
@@ -85,7 +96,7 @@ class Offers:
         known = self.items.alternatives
         stays = self.kept & self.is_open[known.choice]
         number = np.append(np.where(stays, np.cumsum(stays) - 1, CERTAIN), CERTAIN)
-        own = self.take(np.append(self.kept, True)[self.items.alternative])
+        own = self.kept_items()
         alternative = number[own.items.alternative]
         choice, weight = (np.cumsum(self.is_open) - 1)[known.choice[stays]], known.weight[stays]
         item, _ = number_rows(alternative, *own.items.identity())
@@ -125,7 +136,7 @@ class Part:
 
 @dataclass(frozen=True, eq=False)
 class Draft:
-    """One output file."""
+    """One output file, or a portion of one."""
 
     format: str
     """The name of the format to write: that of the first lender, or else `table` or `jsonl`."""
@@ -139,7 +150,8 @@ class Draft:
     """The layer whose picks win where those of two layers cannot both be written."""
     rules: Format
     """The record of `format`."""
+    whole: WholeFile
 
     def picked(self, part: Part, layer: str) -> Offers:
         """What is to be written of a layer."""
-        return part.layers[layer].picked(self.rules.marks_held(self.format, layer) == "weights")
+        return part.layers[layer].picked(self.rules.keeps_repeats(self.format, layer))

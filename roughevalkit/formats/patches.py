@@ -9,7 +9,9 @@ from typing import AnyStr
 from roughevalkit.errors import OptionError
 from roughevalkit.formats.draft import Original
 from roughevalkit.formats.nbest import is_score
+from roughevalkit.formats.whole_file import WholeFile
 
+_LONG_LINE = 1 << 16
 _SETTING = re.compile(r"(?<![^\n\0])#[ \t]*([\w.-]+)[ \t]*=[^\n\0]*\n?")
 
 
@@ -48,6 +50,13 @@ def as_list(head: str, name: str, entries: Sequence[tuple[float, str]]) -> str:
     (weight, text), *others = entries
     later = (f"\n\n{named}# weight = {weight!r}\n{text}" for weight, text in others)
     return f"{head[:cut]}# weight = {weight!r}\n{head[cut:]}{text}{''.join(later)}"
+
+
+def check_loose_comments(data: bytes, has_lists: bool, whole: WholeFile) -> None:
+    """Comments before a blank line are cut off from their sentence, whose list may rewrite them."""
+    last = data[-_LONG_LINE:].rstrip().rpartition(b"\n")[2]
+    if whole.has_both("loose comments", last.startswith(b"#") and b"\t" not in last, has_lists)():
+        whole.need_at_once()
 
 
 def new_id(number: int, taken: Set[str]) -> str:

@@ -69,6 +69,8 @@ class Format(ABC):
     """Whether the format has `trace`."""
     written_layers: tuple[str, ...] = ()
     """The layers that `write` takes, if the others follow from these."""
+    mending_layers: tuple[str, ...] = ()
+    """Those of the lender's other layers that `mend` needs in `Part.own`."""
     write_limits: str = ""
     """What a file cannot hold, to end the warning that a resolution was not written in full."""
 
@@ -175,6 +177,10 @@ class Format(ABC):
     def marks_held(self, name: str, layer: str) -> Literal["weights", "choices", "nothing"]:
         """What a file in the format `name` can say of a choice that stays open in a layer."""
         return "nothing"
+
+    def keeps_repeats(self, name: str, layer: str) -> bool:
+        """Whether an item that two picks give can be written twice, each in a choice of its own."""
+        return self.marks_held(name, layer) == "weights"
 
     def mend(self, part: Part, draft: Draft, log: Log) -> Part:
         """Make the picks fit each other, as arcs must form a tree.

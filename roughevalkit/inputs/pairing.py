@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, TypeGuard
 
@@ -16,6 +16,7 @@ from roughevalkit.files.folders import open_input
 from roughevalkit.files.source import Source, StrPath, is_ann, partner_name
 from roughevalkit.formats.registry import FORMATS, format_named
 from roughevalkit.inputs.annotations import Annotations
+from roughevalkit.inputs.large_files import Portion
 from roughevalkit.inputs.loading import Input, load, load_both, load_reference, with_shared_labels
 from roughevalkit.inputs.parsing import Folder
 from roughevalkit.options import Options
@@ -35,6 +36,8 @@ class Pair:
     """The folder of each reference, and then of each hypothesis, where the inputs are folders."""
     holds_both: bool = False
     """Whether the main reference is a column of the main hypothesis file."""
+    portions: Mapping[int, Portion] = field(default_factory=dict)
+    """Where the inputs are portions that have been read, their bytes. In the order of `folders`."""
 
     def opened(self) -> Pair:
         """With the files' bytes in place of their paths, for a worker that has no such files."""

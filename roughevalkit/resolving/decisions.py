@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from roughevalkit.agreement.figures import DISPUTES_VERSION
 from roughevalkit.errors import InputError
@@ -40,10 +42,22 @@ class Decisions:
     source: str
     rows: list[Decision]
     """Those in which something is decided."""
+    log: Log
+
+    @cached_property
+    def by_id(self) -> Mapping[str, Sequence[Decision]]:
+        found = defaultdict[str, list[Decision]](list)
+        for row in self.rows:
+            found[row.id].append(row)
+        return dict(found)
+
+    @cached_property
+    def layers(self) -> list[str]:
+        return sorted({row.layer for row in self.rows})
 
 
-def read_decisions(path: StrPath, encoding: str | None, log: Log) -> Decisions:
-    source = Source.open(path)
+def read_decisions(path: StrPath, encoding: str | None) -> Decisions:
+    source, log = Source.open(path), Log()
     # Excel saves in the system's legacy encoding. Letters and ids are the same in all of those.
     data = source.utf8(encoding or "latin-1", log)
     header = find_header(data, lambda names: {"id", "decision"} <= names)
@@ -62,7 +76,7 @@ def read_decisions(path: StrPath, encoding: str | None, log: Log) -> Decisions:
     rows = [_decision(table, row) for row in is_decided.nonzero()[0].tolist()]
     if not rows:
         log.warn(source.name, "its column `decision` is empty, so the vote decides everything")
-    return Decisions(source.name, rows)
+    return Decisions(source.name, rows, log)
 
 
 def _decision(table: Table, row: int) -> Decision:

@@ -64,10 +64,9 @@ class Picker:
 
     def _part(self, name: str, meeting: Meeting, written: Mask, log: Log) -> Part:
         lender = replace(meeting.files[0], sentences=meeting.sentences)
-        needed = format_named(lender.format).written_layers
-        layers: dict[str, Offers] = {}
-        # Only `words` has a row for each word, which `mend` needs to undo the shared numbers.
-        shown = (*needed, *self.overrides, "words")
+        rules, layers = format_named(lender.format), dict[str, Offers]()
+        needed = rules.written_layers
+        shown = (*needed, *self.overrides, *rules.mending_layers)
         own = {x: meeting.layer(0, x) for x in lender.layers if x in shown or not needed}
         part = Part(name, lender, meeting.files, written, layers, own)
         for layer in layers_of(meeting, log):
@@ -87,7 +86,8 @@ class Picker:
         is_tie &= is_written or layer == self.settings.layer
         offers = self._within_the_format(part, layer, offers, log)
         who = "the first file" if len(self.voters.numbers) > 1 else "the first that is read"
-        if len(self.shelf.originals) < 2 <= len(self.voters.numbers):
+        first, *others = self.shelf.originals
+        if first.contents.raters and not others and len(self.voters.numbers) > 1:
             who = "the annotator whose name comes first"
         _warn_of_choices(part, offers, is_tie, f"{layer}: tie goes to {who}", log)
         self._warn_of_repeats(part, layer, offers, log)
@@ -106,8 +106,8 @@ class Picker:
 
     def _warn_of_repeats(self, part: Part, layer: str, offers: Offers, log: Log) -> None:
         name, size = self.output_format, len(part.written)
-        written = offers.picked(format_named(name).marks_held(name, layer) == "weights").items
-        picked = offers.items.sentence[np.append(offers.kept, True)[offers.items.alternative]]
+        written = offers.picked(format_named(name).keeps_repeats(name, layer)).items
+        picked = offers.kept_items().items.sentence
         message = f"{layer}: an item that two picks give is written once, but `score` counts both"
         _warn(part, count(picked, size) > count(written.sentence, size), message, log)
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from operator import add
 
 import numpy as np
 
@@ -20,6 +21,7 @@ from roughevalkit.arrays import (
 from roughevalkit.errors import InputError, RoughEvalError
 from roughevalkit.files.source import Source
 from roughevalkit.formats.draft import Draft, Part
+from roughevalkit.inputs.large_files import Portion
 from roughevalkit.inputs.parsing import Folder, parse
 from roughevalkit.options import Options, ReadOptions
 from roughevalkit.problems import Log
@@ -27,13 +29,15 @@ from roughevalkit.resolving.overrides import one_after_another
 from roughevalkit.scoring.pipeline import Pipeline
 
 
-def check_written(draft: Draft, files: dict[str, bytes], log: Log) -> dict[str, int]:
+def check_written(
+    draft: Draft, files: dict[str, bytes], portion: Portion | None, log: Log
+) -> dict[str, int]:
     """Gives the number of items in each layer of the output.
 
     A table can hold every pick, and has no text to align by, so it is only read.
     """
     try:
-        written = _read(draft, files)
+        written = _read(draft, files, portion)
         if written.text is not None and len({part.name for part in draft.parts}) == 1:
             for part in draft.parts:
                 _compare(draft, part, written, log)
@@ -50,18 +54,30 @@ def _items_in(layer: Layer) -> int:
     return len(number_rows(layer.alternative == CERTAIN, *layer.identity())[1])
 
 
-def _read(draft: Draft, files: dict[str, bytes]) -> Contents:
+def _read(draft: Draft, files: dict[str, bytes], portion: Portion | None) -> Contents:
     first = draft.originals[draft.parts[0].contents.serial]
     options, folder = ReadOptions(ignore_case=first.options.ignore_case), None
     if draft.format == first.contents.format:
         # The labels have been renamed, and a map need not be one that can be applied twice.
         # No cell is written with a weight.
         options = replace(ReadOptions(**first.options.reading()), label_map={}, weighted=False)
+        if portion:
+            return _read_portion(draft, replace(portion, data=files[""], lines=0), options)
         if first.survey is not None and draft.format != "table":
             folder = Folder("", draft.format, {draft.rules.names[0]: first.survey})
     partner = next((Source(f"out{end}", data) for end, data in files.items() if end), None)
     source = Source(f"out{draft.rules.extensions[0]}", files[""], partner)
     return parse(source, replace(options, input_format=draft.format), Log(), "", folder)
+
+
+def _read_portion(draft: Draft, written: Portion, options: ReadOptions) -> Contents:
+    """As the whole output would be: by its own survey, unless its folder has one."""
+    rules, options = draft.rules.portions(), replace(options, input_format=draft.format)
+    if rules and draft.rules.guesses_layout and not draft.parts[0].contents.folder:
+        own = draft.rules.survey(written.source, written.data, options)
+        survey = draft.whole.tell("output", own, add, lambda x: rules.decisions(x, options, False))
+        written = replace(written, survey=survey())
+    return written.read(options, False, None).files[0]
 
 
 def _compare(draft: Draft, part: Part, written: Contents, log: Log) -> None:

@@ -2,38 +2,48 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
-from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cache, partial
+from typing import IO, Any
 
-import numpy as np
-
-from roughevalkit.agreement.annotators import Batch, are_files, load_batches, named_inputs
-from roughevalkit.errors import OptionError
+from roughevalkit.agreement.annotators import are_files
+from roughevalkit.agreement.figures import Dispute
+from roughevalkit.errors import InputError, RoughEvalError
 from roughevalkit.files.source import StrPath
-from roughevalkit.formats.draft import Draft, Part
-from roughevalkit.formats.registry import format_named
+from roughevalkit.files.spool import scratch_file, spooled
+from roughevalkit.formats.portions import NotInPortions
+from roughevalkit.formats.whole_file import WholeFile
 from roughevalkit.inputs.annotations import Annotations
-from roughevalkit.inputs.pairing import check_stdin_once, is_folder
-from roughevalkit.inputs.projects import with_projects_opened
-from roughevalkit.lattices.choices import file_with_top_sequence, file_written_out, has_lattice
+from roughevalkit.inputs.pairing import check_stdin_once
 from roughevalkit.options import Options
-from roughevalkit.problems import Log, listing
-from roughevalkit.resolving.adjudication import adjudicate
-from roughevalkit.resolving.decisions import read_decisions
-from roughevalkit.resolving.oracle import reach_bound
+from roughevalkit.resolving.adjudication import adjudicate, check_decisions
+from roughevalkit.resolving.decisions import Decisions, read_decisions
+from roughevalkit.resolving.joining import Joined
+from roughevalkit.resolving.oracle import (
+    Bound,
+    Comparison,
+    Counted,
+    add_up_files,
+    count_file,
+    find_bound,
+)
 from roughevalkit.resolving.overrides import Override
-from roughevalkit.resolving.parts import Picker, other_outputs
-from roughevalkit.resolving.read_back import check_written
+from roughevalkit.resolving.pieces import Corpus, File, Inputs, Piece
+from roughevalkit.resolving.plan import Plan
 from roughevalkit.resolving.result import Resolution
 from roughevalkit.resolving.settings import GivenMap, ResolveSettings
-from roughevalkit.resolving.shelf import Shelf
-from roughevalkit.resolving.target import Target, as_annotators
-from roughevalkit.resolving.vote import Voters
-from roughevalkit.scoring.inputs_read import InputRead, add_up_inputs
+from roughevalkit.resolving.target import as_annotators
+from roughevalkit.resolving.writing import Tally, without_lattices, write_piece
 from roughevalkit.scoring.summary import unused_map_warnings
+from roughevalkit.streaming.job import Progress
+
+_MOST_PASSES = 3
+"""Over one file, to learn its habits. One is usual, and two are needed if its start misleads."""
+_Files = dict[str, dict[str, Iterable[bytes]]]
+"""What `Target.write` takes."""
 
 
 def resolve_files(
@@ -44,105 +54,26 @@ def resolve_files(
     settings: ResolveSettings,
     options: Options,
     label_map: GivenMap,
+    tell: Progress,
 ) -> Resolution:
     own = list(
         given.values() if isinstance(given, Mapping) else given if are_files(given) else [given]
     )
     check_stdin_once([*own, *refs, decisions])
     paths = _paths([*own, *refs, decisions, label_map.path])
-    log, shelf, given = Log(), Shelf(label_map.labels), as_annotators(given, output)
-    batches = load_batches(given, options, log, shelf.load)
-    if any(own.contents.is_ranked for own in shelf.originals):
-        options = replace(options, ranked=True)
-    if options.ranked and settings.decide_at is not None:
-        raise OptionError("--decide-at goes by weight, and --ranked by order; leave one out")
-    first = shelf.originals[int(np.argmin(shelf.places))].contents
-    target = Target.of(output, first.format, any(batch.name for batch in batches))
-    target.check(paths)
-    layer = _leading_layer(settings.layer, batches, first.format)
-    _check_open_choices(settings, target, first.format, batches)
-    voters = _voters(batches, shelf, options, bool(refs))
-
-    if not refs:
-        _replace_lattices(shelf, settings, log)
-        batches = list(map(shelf.renewed, batches))
-    overrides: dict[str, Override] = {}
-    bound = None
-    if decisions is not None:
-        filled_in = read_decisions(decisions, options.encoding, log)
-        overrides = adjudicate(filled_in, batches, replace(options, alt_weights=()), log)
-    elif refs:
-        hyps = _hypotheses(given, refs, batches)
-        aim = layer, settings.measure, settings.pick
-        refs = with_projects_opened(refs, hyps, log)
-        overrides[layer], value = reach_bound(hyps, refs, shelf, aim, options, log)
-        bound = layer, settings.measure, value
-        # What the reference lacks has no best or worst, and takes its top tags.
-        _replace_lattices(shelf, settings, log)
-        batches = list(map(shelf.renewed, batches))
-
-    picker = Picker(shelf, voters, overrides, settings, options, target.format)
-    files, items = _output(batches, picker, target, layer, log)
-    target.write(files, paths)
-    unused = frozenset.intersection(*(x.unused_entries for batch in batches for x in batch.read))
-    return Resolution(
-        output=target.path,
-        format=target.format,
-        files=len(files),
-        pick=settings.pick,
-        annotators=tuple(voters.numbers),
-        layers={name: replace(x, items=items[name]) for name, x in picker.counts.items()},
-        bound=bound,
-        signature=f"{options.signature(always=[])}|{settings.signature()}",
-        warnings=(*log.warnings(list(picker.counts)), *unused_map_warnings(unused)),
-        inputs=_inputs_read(batches),
+    # They may come through a pipe, which a second try could not read again.
+    filled_in = (
+        None if decisions is None else cache(lambda: read_decisions(decisions, options.encoding))
     )
-
-
-def _replace_lattices(shelf: Shelf, settings: ResolveSettings, log: Log) -> None:
-    """A file votes with its top tags, unless its choices may stay open or are settled by hand."""
-    for file in filter(has_lattice, [own.contents for own in shelf.originals]):
-        if settings.decide_at is None and not settings.has_decisions:
-            shelf.renew(file_with_top_sequence(file, log))
-        else:
-            shelf.renew(
-                file_written_out(file, "--decisions" if settings.has_decisions else "--decide-at")
-            )
-
-
-def _output(
-    batches: Sequence[Batch], picker: Picker, target: Target, layer: str, log: Log
-) -> tuple[dict[str, dict[str, bytes]], Counter[str]]:
-    """What `Target.write` takes, and by layer the number of items in it."""
-    # A log for each file keeps its warnings together.
-    logs = defaultdict[str, Log](Log)
-    parts = defaultdict[str, list[Part]](list)
-    for batch in batches:
-        for file in batch.read:
-            logs[batch.name].absorb(file.log)
-        if batch.files:
-            parts[batch.name if target.is_folder else ""] += picker.parts(batch, logs[batch.name])
-    files, items = {}, Counter[str]()
-    for name, own in parts.items():
-        path = os.path.join(target.path, name) if name else target.path
-        written_as = own[0].contents.format if name else target.format
-        originals, pick = picker.shelf.originals, picker.settings.pick
-        draft = Draft(written_as, path, own, originals, pick, layer, format_named(written_as))
-        mended = [format_named(x.contents.format).mend(x, draft, logs[name]) for x in own]
-        draft = replace(draft, parts=mended)
-        files[name] = draft.rules.write(draft, logs[name])
-        items.update(check_written(draft, files[name], logs[name]))
-    for own_log in logs.values():
-        log.absorb(own_log)
-    return files, items
-
-
-def _inputs_read(batches: Sequence[Batch]) -> tuple[InputRead, ...]:
-    inputs = (
-        [InputRead.of("input", replace(x, annotator=None), {}, None) for x in batch.read]
-        for batch in batches
-    )
-    return tuple(add_up_inputs(inputs, 0))
+    make_plan = partial(Plan.of, output=output, paths=paths, settings=settings, options=options)
+    with contextlib.ExitStack() as closing:
+        spool = closing.enter_context(scratch_file())
+        inputs = Inputs(
+            as_annotators(given, output), refs, options, label_map.labels, tell, closing
+        )
+        with contextlib.suppress(NotInPortions):
+            return _Run(inputs.in_pieces(), settings, make_plan, filled_in, spool).result(paths)
+        return _Run(inputs.at_once(), settings, make_plan, filled_in, spool).result(paths)
 
 
 def _paths(inputs: Sequence[object]) -> list[str]:
@@ -150,53 +81,128 @@ def _paths(inputs: Sequence[object]) -> list[str]:
     return [os.fspath(own) for own in sources if isinstance(own, str | os.PathLike)]
 
 
-def _layers(batches: Sequence[Batch]) -> list[str]:
-    return list({name: None for batch in batches for file in batch.read for name in file.layers})
+@dataclass(eq=False)
+class _Run:
+    corpus: Corpus
+    settings: ResolveSettings
+    make_plan: Callable[[Piece], Plan]
+    decisions: Callable[[], Decisions] | None
+    spool: IO[bytes]
+    """Holds the output, of which nothing is written before all is done."""
+    _plan: Plan | None = None
+    _bound: Bound | None = None
+    _comparison: Comparison | None = None
+    """That of a piece which is everything. Smaller ones are compared again for their picks."""
 
+    @property
+    def plan(self) -> Plan:
+        assert self._plan is not None
+        return self._plan
 
-def _leading_layer(wanted: str | None, batches: Sequence[Batch], own_format: str) -> str:
-    offered = _layers(batches)
-    if wanted in format_named(own_format).optional_layers:
-        raise OptionError(
-            f"resolve makes no picks in {wanted}, which it keeps from the first file; "
-            "`roughevalkit explain` lists those that reach its bounds"
+    def result(self, paths: Sequence[str]) -> Resolution:
+        settings, log = self.settings, self.corpus.log
+        if settings.has_reference:
+            totals, shapes = add_up_files(self.corpus.each("scoring", self._count_file))
+            self._bound = find_bound(totals, shapes, self.plan, log)
+        files, tally = _Files(), Tally()
+        for own_files, own in self.corpus.each("resolving", self._write_file):
+            files |= own_files
+            tally.add(own, is_same_file=False)
+        self.corpus.warn_of_gaps(tally.unlike)
+        log.go_on_with(tally.reading_log)
+        plan = self.plan
+        if self.decisions:
+            check_decisions(self.decisions(), tally.disputes, plan.own_format, log)
+        for own_log in tally.logs.values():
+            log.absorb(own_log)
+        plan.target.write(files, paths)
+        unused = unused_map_warnings(tally.unused_entries or ())
+        return Resolution(
+            output=plan.target.path,
+            format=plan.target.format,
+            files=len(files),
+            pick=settings.pick,
+            annotators=tuple(plan.voters.numbers),
+            layers={name: replace(x, items=tally.items[name]) for name, x in tally.counts.items()},
+            bound=(plan.layer, settings.measure, self._bound.value) if self._bound else None,
+            signature=f"{plan.options.signature(always=[])}|{settings.signature()}",
+            warnings=(*log.warnings(list(tally.counts)), *unused),
+            inputs=tuple(tally.inputs),
         )
-    if wanted is not None and wanted not in offered:
-        raise OptionError(f"layer is {wanted!r}; there are {listing(offered, 20) or 'none'}")
-    usual = (name for name in format_named(own_format).default_layers if name in offered)
-    return wanted or next(usual, offered[0] if offered else "item")
+
+    def _follow_the_plan(self, piece: Piece) -> None:
+        if self._plan is None:
+            self._plan = self.make_plan(piece)
+        elif not piece.is_everything:
+            self._plan.check(piece)
+
+    def _count_file(self, file: File) -> Counted:
+        return file(lambda pieces: count_file(map(self._compared, pieces)))
+
+    def _compared(self, piece: Piece) -> Comparison:
+        self._follow_the_plan(piece)
+        with _true_of_the_whole(piece):
+            found = self._comparison or Comparison(piece, self.plan.layer, self.plan.options)
+        self._comparison = found if piece.is_everything else None
+        return found
+
+    def _write_file(self, file: File) -> tuple[_Files, Tally]:
+        whole = None
+        for _ in range(_MOST_PASSES):
+            files, tally, whole = file(partial(self._write_pieces, whole))
+            if whole.was_right():
+                return files, tally
+        raise NotInPortions
+
+    def _write_pieces(
+        self, earlier: WholeFile | None, pieces: Iterator[Piece]
+    ) -> tuple[_Files, Tally, WholeFile]:
+        with scratch_file() as text, scratch_file() as ids:
+            joined, whole, tally, stream = Joined(text), WholeFile(ids, earlier), Tally(), None
+            for piece in pieces:
+                if piece.portion is None:
+                    written, tally = self._write_piece(piece, WholeFile())
+                    files = {name: self._spooled(own) for name, own in written.items()}
+                    return files, tally, WholeFile()
+                written, own = self._write_piece(piece, whole)
+                ((name, portion),), stream = written.items(), piece.stream
+                joined.add(portion[""], piece.portion, whole.drops_space)
+                tally.add(own, is_same_file=True)
+                whole.next_portion()
+                del piece
+            assert stream is not None
+            if not whole.was_right():
+                return {}, tally, whole
+            whole.check_ids()
+            data = spooled(self.spool, joined.like(stream, self.plan.options.encoding))
+            return {name: {"": data}}, tally, whole
+
+    def _spooled(self, files: Mapping[str, bytes]) -> dict[str, Iterable[bytes]]:
+        return {extension: spooled(self.spool, [data]) for extension, data in files.items()}
+
+    def _write_piece(
+        self, piece: Piece, whole: WholeFile
+    ) -> tuple[dict[str, dict[str, bytes]], Tally]:
+        self._follow_the_plan(piece)
+        plan, overrides, disputes = self.plan, dict[str, Override](), dict[str, Dispute]()
+        with _true_of_the_whole(piece):
+            if self._bound:
+                overrides[plan.layer] = self._compared(piece).override(self._bound)
+                self._comparison = None
+            # After that, since only what the reference lacks is to take its top tags.
+            piece = without_lattices(piece, self.settings)
+            if self.decisions:
+                overrides, disputes = adjudicate(self.decisions(), piece, plan.options, whole)
+            files, tally = write_piece(piece, plan, overrides, whole)
+        return files, replace(tally, disputes=disputes)
 
 
-def _check_open_choices(
-    settings: ResolveSettings, target: Target, own_format: str, batches: Sequence[Batch]
-) -> None:
-    rules = format_named(target.format)
-    held = {rules.marks_held(target.format, layer) for layer in _layers(batches)}
-    if settings.decide_at is not None and held == {"nothing"}:
-        raise OptionError(
-            f"--decide-at leaves choices open, which {target.format} cannot hold; "
-            f"{other_outputs(own_format)}"
-        )
-
-
-def _voters(batches: Sequence[Batch], shelf: Shelf, options: Options, has_refs: bool) -> Voters:
-    """In the order of their inputs, and within one input in that of their names."""
-    found = sorted(
-        (shelf.places[file.serial], name)
-        for batch in batches
-        for file in batch.files
-        for name in (file.raters.names if file.raters else [file.annotator or ""])
-    )
-    names = list({name: None for _, name in found})
-    weights = options.alt_weights or (1.0,) * len(names)
-    if has_refs and len(names) == 1:
-        weights = (1.0,)
-    if len(weights) < len(names) or (len(weights) > len(names) and not has_refs):
-        raise OptionError(f"{len(weights)} weights; give one for each of {listing(names)}")
-    return Voters({name: n for n, name in enumerate(names)}, np.array(weights[: len(names)]))
-
-
-def _hypotheses(given: Any, refs: Sequence[Any], batches: Sequence[Batch]) -> list[Any]:
-    if any(batch.name for batch in batches) and not all(map(is_folder, refs)):
-        raise OptionError("the inputs are folders, so give a folder as the reference too")
-    return list(named_inputs(given, Log()).values())
+@contextlib.contextmanager
+def _true_of_the_whole(piece: Piece) -> Iterator[None]:
+    """An error that names no place may list what is at fault, or be true of this piece alone."""
+    try:
+        yield
+    except RoughEvalError as fault:
+        if piece.is_everything or isinstance(fault, InputError):
+            raise
+        raise NotInPortions from None

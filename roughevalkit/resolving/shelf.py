@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from roughevalkit.agreement.annotators import Batch, load_file
-from roughevalkit.annotations import Contents, Layer
+from roughevalkit.annotations import Contents, Layer, Side
 from roughevalkit.arrays import Ints, ints
 from roughevalkit.files.source import Source
 from roughevalkit.formats.columns.tagged import Tagged
@@ -18,6 +18,7 @@ from roughevalkit.formats.draft import Original
 from roughevalkit.formats.registry import format_named
 from roughevalkit.formats.renaming import Renaming
 from roughevalkit.inputs.annotations import Annotations
+from roughevalkit.inputs.large_files import Portion
 from roughevalkit.inputs.loading import options_for, original
 from roughevalkit.inputs.parsing import Folder
 from roughevalkit.lattices.choices import has_lattice
@@ -25,9 +26,9 @@ from roughevalkit.options import Options
 
 
 class Shelf:
-    def __init__(self, label_map: Mapping[str, str]) -> None:
-        """`label_map` has its labels as the caller spelled them."""
-        self._label_map = label_map
+    def __init__(self, label_map: Mapping[str, str], piped: Mapping[str, Source]) -> None:
+        """`label_map` has its labels as the caller spelled them. `piped` goes by path."""
+        self._label_map, self._piped = label_map, piped
         self.originals: list[Original] = []
         self.places: list[int] = []
         """By file, the place of its input in the caller's order."""
@@ -38,20 +39,34 @@ class Shelf:
         self, place: int, given: Any, options: Options, frame_name: str, folder: Folder | None
     ) -> Contents:
         """A `Loader`. A path is opened once, so that the bytes kept are those that were read."""
-        number = self._numbers[place, _key(given)] = len(self.originals)
-        opened = original(given) if isinstance(given, str | os.PathLike) else given
+        opened = given
+        if isinstance(given, str | os.PathLike):
+            opened = self._piped.get(os.fspath(given)) or original(given)
         contents = load_file(place, opened, options, frame_name, folder)
-        contents = replace(contents, layers=self._numbered(contents.layers, number), serial=number)
-        if isinstance(contents, Tagged):
-            spare = self._numbered(contents.as_plain_tags, number)
-            contents = replace(contents, as_plain_tags=spare)
         source = opened._original if isinstance(opened, Annotations) else opened
         source = source if isinstance(source, Source) else None
         survey = folder and folder.surveys.get(format_named(contents.format).names[0])
         own = options_for(given, options)
-        self.originals.append(
-            Original(contents, source, own, survey, Renaming(own, self._label_map))
+        renaming = Renaming(own, self._label_map)
+        return self._add(place, given, Original(contents, source, own, survey, renaming))
+
+    def add_portion(
+        self, place: int, path: Any, options: Options, read: Side, portion: Portion
+    ) -> Contents:
+        source, renaming = Source(portion.source, portion.data), Renaming(options, self._label_map)
+        own = Original(
+            read.files[0], source, options, portion.survey, renaming, portion.frame, portion.lines
         )
+        return self._add(place, path, own)
+
+    def _add(self, place: int, given: Any, file: Original) -> Contents:
+        number = self._numbers[place, _key(given)] = len(self.originals)
+        contents = file.contents
+        contents = replace(contents, layers=self._numbered(contents.layers, number), serial=number)
+        if isinstance(contents, Tagged):
+            spare = self._numbered(contents.as_plain_tags, number)
+            contents = replace(contents, as_plain_tags=spare)
+        self.originals.append(replace(file, contents=contents))
         self.places.append(place)
         return contents
 

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-import gzip
 import os
+import zlib
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -99,11 +99,14 @@ class Target:
             if own.is_relative_to(Path(folder).resolve()):
                 raise OptionError(f"-o {self.path} lies in the input {folder}; name another place")
 
-    def write(self, files: Mapping[str, Mapping[str, bytes]], inputs: Sequence[str]) -> None:
-        """`files` has, by the name in the folder, what `Format.write` gave."""
+    def write(
+        self, files: Mapping[str, Mapping[str, Iterable[bytes]]], inputs: Sequence[str]
+    ) -> None:
+        """`files` has, by the name in the folder, what `Format.write` gave, in chunks."""
         if self.is_folder:
             written = dict(pair for name, own in files.items() for pair in _packed(name, own))
-            write_folder(self.path, dict(_settings_in(inputs[0])) | written)
+            settings = {name: [data] for name, data in _settings_in(inputs[0])}
+            write_folder(self.path, settings | written)
             return
         (own,) = files.values()
         if self.path == "-":
@@ -111,34 +114,45 @@ class Target:
                 raise OptionError(f"{self.format} takes two files; name the first with -o")
             write_file("/dev/stdout", own[""])
             return
-        *beside, main = sorted(_packed(self.path, own), key=lambda pair: pair[0] == self.path)
+        *others, main = sorted(_packed(self.path, own), key=lambda pair: pair[0] == self.path)
+        beside = [(path, b"".join(data)) for path, data in others]
         beside = [(path, data) for path, data in beside if not _holds(path, data)]
         for path in (path for path, _ in beside if os.path.lexists(path)):
             if would_overwrite(path, inputs) or not os.path.exists(self.path):
                 raise OptionError(f"-o {self.path} would overwrite {path}; name another file")
-        _write_together([*beside, main])
+        _write_together(beside, main)
 
 
-def _packed(name: str, files: Mapping[str, bytes]) -> Iterator[tuple[str, bytes]]:
+def _packed(
+    name: str, files: Mapping[str, Iterable[bytes]]
+) -> Iterator[tuple[str, Iterable[bytes]]]:
     """Each file's name and bytes. A name that ends in `.gz` asks for compression."""
     bare = name.removesuffix(".gz")
     for extension, data in files.items():
         path = os.path.splitext(bare)[0] + extension if extension else bare
-        yield (path, data) if bare == name else (f"{path}.gz", gzip.compress(data, mtime=0))
+        yield (path, data) if bare == name else (f"{path}.gz", _compressed(data))
+
+
+def _compressed(data: Iterable[bytes]) -> Iterator[bytes]:
+    """As gzip, with no time and no name in its header."""
+    packer = zlib.compressobj(zlib.Z_BEST_COMPRESSION, wbits=16 + zlib.MAX_WBITS)
+    yield from map(packer.compress, data)
+    yield packer.flush()
 
 
 def _holds(path: str, data: bytes) -> bool:
     return os.path.isfile(path) and Path(path).read_bytes() == data
 
 
-def _write_together(files: Iterable[tuple[str, bytes]]) -> None:
+def _write_together(beside: Iterable[tuple[str, bytes]], main: tuple[str, Iterable[bytes]]) -> None:
     """If one fails, those before it are put back as they were."""
     before: dict[Path, bytes | None] = {}
     try:
-        for path, data in files:
+        for path, data in beside:
             earlier = Path(path).read_bytes() if os.path.isfile(path) else None
             write_file(path, data)
             before[Path(path)] = earlier
+        write_file(*main)
     except BaseException:
         for done, earlier in before.items():
             done.unlink() if earlier is None else done.write_bytes(earlier)

@@ -12,6 +12,7 @@ from typing import Any, Generic, TypeVar
 
 from roughevalkit.annotations import Side
 from roughevalkit.errors import InputError, OptionError
+from roughevalkit.files.source import Source
 from roughevalkit.files.stream import Stream
 from roughevalkit.formats.portions import Frame, NotInPortions
 from roughevalkit.formats.registry import format_named
@@ -30,12 +31,28 @@ Done = TypeVar("Done")
 def in_portions(pair: Pair, job: Job[Done], workers: Workers, tell: Progress) -> Done:
     """What `job.work(pair)` gives. It is called just so if the inputs must be read whole."""
     with contextlib.ExitStack() as closing:
-        streams = {n: Stream.open(own, closing) for n, own in _inputs(pair).items()}
+        large = LargePair(pair, closing)
         with contextlib.suppress(NotInPortions):
-            return _Passes(pair, streams, job, workers, tell).result()
-        # A pipe has been emptied into its stream. A file is better read only when it is needed.
-        piped = {n: streams[n].whole() for n, own in _inputs(pair).items() if _is_pipe(own)}
+            return large.result(job, workers, tell)
+        piped = large.piped()
     return job.work(_with_inputs(pair, piped))
+
+
+class LargePair:
+    """Inputs that several jobs can go through, one after the other, even if they are pipes."""
+
+    def __init__(self, pair: Pair, closing: contextlib.ExitStack) -> None:
+        self._pair = pair
+        self.streams = {n: Stream.open(own, closing) for n, own in _inputs(pair).items()}
+
+    def result(self, job: Job[Done], workers: Workers, tell: Progress) -> Done:
+        """Raises `NotInPortions` if the inputs must be read whole."""
+        return _Passes(self._pair, self.streams, job, workers, tell).result()
+
+    def piped(self) -> dict[int, Source]:
+        """A pipe has been emptied into its stream. A file is better read only when it is needed."""
+        inputs = _inputs(self._pair).items()
+        return {n: self.streams[n].whole() for n, own in inputs if _is_pipe(own)}
 
 
 def _is_pipe(given: object) -> bool:
@@ -191,6 +208,7 @@ def _work_on(
     sides = {x.place: Side(own.files[:1]) for x, own in zip(inputs, readings, strict=True)}
     if inputs[0].holds_both:
         sides[0] = Side(readings[0].files[1:])
+    pair = replace(pair, portions={x.place: own for x, own in pairs})
     return work(_with_inputs(pair, sides)), evidence
 
 

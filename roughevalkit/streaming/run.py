@@ -21,7 +21,7 @@ def each_pair(
 
     Give workers that are `kept`, or they are started anew for each large pair.
     """
-    for is_large, some in groupby(pairs, _is_large):
+    for is_large, some in groupby(pairs, is_large_pair):
         if is_large:
             from roughevalkit.streaming.portions import in_portions
 
@@ -34,6 +34,6 @@ def each_pair(
                 yield from results
 
 
-def _is_large(pair: Pair) -> bool:
+def is_large_pair(pair: Pair) -> bool:
     inputs = [*pair.refs[pair.holds_both :], *pair.hyps]
     return any(map(may_be_large, inputs)) and all(map(stands_alone, inputs))

@@ -135,7 +135,7 @@ def test_a_folder_appears_whole_or_not_at_all(project, tmp_path, monkeypatch):
             raise OSError(28, os.strerror(28))
         written.append(path.touch())
 
-    monkeypatch.setattr("pathlib.Path.write_bytes", fill_the_disk)
+    monkeypatch.setattr("roughevalkit.files.output._write_chunks", fill_the_disk)
     with pytest.raises(RoughEvalError, match="no space left"):
         roughevalkit.resolve(project, tmp_path / "out")
     assert written

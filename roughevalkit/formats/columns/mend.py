@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from operator import add
 from typing import cast
 
 import numpy as np
@@ -21,7 +22,10 @@ def mend(part: Part, draft: Draft, log: Log) -> Part:
         return part
     first = draft.parts[0].contents
     for name in sorted(part.layers.keys() - first.layers.keys()):
-        if items := len(draft.picked(part, name).items):
+        items = len(draft.picked(part, name).items)
+        if draft.whole.is_cut:
+            items = draft.whole.tell(("left out", name), items, add)()
+        if items:
             message = f"has no column for the layer {quote(name)}, so {items} picked"
             log.warn(first.source, f"{message} item{'s are' if items > 1 else ' is'} left out")
     part = replace(part, layers={n: x for n, x in part.layers.items() if n in first.layers})

@@ -56,9 +56,9 @@ class Sheet:
     def __init__(self, original: Original) -> None:
         self.source, self.data = original.contents.source, data_of(original)
         options = replace(original.options)
-        file = open_file(
-            self.source, Grid(self.source, self.data, Log()), options, Log(), original.survey
-        )
+        habits = original.frame.facts[0] if original.frame else None
+        grid = Grid(self.source, self.data, Log(), habits)
+        file = open_file(self.source, grid, options, Log(), original.survey)
         self.grid, self.layout = grid, layout = file.grid, file.layout
         self.ids = file.lists.sentences.ids
         self.columns: dict[str, TagColumn] = {}

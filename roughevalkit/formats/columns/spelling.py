@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cache
+from operator import or_
 
 import numpy as np
 
@@ -15,7 +16,11 @@ from roughevalkit.formats.columns.style import Style
 from roughevalkit.formats.draft import Offers, Original
 from roughevalkit.formats.registry import format_named
 from roughevalkit.formats.renaming import Renaming
+from roughevalkit.formats.whole_file import WholeFile
 from roughevalkit.problems import Log
+
+_Spelled = tuple[int, str, int, str]
+"""A label after what it is ranked by: its file, and then its cell or its place in an export."""
 
 
 class Spelling:
@@ -27,10 +32,14 @@ class Spelling:
         files: dict[int, Original],
         sheet: Callable[[int], Sheet],
         renaming: Renaming,
+        whole: WholeFile,
     ) -> None:
         self._layer, self._sheet, self._renaming = layer, sheet, renaming
         self._files = {n: x for n, x in files.items() if x.source and layer in _layers(x)}
         self._in_cells = cache(self._spellings_by_cell)
+        self._known = _first_spellings(
+            whole.tell(("spellings", layer), self._spellings(), or_, _first_spellings)()
+        )
 
     def restored(self, picked: Offers) -> Layer:
         """Each item as its own cell spells it, or else as the map or the first file does."""
@@ -45,7 +54,7 @@ class Spelling:
         return replace(items, label=Codes.of(spelled))
 
     def _cells(self, file: int, lines: Ints) -> Ints:
-        sheet = self._sheet(file)
+        sheet, lines = self._sheet(file), lines - self._files[file].lines_before
         return sheet.column(self._layer).cells.codes[np.searchsorted(sheet.grid.lines, lines)]
 
     def _spellings_by_cell(self, file: int) -> list[dict[str, str]]:
@@ -56,15 +65,20 @@ class Spelling:
             for cell in column.cells.values
         ]
 
-    @cached_property
-    def _known(self) -> dict[str, str]:
-        labels: list[str] = []
-        for file, original in self._files.items():
+    def _spellings(self) -> set[_Spelled]:
+        found = set[_Spelled]()
+        for place, (file, original) in enumerate(self._files.items()):
             if original.contents.format == "columns":
-                labels += [label for own in self._in_cells(file) for label in own.values()]
+                cells = self._sheet(file).column(self._layer).cells.values
+                for cell, own in zip(cells, self._in_cells(file), strict=True):
+                    found |= {(place, cell, 0, label) for label in own.values()}
             else:
-                labels += _labels_of_export(original)
-        return _by_folded(labels)
+                found |= {(place, "", *own) for own in enumerate(_labels_of_export(original))}
+        return found
+
+
+def _first_spellings(found: set[_Spelled]) -> dict[str, str]:
+    return _by_folded([label for *_, label in sorted(found)])
 
 
 def _layers(original: Original) -> set[str]:

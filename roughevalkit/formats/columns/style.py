@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import replace
 from functools import cache
 
@@ -14,6 +14,7 @@ from roughevalkit.formats.columns.plain import plain_tags
 from roughevalkit.formats.columns.schemes import NO_TYPE, Scheme
 from roughevalkit.formats.renaming import Renaming
 from roughevalkit.formats.sentence_picks import Pick
+from roughevalkit.formats.whole_file import WholeFile
 from roughevalkit.options import ReadOptions
 from roughevalkit.problems import quote
 
@@ -39,6 +40,26 @@ class Style:
     def of(notation: Notation, cells: Sequence[str], options: ReadOptions) -> Style:
         kind = Style if notation.layer == "tag" else Prefixes if notation.scheme else Brackets
         return kind(notation, cells, options)
+
+    @staticmethod
+    def of_whole_file(
+        notation: Notation,
+        cells: Sequence[str],
+        options: ReadOptions,
+        whole: WholeFile,
+        merge: Callable[[Sequence[str], Sequence[str]], Sequence[str]],
+    ) -> Style:
+        """`cells` are those of a portion. `merge` puts them in the order of the whole file's."""
+
+        def habits(own: Sequence[str]) -> object:
+            return Style.of(notation, own, options)._habits()
+
+        every = whole.tell(("cells", notation.layer), cells, merge, habits)
+        return Style.of(notation, every(), options)
+
+    def _habits(self) -> object:
+        """All that was taken from the cells."""
+        return self.allows_spaces
 
     def parts(self, cell: str) -> Sequence[str]:
         """The alternatives in a cell."""
@@ -104,6 +125,9 @@ class Prefixes(Style):
         typed = (x[0] for cell in cells for x in self._matches(cell) if x["type"] and x["letter"])
         self._sign = next(typed, "B-B")[-2 if notation.name == "suffix" else 1]
         self._cell = cache(self._spelled)
+
+    def _habits(self) -> object:
+        return self.allows_spaces, self.outside, self._sign
 
     def parts(self, cell: str) -> Sequence[str]:
         return alternatives_in(cell, self.options)
@@ -174,6 +198,9 @@ class Brackets(Style):
         super().__init__(notation, cells, options)
         self.outside, self.separator = "*", None
         self._has_bare_words = not any("(" in cell and "*)" in cell for cell in cells)
+
+    def _habits(self) -> object:
+        return self.allows_spaces, self._has_bare_words
 
     def labels(self, cell: str) -> Sequence[str]:
         return match["opened"].split("(")[1:] if (match := BRACKETS.fullmatch(cell)) else []

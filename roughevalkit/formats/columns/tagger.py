@@ -42,6 +42,8 @@ class Tagger:
         column = self.first.column(layer)
         is_blank = set(column.cells.values) <= {"O", "*"}
         if layer == "span" and is_blank and not column.notation.has_types:
+            if len(self._files) > 1:
+                self._draft.whole.need_at_once()
             for number, file in self._files.items():
                 is_columns = file.source and file.contents.format == "columns"
                 if is_columns and len(file.contents.layers.get(layer, ())):
@@ -49,13 +51,18 @@ class Tagger:
                     if other.notation.fits(column.cells.values[0], self._options):
                         column = other
                         break
-        return Style.of(column.notation, column.cells.values, self._options)
+        return Style.of_whole_file(
+            column.notation,
+            column.cells.values,
+            self._options,
+            self._draft.whole,
+            lambda one, other: sorted({*one, *other}),
+        )
 
     @cached_property
     def _spellings(self) -> dict[str, Spelling]:
-        return {
-            layer: Spelling(layer, self._files, self.sheet, self.renaming) for layer in self.styles
-        }
+        given = self._files, self.sheet, self.renaming, self._draft.whole
+        return {layer: Spelling(layer, *given) for layer in self.styles}
 
     def in_tokens(self, part: Part, layer: str, text: Text) -> Offers:
         """The picks, each on the whole tokens that it touches in its sentence."""

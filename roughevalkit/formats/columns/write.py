@@ -21,11 +21,13 @@ from roughevalkit.formats.draft import Draft, Offers, Part
 from roughevalkit.formats.patches import (
     after_an_empty_line,
     as_list,
+    check_loose_comments,
     new_id,
     patched,
     without_weights,
 )
 from roughevalkit.formats.sentence_picks import unshared, with_a_choice
+from roughevalkit.formats.whole_file import WholeFile
 from roughevalkit.problems import Log
 
 _LISTED = "sentence stays open as an n-best list, which does hold the weights"
@@ -34,7 +36,8 @@ _LISTED = "sentence stays open as an n-best list, which does hold the weights"
 def write(draft: Draft, log: Log) -> bytes:
     tagger, (first, *others) = Tagger(draft), draft.parts
     ids = {name for part in draft.parts for name in part.contents.sentences.ids}
-    data = patched(tagger.first.data, _FirstFile(first, tagger, ids).edits(log))
+    draft.whole.note_ids(lambda: ids)
+    data = patched(tagger.first.data, _FirstFile(first, tagger, ids, draft.whole).edits(log))
     added: list[str] = []
     for part in others:
         added += _added(part, draft, tagger, ids, len(first.written) + len(added), log)
@@ -43,8 +46,8 @@ def write(draft: Draft, log: Log) -> bytes:
 
 
 class _FirstFile:
-    def __init__(self, part: Part, tagger: Tagger, ids: set[str]) -> None:
-        self._part, self._tagger, self._ids = part, tagger, ids
+    def __init__(self, part: Part, tagger: Tagger, ids: set[str], whole: WholeFile) -> None:
+        self._part, self._tagger, self._ids, self._whole = part, tagger, ids, whole
         self._sheet = sheet = tagger.first
         self._sentence = owners(np.diff(sheet.first_tokens))
         text = cast("Text", part.contents.text)
@@ -87,7 +90,7 @@ class _FirstFile:
                     (weight, sheet.body(n, same | self._cells(n, tags)))
                     for weight, tags in tagger.entries(picks)
                 ]
-                listed = as_list(sheet.head(n), sheet.ids[n] or new_id(n + 1, self._ids), bodies)
+                listed = as_list(sheet.head(n), sheet.ids[n] or self._new_id(n), bodies)
                 yield sheet.blocks.start[n], sheet.blocks.end[n], listed.encode()
                 continue
             for layer, own in self._cells(n, tagger.tags(picks)).items():
@@ -103,6 +106,12 @@ class _FirstFile:
             tokens = np.flatnonzero(is_changed & is_free)
             yield from sheet.edits(layer, tokens.tolist(), cells[layer][tokens].tolist())
         self._part.contents.sentences.warn(ints(lists), sheet.source, _LISTED, log)
+        check_loose_comments(sheet.data, bool(lists or sheet.is_listed.any()), self._whole)
+
+    def _new_id(self, sentence: int) -> str:
+        name = new_id(self._part.contents.sentences.earlier + sentence + 1, self._ids)
+        self._whole.claim_ids([name])
+        return name
 
     def _cells(self, sentence: int, tags: Tags) -> dict[str, list[str]]:
         """A cell stays as it is written if it says the same, or if a plain tag has no pick."""

@@ -29,6 +29,8 @@ class Conllu(Format):
     layers = tuple(NEEDS)
     optional_layers = ENHANCED_LAYERS
     written_layers = ("upos", "xpos", "ufeats", "lemmas", "las")
+    # Only `words` has a row for each word, which `mend` needs to undo the shared numbers.
+    mending_layers = ("words",)
     write_limits = (
         "CoNLL-U holds one value for each word in each of the first file's columns; bars give "
         "rivals word by word, and an n-best list gives one choice for its whole sentence"

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
+from operator import or_
 from typing import cast
 
 import numpy as np
@@ -101,11 +102,17 @@ class Picks:
         # The files of a folder must all be treated alike, and that cannot be seen from one.
         parts = (part for part in self.draft.parts if len(part.files) > 1 and not part.name)
         disagree = any(len(x.is_settled) for part in parts for x in part.layers.values())
-        return len(names) > 1 or (disagree and names != {""})
+        whole = self.draft.whole
+        names, disagrees = whole.tell("authors", names, or_)(), whole.has("disagree", disagree)
+        return len(names) > 1 or (names != {""} and disagrees())
 
     def used_files(self) -> list[Traced]:
         """The exports that give a document or a pick."""
         return [own for own in self._traced.values() if own]
+
+    def every_file(self) -> list[Traced]:
+        """The exports, which all count as used from now on."""
+        return list(filter(None, map(self.traced, self._files)))
 
     def traced(self, serial: int) -> Traced | None:
         if serial not in self._traced:
@@ -144,10 +151,11 @@ class Picks:
     def unshown_multi_label(self, documents: Sequence[Resolved]) -> list[str]:
         exports = (file for file in self._files.values() if isinstance(file, Documents))
         layers = {name for file in exports for name in file.multi_label}
+        shown = set[str]()
         for own in documents if layers else ():
             certain = [pick.key.layer for pick in own.picks if not pick.choice]
-            layers -= {name for name in layers if certain.count(name) > 1}
-        return sorted(layers)
+            shown |= {name for name in layers if certain.count(name) > 1}
+        return sorted(layers - self.draft.whole.tell("several labels", shown, or_)())
 
     def _of_part(self, part: Part) -> list[Resolved]:
         lender = part.contents
@@ -218,6 +226,7 @@ class Picks:
         original = self.draft.originals[serial]
         if not original.options.ignore_case:
             return label
+        self.draft.whole.need_at_once()
         if (serial, label) not in self._spellings:
             name = re.escape(label)
             tag = rf"(?i)(?<=\b[BIESLUM][-_]){name}\b|\b{name}(?=[-_][BIESLUM]\b)"

@@ -13,6 +13,7 @@ from roughevalkit.formats.columns.style import Style
 from roughevalkit.formats.documents.passages import bare
 from roughevalkit.formats.documents.picks import Pick, Resolved
 from roughevalkit.formats.documents.traces import Traced
+from roughevalkit.formats.whole_file import WholeFile, in_order_met
 
 
 def tokens_for(document: Resolved) -> list[str]:
@@ -25,13 +26,18 @@ def tokens_for(document: Resolved) -> list[str]:
 class Tagger:
     """In the notation and the scheme of a file."""
 
-    def __init__(self, file: Traced) -> None:
+    def __init__(self, file: Traced, whole: WholeFile) -> None:
         layout = file.export.layout
         name = str(layout.get("notation", "prefix"))
         has_scheme = name in ("prefix", "suffix", "io")
         scheme = SCHEMES[str(layout.get("scheme", "IOB2"))] if has_scheme else None
-        cells = [cell for cell in file.parsed.survey.tags.cells if isinstance(cell, str)]
-        self._style = Style.of(Notation(name, scheme), cells, file.options)
+        # A portion may have been read by a survey of the file's start alone.
+        surveys = file.parsed.survey, file.parsed.reading.survey
+        cells = [
+            x for x in in_order_met(*(own.tags.cells for own in surveys)) if isinstance(x, str)
+        ]
+        notation = Notation(name, scheme)
+        self._style = Style.of_whole_file(notation, cells, file.options, whole, in_order_met)
         self._style.allows_spaces = True
 
     def tags(self, tokens: Sequence[str], picks: Sequence[Pick]) -> list[str] | None:

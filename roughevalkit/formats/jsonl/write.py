@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from roughevalkit.annotations.addresses import without_address
-from roughevalkit.files.json_edits import JsonText, encoded
+from roughevalkit.files.json_edits import JsonText, Manner, encoded
 from roughevalkit.formats.documents.passages import bare
 from roughevalkit.formats.documents.picks import Picks, Resolved
 from roughevalkit.formats.documents.traces import Traced
@@ -15,7 +15,7 @@ from roughevalkit.formats.draft import Draft
 from roughevalkit.formats.jsonl import prodigy
 from roughevalkit.formats.jsonl.drafts import Draft as RecordDraft
 from roughevalkit.formats.jsonl.fields import as_written, first_key, is_list
-from roughevalkit.formats.jsonl.habits import Habits
+from roughevalkit.formats.jsonl.habits import Habits, habits_of
 from roughevalkit.formats.jsonl.patching import Patch
 from roughevalkit.formats.jsonl.retagging import Tagger
 from roughevalkit.problems import Log
@@ -55,6 +55,7 @@ def _name_apart(picks: Picks, log: Log) -> None:
 
 
 def _plain(picks: Picks, log: Log) -> bytes:
+    picks.draft.whole.need_at_once()
     layers = {name: x.items for part in picks.draft.parts for name, x in part.layers.items()}
     held = [name for name, x in layers.items() if x.rules.rates != "document" or name == "item"]
     # An empty list under `entities` makes the record one with annotations.
@@ -83,10 +84,12 @@ def _seen(documents: Sequence[Resolved], log: Log) -> list[Resolved]:
 
 
 def _patched(picks: Picks, log: Log) -> bytes:
-    lender = picks.lender
+    lender, whole = picks.lender, picks.draft.whole
     alike = [file for file in picks.used_files() if file is not lender and _are_alike(file, lender)]
-    habits = Habits.of(lender, alike, picks.is_merged)
-    tagger = Tagger(lender) if habits.tag_key else None
+    # A file that gives nothing in this portion may do so in another, and then its habits count.
+    unused = [x for x in picks.every_file() if _are_alike(x, lender)] if whole.is_cut else []
+    habits = habits_of(lender, alike, unused, picks.is_merged, whole)
+    tagger = Tagger(lender, whole) if habits.tag_key else None
     sources = {lender, *alike}
 
     def value_of(own: Resolved) -> Any:
@@ -125,8 +128,16 @@ def _patched(picks: Picks, log: Log) -> bytes:
     )
     if not says_so:
         picks.warn_of_lost_ratings(documents)
-    original = lender.original
-    return original.restored(JsonText(original.data.decode(), records).rewritten(values))
+    if not values or values[-1][0] is None:
+        whole.need_at_once()
+    text = lender.original.data.decode()
+    manner = whole.tell("manner", Manner.of(text, records[0]), Manner.then, Manner.effect)
+    data = JsonText(text, records, manner()).rewritten(values)
+    if not whole.is_first and (first := values[0][0]):
+        # The white space before a record that is left out goes with it.
+        whole.drops_space = True
+        data = text[records[first - 1].end : records[first].start].encode() + data
+    return lender.original.restored(data)
 
 
 def _are_alike(file: Traced, lender: Traced) -> bool:

@@ -36,6 +36,7 @@ _COUNTERS = ("cancelled_annotations", "comment_count", "unresolved_comment_count
 
 
 def write(draft: Draft, log: Log) -> bytes:
+    draft.whole.need_at_once()
     picks = Picks(draft, log)
     lender, tasks = picks.lender, _Tasks(picks)
     records = lender.parsed.records

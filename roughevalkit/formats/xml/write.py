@@ -94,7 +94,7 @@ class _Writer:
         self._markup = cache(lambda file: Markup(draft.originals[file]))
         self._source = lru_cache(64)(Markup.entry)
         self.first = self._markup(draft.parts[0].contents.serial)
-        self.style = HouseStyle(self.first)
+        self.style = HouseStyle(self.first, draft.whole)
         self._overlapping: list[int] = []
 
     def _layers(self, part: Part) -> list[_LayerPicks]:
@@ -104,8 +104,11 @@ class _Writer:
     def patched(self, part: Part) -> bytes:
         markup, layers = self.first, self._layers(part)
         entries = [markup.renamed_entries()]
-        if markup.has_choices or any((~own.own_is_certain).any() for own in layers):
-            entries.append(markup.marked_entries())
+        whole, frame = self._draft.whole, self._draft.originals[part.contents.serial].frame
+        is_here = markup.has_choices or any((~own.own_is_certain).any() for own in layers)
+        has_choices = whole.has("choices", is_here)
+        if len(with_marks := markup.marked_entries()) and has_choices():
+            entries.append(with_marks)
         changed = joined([*(own.changed for own in layers), markup.lists.sentence[joined(entries)]])
         pieces, done = [], 0
         for sentence in np.unique(changed).tolist():
@@ -119,6 +122,7 @@ class _Writer:
                     pieces += [before, str(root).encode()]
                 else:
                     pieces.append(before.rstrip())
+                    whole.drops_space |= frame is not None and start == len(frame.opening)
         self._warn_of_overlaps(part)
         return b"".join([*pieces, markup.data[done:]])
 

@@ -8,6 +8,7 @@ from roughevalkit.arrays import Mask, ints, marked, ranges
 from roughevalkit.formats.conllu.fields import blank_lines, comment_lines
 from roughevalkit.formats.conllu.mending.run import Mended
 from roughevalkit.formats.conllu.writing.sheet import Sheet
+from roughevalkit.formats.whole_file import WholeFile
 
 
 class Blocks:
@@ -45,7 +46,7 @@ class Blocks:
         """Words, ranges and empty nodes."""
         return [int(row) + 1 for row in np.flatnonzero(~self._is_blank & ~self._is_comment)]
 
-    def kept(self, part: Mended, is_added: bool) -> Mask:
+    def kept(self, part: Mended, is_added: bool, whole: WholeFile) -> Mask:
         """By line, from 0. Of a file whose sentences are added to another, only those are kept."""
         entries, sentence = part.entries, part.entries.sentence
         stays = marked(len(sentence), entries.taken) | part.keeps_list[sentence]
@@ -59,7 +60,8 @@ class Blocks:
             said = {self.key(n) for n in self.lines(entries.taken[own]) if self.is_comment(n)}
             for line in filter(self.is_comment, self.lines(firsts[own])):
                 is_kept[line - 1] = self.key(line) not in said
-        if entries.is_listed.any():
+        has_lists = whole.has("lists", bool(entries.is_listed.any()))
+        if self.weights and has_lists():
             for entry, lines in self.weights.items():
                 is_kept[ints(lines) - 1] &= part.keeps_list[sentence[entry]]
         is_kept[self._sheet.header_lines() - 1] = not is_added

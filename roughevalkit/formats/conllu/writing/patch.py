@@ -58,7 +58,8 @@ class Patch:
             row = filled(len(entries.is_written), NO_ITEM)
             row[word[is_certain]] = np.flatnonzero(is_certain)
             row = row[entries.word]
-            own_line = np.where(offers.file == part.contents.serial, items.line, 0)
+            line_here = items.line - self._sheet.lines_before
+            own_line = np.where(offers.file == part.contents.serial, line_here, 0)
             is_as_written = np.append(own_line, 0)[row] == rows.line
             for name in {"upos": ["upos"], "las": ["head", "deprel"]}.get(layer, []):
                 is_as_written &= ~rows.cells[name].where(lambda cell: "|" in cell)
@@ -106,7 +107,7 @@ class Patch:
         if written is None:
             giver = self._sheet_of(int(offers.file[row]))
             there = _head(giver.contents, giver.contents.layers[layer].spans[1:], offers.row[row])
-            cells = giver.cells(int(offers.items.line[row]))
+            cells = giver.cells(int(offers.items.line[row]) - giver.lines_before)
             written = spelled(layer, cells, there, label, giver)
         return head, label if written is None else written
 

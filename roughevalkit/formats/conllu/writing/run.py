@@ -19,6 +19,8 @@ from roughevalkit.formats.conllu.writing.patch import Changes, OpenChoice, Patch
 from roughevalkit.formats.conllu.writing.sheet import Cells, Sheet
 from roughevalkit.formats.conllu.writing.spelling import renamed
 from roughevalkit.formats.draft import Draft
+from roughevalkit.formats.patches import check_loose_comments
+from roughevalkit.formats.whole_file import WholeFile
 from roughevalkit.options import Options
 from roughevalkit.problems import Log, listing
 
@@ -27,10 +29,14 @@ def write(draft: Draft, log: Log) -> bytes:
     sheet_of = cache(lambda file: Sheet(draft.originals[file]))
     first, *others = cast("Sequence[Mended]", draft.parts)
     original = draft.originals[first.contents.serial]
-    data = _Writer(first, sheet_of, None, log).text()
+    draft.whole.note_ids(lambda: first.contents.sentences.ids)
+    writer = _Writer(first, sheet_of, None, draft.whole, log)
+    data = writer.text()
+    check_loose_comments(original.data, writer.has_lists, draft.whole)
     for part in others:
         columns = sheet_of(first.contents.serial).sections[-1].columns
-        data += b"\n" * (not data.endswith(b"\n\n")) + _Writer(part, sheet_of, columns, log).text()
+        added = _Writer(part, sheet_of, columns, draft.whole, log).text()
+        data += b"\n" * (not data.endswith(b"\n\n")) + added
     if not others and not original.data.endswith(b"\n"):
         data = data.removesuffix(b"\n")
     return original.restored(data)
@@ -38,18 +44,25 @@ def write(draft: Draft, log: Log) -> bytes:
 
 class _Writer:
     def __init__(
-        self, part: Mended, sheet_of: Callable[[int], Sheet], columns: Columns | None, log: Log
+        self,
+        part: Mended,
+        sheet_of: Callable[[int], Sheet],
+        columns: Columns | None,
+        whole: WholeFile,
+        log: Log,
     ) -> None:
         """`columns` are those of the file to whose end the part is added, if it is."""
-        self._part, self._columns, self._log = part, columns, log
+        self._part, self._columns, self._whole, self._log = part, columns, whole, log
+        self.has_lists = bool(part.entries.is_listed.any())
         self._sheet, self._patch = sheet_of(part.contents.serial), Patch(part, sheet_of)
         self._blocks = Blocks(self._sheet)
-        self._is_kept = self._blocks.kept(part, is_added=columns is not None)
+        self._is_kept = self._blocks.kept(part, columns is not None, whole)
         self._changes = self._patch.closed()
         self._stale, self._left_out = set[int](), set[str]()
 
     def text(self) -> bytes:
         sheet, lists = self._sheet, self._write_open_choices()
+        self.has_lists |= bool(lists)
         lines: Iterable[int] = self._changes
         if sheet.options.label_map or self._is_converted():
             lines = self._blocks.annotated_lines()
@@ -134,8 +147,11 @@ class _Writer:
 
     def _new_id(self, sentence: int) -> str:
         """The entries of a list are tied together by an id, which no other sentence may have."""
-        names = (f"{sentence + 1}{'.' + str(n) if n else ''}" for n in count())
-        return f"# sent_id = {next(name for name in names if name not in self._ids)}"
+        number = self._part.contents.sentences.name(sentence)
+        names = (f"{number}{'.' + str(n) if n else ''}" for n in count())
+        name = next(name for name in names if name not in self._ids)
+        self._whole.claim_ids([name])
+        return f"# sent_id = {name}"
 
     def _warn(self) -> None:
         source = self._sheet.source
@@ -143,7 +159,8 @@ class _Writer:
             "the arc of a word with enhanced dependencies has changed; its copy in DEPS follows, "
             "but other enhanced arcs and empty nodes are kept, and may no longer fit"
         )
-        self._log.each("warning", source, message, ints(sorted(self._stale)))
+        stale = ints(sorted(self._stale)) + self._sheet.lines_before
+        self._log.each("warning", source, message, stale)
         if self._left_out:
             names = listing(sorted(self._left_out))
             message = f"the sentences that are added lose {names}, which the first file lacks"

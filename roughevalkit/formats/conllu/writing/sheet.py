@@ -20,11 +20,11 @@ Cells = dict[str, str]
 
 
 class Sheet:
-    """Lines are numbered from 1, as those of items are."""
+    """Lines are numbered from 1. Those of items are greater by `lines_before`."""
 
     def __init__(self, original: Original) -> None:
         self.source, self.options = original.contents.source, original.options
-        self.renaming = original.renaming
+        self.renaming, self.lines_before = original.renaming, original.lines_before
         self.contents, self._data = original.contents, original.data
         self.lines = Lines(self.source, self._data)
         declared = original.survey.declared if original.survey else frozenset()

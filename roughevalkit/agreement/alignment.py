@@ -109,7 +109,7 @@ def _on_text_of(
     """The first `earlier` of the others have lent their sentences already."""
 
     def placed(file: Contents, own: Text, model: Contents, text: Text) -> Placement:
-        by_position = rules.pairs_by_position and _are_alike(own, text)
+        by_position = rules.pairs_by_position and are_alike(own, text)
         try:
             return place(file, own, model, text, by_position, astray, Log())
         except InputError:
@@ -147,7 +147,7 @@ def _on_text_of(
     return Meeting(files, files[0].sentences, saw, layer, words.extents if words else None)
 
 
-def _are_alike(own: Text, text: Text) -> bool:
+def are_alike(own: Text, text: Text) -> bool:
     """Sentences of equal lengths are paired by position only if most of their tokens agree."""
     if len(own.tokens) != len(text.tokens):
         return False
@@ -164,8 +164,10 @@ def _warn_of_items_beyond(
     covered = Spans.concat([own.there for own in placements])
     is_beyond = np.zeros(len(wanted), dtype=bool)
     for layer in lender.layers.values():
-        for spans in layer.spans:
-            is_beyond[layer.sentence[(spans.start < spans.end) & ~spans.touch(covered)]] = True
+        for spans in (lender.characters(layer, own) for own in layer.spans):
+            # The root of a tree has a negative position, and is on no word.
+            is_placed = (spans.start >= 0) & (spans.start < spans.end)
+            is_beyond[layer.sentence[is_placed & ~spans.touch(covered)]] = True
     lender.sentences.warn(np.flatnonzero(is_beyond & wanted), lender.source, message, log)
 
 

@@ -190,9 +190,17 @@ def _match_annotators(
         kinds = {path.suffix for path in (*wanted.values(), *paired)}
         for name in [name for name, path in more.items() if kinds and path.suffix not in kinds]:
             log.warn(str(more.pop(name)), "is unlike the other annotators' files, and is left out")
+        for name in _readmes(more, files):
+            log.warn(str(more.pop(name)), "is a README, and is left out")
         wanted |= more
         matched.append(found | more)
     return wanted, matched
+
+
+def _readmes(names: Iterable[str], files: Mapping[str, Path]) -> list[str]:
+    """One with the ending of the other files may be a document that has been annotated."""
+    kinds = {path.suffix for path in files.values() if path.stem.lower() != "readme"}
+    return [name for name in names if kinds and files[name].suffix not in kinds]
 
 
 def _compared_together(

@@ -4,12 +4,18 @@ from __future__ import annotations
 
 import os
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import combinations
 
+import numpy as np
+
+from roughevalkit.agreement.alignment import are_alike
 from roughevalkit.agreement.figures import Dispute
 from roughevalkit.agreement.namesakes import Namesakes
+from roughevalkit.annotations import Contents
 from roughevalkit.formats.draft import Draft, Part
+from roughevalkit.formats.portions import NotInPortions
 from roughevalkit.formats.registry import format_named
 from roughevalkit.formats.whole_file import WholeFile
 from roughevalkit.lattices.choices import file_with_top_sequence, file_written_out, has_lattice
@@ -78,6 +84,8 @@ def write_piece(
     for batch in piece.batches:
         for file in batch.read:
             logs[batch.name].absorb(file.log)
+        if whole.is_cut and _may_be_paired_otherwise(batch.files):
+            raise NotInPortions
         if batch.files:
             parts[batch.name if target.is_folder else ""] += picker.parts(batch, logs[batch.name])
     files = {}
@@ -103,6 +111,15 @@ def write_piece(
         tally.items.update(check_written(draft, files[name], piece.portion, logs[name]))
     tally.counts = picker.counts
     return files, tally
+
+
+def _may_be_paired_otherwise(files: Sequence[Contents]) -> bool:
+    """Tokens pair by position if most agree, as they may in the whole files though not here."""
+    texts = [file.text for file in files if file.text]
+    return format_named(files[0].format).pairs_by_position and any(
+        np.array_equal(one.first_tokens, other.first_tokens) and not are_alike(one, other)
+        for one, other in combinations(texts, 2)
+    )
 
 
 def _tally_of_inputs(piece: Piece) -> Tally:

@@ -201,3 +201,11 @@ def test_a_sentence_numbered_as_its_file_keeps_both_names(write, tmp_path):
     roughevalkit.resolve({"ann": tmp_path / "in"}, tmp_path / "out.csv")
     rows = (tmp_path / "out.csv").read_text().splitlines()[1:]
     assert [row.split(",")[0] for row in rows] == ["1:1", "1:2"]
+
+
+def test_a_readme_in_a_folder_is_left_out(write, tmp_path):
+    write("corpus/README.md", "# My data\n\nSome words about it.\n")
+    folder = write("corpus/news.conll", "Kim B-PER\n").parent
+    done = roughevalkit.resolve(folder, tmp_path / "out")
+    assert [own.name for own in (tmp_path / "out").iterdir()] == ["news.conll"]
+    assert done.warnings == (f"{folder / 'README.md'}: is a README, and is left out",)

@@ -296,6 +296,12 @@ def test_comments_that_a_cut_would_part_from_their_list(check):
         assert not check("conllu", [sentences])
 
 
+def test_tokens_that_pair_by_position_though_none_agree_at_the_end(check):
+    for rng, text in cases():
+        shouted = text[:10] + [[word + "!" for word in words] for words in text[10:]]
+        assert not check("columns", [columns(rng, text), columns(rng, shouted)])
+
+
 def test_a_conversion_is_read_whole(check):
     for rng, text in cases():
         assert not check("columns", [columns(rng, text) for _ in "ab"], out="out.csv")

@@ -24,9 +24,9 @@ from roughevalkit.formats.portions import NotInPortions
 from roughevalkit.resolving.pieces import Inputs
 
 passage = partial(xml, writer=xml_corpus.passage)
-WITH_TEXT = {"conllu": conllu, "columns": columns, "easy": xml, "passage": passage}
+WITH_TEXT = {"conllu": conllu, "columns": columns, "easy": xml}
 EVERY = WITH_TEXT | {"jsonl": jsonl}
-SIZES = {"conllu": 2000, "columns": 400, "easy": 3000, "passage": 4500, "jsonl": 1500}
+SIZES = {"conllu": 2600, "columns": 500, "easy": 4500, "passage": 6000, "jsonl": 2200}
 
 
 def outcome(files, out, **options):
@@ -90,6 +90,11 @@ def test_a_vote(check, name, decide_at):
         files = [EVERY[name](rng, text, ids=not decide_at) for _ in "abc"]
         unit = rng.choice(["region", "sentence"]) if decide_at else None
         assert check(name, files, decide_at=decide_at, alt_unit=unit)
+
+
+def test_a_vote_of_passage_and_easy(check):
+    for rng, text in cases():
+        assert check("passage", [passage(rng, text), xml(rng, text)], alt_weights=[1, 2])
 
 
 @pytest.mark.parametrize("name", WITH_TEXT)
@@ -217,16 +222,17 @@ def test_a_pipe_serves_both_passes(saved, tmp_path, monkeypatch, has_gap):
 
 
 @pytest.mark.parametrize("dialect", ["triples", "old_doccano", "prodigy", "spacy", "pairs", "tags"])
-def test_each_kind_of_json_lines(check, dialect):
-    for rng, text in cases(sentences=24):
+def test_each_kind_of_json_lines(same, saved, dialect):
+    for rng, text in cases():
         files = [jsonl(rng, text, dialect=getattr(export_writers, dialect), who=x) for x in "ab"]
-        assert check("jsonl", files, alt_weights=[1, 2])
+        assert same(saved(files), len(as_file(files[0])) // 2, alt_weights=[1, 2])
 
 
-def test_an_export_with_a_line_for_each_annotator(check):
+def test_an_export_with_a_line_for_each_annotator(same, saved):
     for rng, text in cases():
         each = [jsonl(rng, text, dialect=export_writers.prodigy, who=who) for who in "abc"]
-        assert check("jsonl", [list(map("".join, zip(*each, strict=True)))])
+        lines = list(map("".join, zip(*each, strict=True)))
+        assert same(saved([lines]), len(as_file(lines)) // 3)
 
 
 def test_json_records_that_are_left_out_take_the_space_before_them(check):

@@ -96,6 +96,10 @@ class Portions(ABC):
     clashes: Sequence[frozenset[str]] = ()
     """Marks that change how the whole file is read if it has them all, in any portions."""
 
+    def can_be_cut(self, head: bytes) -> bool:
+        """Asked before the file's start is surveyed, since a cut could look like a fault there."""
+        return True
+
     def frame(self, head: bytes, survey: Any, options: ReadOptions, both: bool) -> Frame:
         """`head` is the first few sentences. Any of these methods may raise `NotInPortions`."""
         return Frame()

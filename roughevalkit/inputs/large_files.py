@@ -112,7 +112,7 @@ class LargeFile:
                     break
         known = format_of(head, options, folder) if head.strip() else None
         rules = known.portions() if known else None
-        if known is None or rules is None:
+        if known is None or rules is None or not rules.can_be_cut(head):
             raise NotInPortions
         self.format, self.rules = known, rules
         end = head.rfind(rules.gap, 0, SAMPLE) if known.guesses_layout else -1

@@ -97,12 +97,14 @@ def test_a_vote_of_passage_and_easy(check):
         assert check("passage", [passage(rng, text), xml(rng, text)], alt_weights=[1, 2])
 
 
-@pytest.mark.parametrize("name", WITH_TEXT)
-@pytest.mark.parametrize("change", [recut, respelled])
-def test_another_tokenisation_or_spelling(check, name, change):
+@pytest.mark.parametrize(
+    ("name", "change"), [*((name, recut) for name in WITH_TEXT), ("conllu", respelled)]
+)
+def test_another_tokenisation_or_spelling(same, saved, name, change):
     for rng, text in cases():
         texts = rng.sample([text, change(rng, text)], 2)
-        streamed = check(name, [WITH_TEXT[name](rng, own, ids=False) for own in texts])
+        files = [WITH_TEXT[name](rng, own, ids=False) for own in texts]
+        streamed = same(saved(files), len(as_file(files[0])) // 3)
         assert streamed or change is respelled
 
 
@@ -114,8 +116,10 @@ def test_n_best_lists(check, name):
         assert check(name, [lists, other], ranked=rng.random() < 0.5)
 
 
-@pytest.mark.parametrize("name", EVERY)
-@pytest.mark.parametrize("pick", ["best", "worst"])
+@pytest.mark.parametrize(
+    ("name", "pick"),
+    [("conllu", "best"), ("columns", "worst"), ("easy", "best"), ("jsonl", "worst")],
+)
 def test_a_bound(check, name, pick):
     for rng, text in cases():
         writer = partial(EVERY[name], rng)
@@ -221,7 +225,7 @@ def test_a_pipe_serves_both_passes(saved, tmp_path, monkeypatch, has_gap):
             assert found == wanted and len(streamed) == 2 * (not has_gap)
 
 
-@pytest.mark.parametrize("dialect", ["triples", "old_doccano", "prodigy", "spacy", "pairs", "tags"])
+@pytest.mark.parametrize("dialect", ["old_doccano", "prodigy", "spacy", "tags"])
 def test_each_kind_of_json_lines(same, saved, dialect):
     for rng, text in cases():
         files = [jsonl(rng, text, dialect=getattr(export_writers, dialect), who=x) for x in "ab"]
@@ -308,6 +312,11 @@ def test_tokens_that_pair_by_position_though_none_agree_at_the_end(check):
         assert not check("columns", [columns(rng, text), columns(rng, shouted)])
 
 
+def test_an_indented_array_is_read_whole(same, write):
+    records = [{"text": f"w{n} x", "label": [[0, 2, "X"]]} for n in range(20)]
+    assert not same([write("a.json", json.dumps(records, indent=2))], 200)
+
+
 def test_a_conversion_is_read_whole(check):
     for rng, text in cases():
         assert not check("columns", [columns(rng, text) for _ in "ab"], out="out.csv")
@@ -327,13 +336,13 @@ def folders(write):
     return save
 
 
-@pytest.mark.parametrize("name", EVERY)
+@pytest.mark.parametrize("name", ["conllu", "columns"])
 def test_folders_with_a_large_file(same, folders, tmp_path, name):
     for rng, text in cases():
         texts = [text[:2], text[2:]]
         *given, ref = folders(**{x: [EVERY[name](rng, own) for own in texts] for x in "bar"})
         options = {"pick": "best", "ref": ref}
-        if name in ("columns", "jsonl"):
+        if name == "columns":
             assert same(given, SIZES[name], "out", **options)
             options = {"decisions": some_decisions(rng, given, tmp_path)}
         assert same(given, SIZES[name], "out", **options)

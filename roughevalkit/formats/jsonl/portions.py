@@ -30,10 +30,12 @@ _TASK_KEY = re.compile(rb'"(?:data|result|annotation_id)"\s*:')
 class JsonPortions(Portions):
     size, gap = 1 << 20, b"\n"
 
-    def frame(self, head: bytes, survey: Survey, options: ReadOptions, both: bool) -> Frame:
+    def can_be_cut(self, head: bytes) -> bool:
         """Indented objects have a brace alone on their first line."""
-        first = head.lstrip().partition(b"\n")[0].rstrip()
-        if both or not first.endswith((b"}", b"]")):
+        return head.lstrip().partition(b"\n")[0].rstrip().endswith((b"}", b"]"))
+
+    def frame(self, head: bytes, survey: Survey, options: ReadOptions, both: bool) -> Frame:
+        if both:
             raise NotInPortions
         return Frame()
 

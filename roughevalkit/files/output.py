@@ -18,7 +18,7 @@ _DESCRIPTOR = re.compile(r"(?:/dev|/proc/(?P<process>\d+)(?:/task/\d+)?)/fd/(?P<
 _MOST_LINKS = 40
 
 
-def write_file(path: StrPath, content: str | bytes | Iterable[str]) -> None:
+def write_file(path: StrPath, content: str | bytes | Iterable[str | bytes]) -> None:
     """Replace a file in one step, so that a failure leaves the earlier one as it was.
 
     A long text may come in pieces, which are then never in memory together.
@@ -30,8 +30,7 @@ def write_file(path: StrPath, content: str | bytes | Iterable[str]) -> None:
             _write_to_descriptor(descriptor, data)
         elif Path(path).exists() and not Path(path).is_file():
             # A device or a pipe cannot be replaced, and has nothing to lose.
-            with open(path, "wb") as file:
-                file.writelines(data)
+            _write_chunks(Path(path), data)
         else:
             _replace(Path(path).resolve(), data)
     except BrokenPipeError:
@@ -40,7 +39,7 @@ def write_file(path: StrPath, content: str | bytes | Iterable[str]) -> None:
         raise _unwritable(path, fault) from None
 
 
-def write_folder(path: StrPath, files: Mapping[str, bytes]) -> None:
+def write_folder(path: StrPath, files: Mapping[str, Iterable[bytes]]) -> None:
     """Make a new folder, or fill an empty one, in one step. `files` goes by the path inside."""
     target = Path(path).resolve()
     draft = _draft_of(target)
@@ -48,12 +47,17 @@ def write_folder(path: StrPath, files: Mapping[str, bytes]) -> None:
         draft.mkdir()
         for name, data in files.items():
             (draft / name).parent.mkdir(parents=True, exist_ok=True)
-            (draft / name).write_bytes(data)
+            _write_chunks(draft / name, data)
         draft.replace(target)
     except OSError as fault:
         raise _unwritable(path, fault) from None
     finally:
         shutil.rmtree(draft, ignore_errors=True)
+
+
+def _write_chunks(path: Path, data: Iterable[bytes]) -> None:
+    with path.open("wb") as file:
+        file.writelines(data)
 
 
 def _unwritable(path: StrPath, fault: OSError) -> RoughEvalError:

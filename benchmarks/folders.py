@@ -7,14 +7,12 @@ from __future__ import annotations
 
 import argparse
 import os
-import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 import large_inputs
-from processes import measure, program
+from processes import measure, measure_on_all_cores, program
 from speed import Bench, check, counts
 
 SIZES = (2, 20, 200)
@@ -28,13 +26,6 @@ def command(pair: list[Path], files: int) -> list[str | Path]:
         for number in range(files):
             os.link(path, folder / f"{number}{path.suffix}")
     return [program("roughevalkit"), "score", *folders, "--by", "label", "--format", "json"]
-
-
-def on_the_clock(command: list[str | Path]) -> tuple[float, bytes]:
-    """`measure` would hold all processes to one core."""
-    start = time.perf_counter()
-    output = subprocess.run(command, capture_output=True, check=True).stdout
-    return time.perf_counter() - start, output
 
 
 def main() -> None:
@@ -54,9 +45,9 @@ def main() -> None:
             due = {name: tuple(files * count for count in own) for name, own in one.items()}
             check(f"{files} files", counts(run), due)
             print(f"| {files} | {due['words'][2]:,} | {run} |", flush=True)
-        serial, expected = on_the_clock(commands[SIZES[-1]])
-        shared, found = on_the_clock([*commands[SIZES[-1]], "--jobs", "2"])
-    if found != expected:
+        one_job, two = (measure_on_all_cores([*commands[SIZES[-1]], "--jobs", n]) for n in "12")
+    serial, shared = one_job.seconds, two.seconds
+    if two.output != one_job.output:
         sys.exit("--jobs 2 gives other bytes than a serial run")
     print(
         f"\n{SIZES[-1]} files on {len(os.sched_getaffinity(0))} cores, by the clock: "

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import MISSING, asdict, dataclass, field, fields
 from functools import cached_property
 from itertools import combinations
@@ -294,10 +294,7 @@ class Campaign(Standings):
 
     @staticmethod
     def _saved_fields(data: Mapping[str, Any]) -> dict[str, Any]:
-        if data["schema"] != SCHEMA:
-            raise InputError(f"campaign has schema {data['schema']!r}; upgrade roughevalkit")
         data = {"average": "items", "test": "one-sided", "units_needed": None, **data}
-        names, order = data["leaderboard"], data["order"]
         return {
             "other_layer_warnings": {},
             "agreement": None,
@@ -305,15 +302,25 @@ class Campaign(Standings):
             "title": None,
             "examples": {},
             "secret": False,
-            **data,
-            **{key: {name: data[key][name] for name in names} for key in ("systems", "details")},
-            **{key: PartialOrder.from_pairs(order[key], names) for key in ("certain", "confident")},
-            "threshold": order["threshold"],
-            # Settings check themselves, and a seed may be larger than any count.
-            "settings": CampaignSettings(
-                **{own.name: data[own.name] for own in fields(CampaignSettings)}
-            ),
+            **saved_ranking(data, SCHEMA, CampaignSettings, ("systems", "details")),
         }
+
+
+def saved_ranking(
+    data: Mapping[str, Any], schema: int, settings: Any, by_system: Iterable[str]
+) -> dict[str, Any]:
+    """The fields of a saved campaign of either kind. Those `by_system` get the systems' order."""
+    if data["schema"] != schema:
+        raise InputError(f"campaign has schema {data['schema']!r}; upgrade roughevalkit")
+    names, order = data["leaderboard"], data["order"]
+    return {
+        **data,
+        **{key: {name: data[key][name] for name in names} for key in by_system},
+        **{key: PartialOrder.from_pairs(order[key], names) for key in ("certain", "confident")},
+        "threshold": order["threshold"],
+        # Settings check themselves, and a seed may be larger than any count.
+        "settings": settings(**{own.name: data[own.name] for own in fields(settings)}),
+    }
 
 
 def _contradictions(campaign: Campaign) -> Iterator[str]:

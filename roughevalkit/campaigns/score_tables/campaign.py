@@ -4,12 +4,11 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterator, Mapping
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING, Any
 
-from roughevalkit.campaigns.campaign import Duel, InputFile, Standings, order_faults
+from roughevalkit.campaigns.campaign import Duel, InputFile, Standings, order_faults, saved_ranking
 from roughevalkit.campaigns.score_tables.settings import TableSettings
-from roughevalkit.errors import InputError
 from roughevalkit.problems import quote
 from roughevalkit.ranking import Agreement, PartialOrder
 from roughevalkit.ranking.results import agreement_data
@@ -131,16 +130,7 @@ class TableCampaign(Standings):
 
     @staticmethod
     def _saved_fields(data: Mapping[str, Any]) -> dict[str, Any]:
-        if data["schema"] != SCHEMA:
-            raise InputError(f"campaign has schema {data['schema']!r}; upgrade roughevalkit")
-        names, order = data["leaderboard"], data["order"]
-        return {
-            **data,
-            **{key: PartialOrder.from_pairs(order[key], names) for key in ("certain", "confident")},
-            "systems": {name: data["systems"][name] for name in names},
-            "threshold": order["threshold"],
-            "settings": TableSettings(**{x.name: data[x.name] for x in fields(TableSettings)}),
-        }
+        return saved_ranking(data, SCHEMA, TableSettings, ["systems"])
 
 
 def _contradictions(campaign: TableCampaign) -> Iterator[str]:

@@ -59,6 +59,8 @@ def test_a_saved_comparison_opens():
         "ORG [Washington]",
         "PER [Jordan]",
     ]
+    opened = saved.to_dict()
+    assert {key: opened[key] for key in data} == data
     assert "NEW fixes 4 items and breaks 2." in comparison_report(saved).text("html")
     with pytest.raises(roughevalkit.InputError, match="has schema 2"):
         roughevalkit.Comparison.from_dict(data | {"schema": 2})

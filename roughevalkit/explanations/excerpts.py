@@ -148,7 +148,8 @@ def _passage(
         ), _NO_PLACE
     start, end = min(own[0] for own in places), max(own[1] for own in places)
     reach = max(start - _FARTHEST_HEAD, 0), min(end + _FARTHEST_HEAD, text.token_bounds[-1])
-    edges = [edge for x in quotes for edge in x.head if reach[0] <= edge <= reach[1]]
+    heads = (x.head for x in quotes if x.head[0] >= 0)  # A root's lies just before the text.
+    edges = [edge for head in heads for edge in head if reach[0] <= edge <= reach[1]]
     passage = Passage.around(text, min([start, *edges]), max([end, *edges]))
     return passage, passage.find(start, end)
 

@@ -3,25 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import replace
+from concurrent.futures import Executor
 from typing import Any, Unpack
 
 from roughevalkit.api.keywords import ValueKeywords
 from roughevalkit.campaigns.given import named_systems
 from roughevalkit.campaigns.settings import CampaignSettings
 from roughevalkit.campaigns.significance import Progress
-from roughevalkit.campaigns.submissions import Reference
-from roughevalkit.campaigns.twins import warnings_of_twins
 from roughevalkit.comparisons.result import Comparison
 from roughevalkit.comparisons.run import compare_systems
-from roughevalkit.errors import RoughEvalError
 from roughevalkit.inputs.in_memory import take_inputs
 from roughevalkit.inputs.loading import Input, layer_names, with_shared_labels
 from roughevalkit.inputs.pairing import check_stdin_once, several
 from roughevalkit.inputs.projects import with_projects_opened
 from roughevalkit.measures import measure_named
+from roughevalkit.parallel.workers import Workers
 from roughevalkit.problems import Log
-from roughevalkit.scoring.file_means import averages_files
 
 
 def compare(
@@ -38,6 +35,8 @@ def compare(
     confidence: float = 0.95,
     resamples: int = 1000,
     seed: int = 0,
+    executor: Executor | None = None,
+    jobs: int | None = None,
     progress: Progress | None = None,
     **options: Unpack[ValueKeywords],
 ) -> Comparison:
@@ -48,6 +47,9 @@ def compare(
 
     With no `order_by`, a hypothesis with open choices is taken pooled, and one with weights or
     `ranked` at its top pick.
+
+    `executor`, `jobs` and `progress` are those of `score`. The result keeps what was read in a
+    temporary file, and puts changes in words from there when they are asked for.
     """
     taken, log = take_inputs({"old": old, "new": new}, ref, options, several(alt_ref)), Log()
     for unread in taken.faults.values():
@@ -69,15 +71,6 @@ def compare(
         test=test,
     )
     check_stdin_once([*refs, *hyps])
-    reference = Reference(refs, scoring, named.values())
-    averages_files(average, scoring, reference.by_file)
-    submissions, contents = {}, {}
-    for name, own in named.items():
-        submission, contents[name] = reference.submission(own)
-        if isinstance(submission, RoughEvalError):
-            raise submission
-        submissions[name] = submission
     wanted, tell = layer_names(layers), progress or (lambda *_: None)
-    found = compare_systems(submissions, reference, wanted, order_by, scoring, settings, log, tell)
-    twins = warnings_of_twins(contents, reference.contents)
-    return replace(found, warnings=(*found.warnings, *twins))
+    with Workers(executor, jobs).kept() as workers:
+        return compare_systems(named, refs, wanted, order_by, scoring, settings, log, workers, tell)

@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from roughevalkit.campaigns import ORDER_BY, TESTS
+from roughevalkit.cli.cluster import workers
 from roughevalkit.cli.gates import comparison_failures, comparison_notes, end_if_failed
 from roughevalkit.cli.help import Section, SectionedCommand
 from roughevalkit.cli.options import (
@@ -17,6 +18,7 @@ from roughevalkit.cli.options import (
     measure_option,
     output_options_for,
     pruning_options,
+    worker_options,
 )
 from roughevalkit.cli.output import emit, show_notes, show_warnings
 from roughevalkit.cli.progress import progress_bars
@@ -80,6 +82,7 @@ from roughevalkit.render.formats import COMMON_FORMATS
 @output_options_for([*COMMON_FORMATS, "html"])
 @comparing_options
 @pruning_options
+@worker_options
 def compare(
     gates: tuple[str, ...],
     kinds: tuple[str, ...],
@@ -88,6 +91,8 @@ def compare(
     everything: bool,
     output_format: str,
     output: str | None,
+    jobs: int | None,
+    scheduler: str | None,
     **options: Any,
 ) -> None:
     """Compare two versions of a system, OLD and NEW, against REF.
@@ -102,14 +107,17 @@ def compare(
       roughevalkit compare old.conll new.conll --ref gold.conll --fail-on worse
     """
     import roughevalkit
+    from roughevalkit.comparisons.listing import listing_with
     from roughevalkit.render.comparison import comparison_report
     from roughevalkit.render.comparison_tables import Wishes
 
-    with progress_bars() as progress:
-        found = roughevalkit.compare(progress=progress, **options)
-    show_warnings(found.warnings)
-    emit(
-        comparison_report(found, Wishes(kinds, top, limit, everything)).text(output_format), output
-    )
+    wishes = Wishes(kinds, top, limit, everything)
+    with workers(scheduler, jobs) as sharing:
+        with progress_bars() as progress:
+            found = roughevalkit.compare(progress=progress, **sharing, **options)
+        show_warnings(found.warnings)
+        with progress_bars() as progress, listing_with(found, progress, **sharing) as shared:
+            text = comparison_report(shared, wishes).text(output_format)
+    emit(text, output)
     show_notes(comparison_notes(found, gates))
     end_if_failed(list(comparison_failures(found, gates)))

@@ -31,12 +31,17 @@ class FileChanges:
     """It holds the blocks of both systems, so it is made when needed, and not kept."""
 
     def __init__(
-        self, name: str, pipelines: tuple[Pipeline | None, ...], layer: str, only_top: bool
+        self, name: str, pipelines: Mapping[str, Pipeline], layer: str, only_top: bool
     ) -> None:
-        """Under `--missing skip`, a system may have no pipeline for the file."""
+        """Under `--missing skip`, a system may have none of the `pipelines`."""
         self._name, self._layer = name, layer
-        self.terms = Terms([own for own in pipelines if own])
-        old, new = self.systems = [Items(own, layer, only_top, self.terms) for own in pipelines]
+        self.terms = Terms(list(pipelines.values()))
+        self.systems = [Items(pipelines.get(own), layer, only_top, self.terms) for own in SYSTEMS]
+        old, new = self.systems
+        blocks = [*old.blocks, *new.blocks]
+        self.has_choices = any(own.hyp.choices for own in blocks) or old.is_walked or new.is_walked
+        """If not, `only_top` makes no difference."""
+        self.has_labels = any(x.rules.has_label_rows and not x.options.unlabelled for x in blocks)
         same_ref, (one, rival) = _equal_rows(old.ref_identity, new.ref_identity), old.rivals
         pair, link = Index(same_ref[0], len(old.ref)).join(rival)
         as_good = one[pair], same_ref[1][link]

@@ -17,7 +17,18 @@ import numpy as np
 from roughevalkit.annotations import Coder, Spans
 from roughevalkit.annotations.item_choices import ItemChoices
 from roughevalkit.annotations.spans import overlapping_pairs
-from roughevalkit.arrays import Index, Ints, Mask, filled, joined, largest, marked, offsets, owners
+from roughevalkit.arrays import (
+    Index,
+    Ints,
+    Mask,
+    filled,
+    joined,
+    largest,
+    marked,
+    offsets,
+    owners,
+    sort_rows,
+)
 from roughevalkit.comparisons.matchings import Matchable, Pairs, no_pairs
 from roughevalkit.explanations.excerpts import Quote, quote
 from roughevalkit.problems import Log
@@ -63,22 +74,33 @@ class Items:
 
     def __init__(self, pipeline: Pipeline | None, layer: str, only_top: bool, terms: Terms) -> None:
         self._terms, self.blocks = terms, list[MatchedBlock]()
+        self.is_walked = False
+        """Whether the layer has a lattice of tags, whose choices the blocks may not show."""
         if pipeline and layer in pipeline.aligned.names:
-            pipeline = pipeline.listing_items(layer, only_top)
+            given, pipeline = pipeline, pipeline.listing_items(layer, only_top)
+            self.is_walked = pipeline is not given
             self._aligned, self.blocks = pipeline.aligned, list(pipeline.blocks(layer, Log()))
             self._sentences = terms.sentences(pipeline)
         self._taken = [own.hyp.voted() if only_top else own.hyp for own in self.blocks]
-        self._hyps = list(map(_offered, self.blocks, self._taken))
-        self._refs = [own.ref.everything for own in self.blocks]
-        self.hyp, self.ref = self._rows(self._hyps), self._rows(self._refs)
+        # Items are numbered by the codes of their labels, which depend on where a portion starts.
+        # In the order of their files, ties fall the same way however the files are cut.
+        offered = zip(self.blocks, map(_offered, self.blocks, self._taken), strict=True)
+        self._hyps = [own[_as_read(block, "hypothesis", own)] for block, own in offered]
+        self._ref_order = [_as_read(own, "reference", own.ref.everything) for own in self.blocks]
+        ordered = zip(self.blocks, self._ref_order, strict=True)
+        self._refs = [block.ref.everything[order] for block, order in ordered]
+        self.hyp, self.ref = (
+            self._rows("hypothesis", self._hyps),
+            self._rows("reference", self._refs),
+        )
 
     def sentences(self, block: MatchedBlock) -> Ints:
         """By item of a block."""
         return self._sentences[block.sentences.before + block.sentence]
 
-    def _rows(self, items: Sequence[Ints]) -> Rows:
+    def _rows(self, side: str, items: Sequence[Ints]) -> Rows:
         own, labels = list(zip(self.blocks, items, strict=True)), self._terms.coders["label"]
-        places = [self._moved(block, block.items.spans[0]).take(rows) for block, rows in own]
+        places = [self._moved(block, side, rows, 0) for block, rows in own]
         return Rows(
             owners(np.array(list(map(len, items)), dtype=np.int64)),
             joined(list(items)),
@@ -87,13 +109,25 @@ class Items:
             joined([labels.recode(block.label)[rows] for block, rows in own]),
         )
 
-    def _moved(self, block: MatchedBlock, spans: Spans) -> Spans:
-        """A span of each item of a block, in the shared positions."""
-        if self._aligned.text is not None:
+    def _moved(self, block: MatchedBlock, side: str, items: Ints, role: int) -> Spans:
+        """One span of some items of a block, in the shared positions."""
+        spans, text = block.items.spans[role].take(items), self._aligned.text
+        sentence = self.sentences(block)[items]
+        if text is None:
+            before = (block.sentences.before + block.sentence[items]) * self._aligned.stride
+            shift = sentence * self._terms.stride - before
+            return Spans(spans.start + shift, spans.end + shift)
+        if block.rules.by_word:
             return block.in_words(spans)
-        before = (block.sentences.before + block.sentence) * self._aligned.stride
-        shift = self.sentences(block) * self._terms.stride - before
-        return Spans(spans.start + shift, spans.end + shift)
+        # A span with words that the reference lacks lies past its text, in a place that depends
+        # on the rest of the system's file. So it is known by its sentence and its words.
+        beyond = int(text.token_bounds[-1]) + 1
+        strays = np.flatnonzero(spans.start >= beyond)
+        said = zip(sentence[strays], _phrases(block, side, items[strays], role), strict=True)
+        start, end = spans.start.astype(np.int64), spans.end.astype(np.int64)
+        start[strays] = beyond + self._terms.coders["stray"].codes(f"{n} {x}" for n, x in said)
+        end[strays] = start[strays] + 1
+        return Spans(start, end)
 
     def _in_rows(self, pairs: Sequence[Pairs], left: Sequence[Ints]) -> Pairs:
         """Each block's pairs of a row of `left` and a reference row, counted through all blocks."""
@@ -115,7 +149,8 @@ class Items:
     @property
     def rivals(self) -> Pairs:
         """The pairs of reference rows that are two acceptable answers to one question."""
-        return self._in_rows(list(map(_rivals, self.blocks)), self._refs)
+        found = zip(map(_rivals, self.blocks), map(np.argsort, self._ref_order), strict=True)
+        return self._in_rows([(row[one], row[other]) for (one, other), row in found], self._refs)
 
     @property
     def ref_identity(self) -> dict[str, Ints]:
@@ -134,8 +169,8 @@ class Items:
                 texts["label"] = items.label
             for name, own in texts.items():
                 columns[name].append(self._terms.coders[name].codes(own.values)[own.codes[rows]])
-            for role, spans in enumerate(items.spans):
-                place = self._moved(block, spans).take(rows)
+            for role in range(len(items.spans)):
+                place = self._moved(block, "hypothesis", rows, role)
                 columns[f"start {role}"].append(place.start)
                 columns[f"end {role}"].append(place.end)
                 if block.rules.by_word:
@@ -152,12 +187,8 @@ class Items:
         if words is None:
             return found
         strays = np.flatnonzero((number > 0) & (words.start[number] == words.start[number - 1]))
-        file, row = block.sources("hypothesis", items[strays])
-        for n in np.unique(file).tolist():
-            contents = block.hyp_layers[n].contents
-            own = contents.layers[block.name].take(row[file == n])
-            forms = contents.phrases(own, own.spans[role])
-            found[strays[file == n]] = self._terms.coders["word"].codes(forms)
+        forms = _phrases(block, "hypothesis", items[strays], role)
+        found[strays] = self._terms.coders["word"].codes(forms)
         return found
 
     @cached_property
@@ -194,6 +225,22 @@ class Items:
                 contents = block.layers(side)[read[0]].contents
                 found[place] = contents.source, int(contents.layers[block.name].line[read[1]])
         return found
+
+
+def _as_read(block: MatchedBlock, side: str, items: Ints) -> Ints:
+    """The order in which a side's files have some items."""
+    return sort_rows(*block.sources(side, items))
+
+
+def _phrases(block: MatchedBlock, side: str, items: Ints, role: int) -> list[str]:
+    """The words of one span of some items, as their own files write them."""
+    found = np.full(len(items), "", dtype=object)
+    file, row = block.sources(side, items) if len(items) else no_pairs()
+    for n in np.unique(file).tolist():
+        contents = block.layers(side)[n].contents
+        own = contents.layers[block.name].take(row[file == n])
+        found[file == n] = contents.phrases(own, own.spans[role])
+    return list(found)
 
 
 def _offered(block: MatchedBlock, taken: ItemChoices) -> Ints:

@@ -129,8 +129,8 @@ class Comparison(Displayed):
         if not (most is None or (isinstance(most, Integral) and most >= 0)):
             raise OptionError(f"most is {most!r}; give a whole number from 0, or None")
         wanted = [kind for kind in KINDS if kind in kinds]
-        names = self.layers if layer is None else [layer]
-        return [own for name in names for own in self._lister(name, wanted, most, repeats)]
+        names = list(self.layers) if layer is None else [layer]
+        return list(self._lister(names, wanted, most, repeats))
 
     def to_frame(self, by: str | None = None) -> pd.DataFrame:
         """A row per layer, or per `label`, or per changed `item`."""
@@ -181,11 +181,16 @@ class _SavedChanges:
 
 
 def _select(
-    changes: Sequence[Change], layer: str, kinds: Sequence[str], most: int | None, repeats: bool
+    changes: Sequence[Change],
+    layers: Sequence[str],
+    kinds: Sequence[str],
+    most: int | None,
+    repeats: bool,
 ) -> Iterator[Change]:
-    of_layer = [own for own in changes if own.layer == layer and (repeats or not own.repeat)]
-    for kind in kinds:
-        yield from islice((own for own in of_layer if own.kind == kind), most)
+    for layer in layers:
+        of_layer = [own for own in changes if own.layer == layer and (repeats or not own.repeat)]
+        for kind in kinds:
+            yield from islice((own for own in of_layer if own.kind == kind), most)
 
 
 def difference_rows(found: Comparison, by_label: bool) -> Iterator[dict[str, Any]]:

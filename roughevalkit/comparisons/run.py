@@ -2,274 +2,251 @@
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal
+from functools import partial
 
-from roughevalkit.campaigns.campaign import Campaign, InputFile
-from roughevalkit.campaigns.conclude import conclude
-from roughevalkit.campaigns.entries import Entry, SentenceOutcomes, enter
-from roughevalkit.campaigns.one_reference.dependence import Dependence, dependence_of
+from roughevalkit.campaigns.campaign import InputFile
+from roughevalkit.campaigns.corpus import goes_by_file, reference_pairs, subcorpora, system_pairs
+from roughevalkit.campaigns.entries import Entry, SystemTotals
+from roughevalkit.campaigns.hashes import Digests, contents_of, digest_of, file_of_system
 from roughevalkit.campaigns.settings import CampaignSettings, choose_layer
-from roughevalkit.campaigns.significance import Progress
-from roughevalkit.campaigns.submissions import Reference, Submission, pipelines_of
-from roughevalkit.comparisons import KINDS
-from roughevalkit.comparisons.changes import SYSTEMS, FileChanges
-from roughevalkit.comparisons.result import Change, Comparison, Difference, LayerDifference
-from roughevalkit.comparisons.verdicts import LabelTests, label_score, new_against_old
+from roughevalkit.campaigns.twins import warnings_of_twins
+from roughevalkit.campaigns.weights import Weights
+from roughevalkit.comparisons.changes import SYSTEMS
+from roughevalkit.comparisons.layers import Differences, LayerCampaign
+from roughevalkit.comparisons.listing import Lister
+from roughevalkit.comparisons.packing import Spool
+from roughevalkit.comparisons.parts import (
+    Asked,
+    Part,
+    ScoredPair,
+    add_portions,
+    corrected,
+    how_to_take,
+    score_pair,
+    usual_main_layer,
+    wrong_guesses,
+)
+from roughevalkit.comparisons.result import Comparison
 from roughevalkit.errors import InputError
-from roughevalkit.measures import Measure, measure_named
+from roughevalkit.files.stream import Stream
+from roughevalkit.inputs.loading import Input, signature
+from roughevalkit.inputs.pairing import Pair
+from roughevalkit.inputs.survey import survey
+from roughevalkit.measures import measure_named
 from roughevalkit.options import Options
+from roughevalkit.parallel.workers import SERIAL, Workers
 from roughevalkit.problems import Log, listing
-from roughevalkit.scoring.engine.outcomes import Outcomes
-from roughevalkit.scoring.matched_block import MatchedBlock
-from roughevalkit.scoring.pipeline import Pipeline
-from roughevalkit.scoring.result import Result
+from roughevalkit.scoring.file_means import averages_files
+from roughevalkit.streaming.job import Job, Progress
+from roughevalkit.streaming.run import each_pair
 
-Files = Mapping[str, Pipeline]
+Systems = Mapping[str, Sequence[Input]]
+"""By the names in SYSTEMS. One with several inputs is an ensemble."""
 
 
 def compare_systems(
-    submissions: Mapping[str, Submission],
-    reference: Reference,
+    systems: Systems,
+    refs: Sequence[Input],
     wanted: Sequence[str],
     order_by: str | None,
     options: Options,
     settings: CampaignSettings,
     log: Log,
+    workers: Workers,
     progress: Progress,
 ) -> Comparison:
-    """`submissions` are by the names in SYSTEMS. With no `order_by`, each layer gets its own."""
-    files = {name: {x.name: x for x in pipelines_of(own)} for name, own in submissions.items()}
-    main = _main_layers(wanted, reference, submissions, files, log)
-    settings = replace(settings, layer=main[0])
-    entries = {}
-    for done, (name, own) in enumerate(submissions.items()):
-        progress("scoring", done, len(submissions))
-        entries[name] = _enter(own, files[name], settings, wanted)
-    progress("scoring", len(submissions), len(submissions))
-    results = {name: own[main[0]].result for name, own in entries.items()}
-    for name, other in (SYSTEMS, SYSTEMS[::-1]):
-        if lacked := [x for x in entries[other] if x not in entries[name]]:
-            message = f"has no layer {listing(lacked)}, which only {other.upper()} is scored on"
-            log.warn(submissions[name].file.source, message)
-        for layer in (layer for layer in main if layer not in entries[name]):
-            raise _lacks(layer, submissions[name].file)
+    """With no `order_by`, each layer gets its own."""
+    asked = Asked(options, wanted, order_by, len(systems["old"]))
+    corpus = _score(systems, refs, asked, settings.average, workers, progress)
+    of_refs = contents_of(refs, corpus.digests["ref"])
+    contents = {name: contents_of(own, corpus.digests[name]) for name, own in systems.items()}
+    files = {name: file_of_system(own) for name, own in contents.items()}
+    references = tuple(own.file for own in of_refs)
 
+    main = _main_layers(wanted, corpus, references[0], files, log)
+    entries = {}
+    for name, hyps in systems.items():
+        weighted = corpus.weights.for_system(options, len(hyps) > 1, len(hyps))
+        entry = corpus.totals[name].entry(main[0], signature(weighted, hyps, refs))
+        entries[name] = files[name], entry
+    results = {name: entry.result for name, (_, entry) in entries.items()}
+    for name, other in (SYSTEMS, SYSTEMS[::-1]):
+        if lacked := [x for x in results[other].layers if x not in results[name].layers]:
+            message = f"has no layer {listing(lacked)}, which only {other.upper()} is scored on"
+            log.warn(files[name].source, message)
+
+    totals = [own.whole for own in corpus.totals.values()]
+    names = [name for name in results["old"].layers if name in results["new"].layers]
+    taken = {layer: how_to_take(layer, totals, order_by) for layer in names}
+    only_top = {layer: items == "top" for layer, (_, items) in taken.items()}
+    # One small file is done before a worker would have started.
+    workers = workers if len(corpus.parts) > 1 else SERIAL
+    parts = _with_right_guesses(corpus, order_by, only_top, main, workers, progress)
+
+    tasks = (
+        LayerCampaign.of(replace(settings, layer=layer, order_by=by), entries, parts)
+        for layer, (by, _) in taken.items()
+    )
+    work = partial(
+        LayerCampaign.concluded, references=references, sizes=corpus.sizes, options=options
+    )
+    campaigns = {}
+    progress("comparing", 0, len(names))
+    with workers.results(work, tasks) as concluded:
+        for done, campaign in enumerate(concluded, 1):
+            campaigns[campaign.settings.layer] = campaign
+            progress("comparing", done, len(names))
     measure = measure_named(settings.measure, options.alpha, options.universe)
-    names = [name for name in entries["old"] if name in entries["new"]]
-    lister, layers, campaigns = _Lister(files), {}, {}
-    for done, layer in enumerate(names):
-        progress("comparing", done, len(names))
-        by, items = _how_to_take(layer, list(results.values()), order_by)
-        campaigns[layer] = conclude(
-            {name: (submissions[name].file, entries[name][layer]) for name in SYSTEMS},
-            dict.fromkeys(SYSTEMS, ()),
-            {},
-            reference.files,
-            reference.sizes,
-            options,
-            replace(settings, layer=layer, order_by=by),
-            lambda *_: None,
-        )
-        layers[layer] = _layer(campaigns[layer], items, lister, measure, layer in main, log)
-    progress("comparing", len(names), len(names))
+    differences = Differences(parts, results, measure, log, workers, progress)
+    layers = {x: differences.of(campaigns[x], taken[x][1], x in main) for x in names}
 
     first = campaigns[main[0]]
     is_mixed = len({own.order_by for own in layers.values()}) > 1
-    hidden = {x for own in entries.values() for x in own[main[0]].other_layer_warnings}
     warnings = (
-        *_warnings_of(results, submissions, hidden if len(wanted) == 1 else set()),
+        *_warnings_of(entries, hides_other_layers=len(wanted) == 1),
         *(warning for layer in main for warning in campaigns[layer].warnings),
         *log.warnings(),
+        *warnings_of_twins(contents, of_refs),
     )
     return Comparison(
         signature=first.signature + "|other-layers:own-order" * is_mixed,
         settings=first.settings,
         main_layers=tuple(main),
-        systems={name: own.file for name, own in submissions.items()},
-        references=reference.files,
+        systems=files,
+        references=references,
         sentences=first.sentences,
         units_needed=first.units_needed,
         warnings=tuple(dict.fromkeys(warnings)),
         layers=layers,
         results=results,
-        _lister=lister,
+        _lister=Lister(parts, only_top),
     )
+
+
+@dataclass(eq=False)
+class _Corpus:
+    """What is kept of the pairs that have been scored."""
+
+    totals: Mapping[str, SystemTotals]
+    digests: Mapping[str, dict[str, Digests]]
+    """For "ref" and for each system, by file."""
+    spool: Spool = field(default_factory=Spool)
+    parts: list[Part] = field(default_factory=list)
+    sizes: dict[str, int] = field(default_factory=dict)
+    layers: dict[str, None] = field(default_factory=dict)
+    usual_layers: Sequence[str] = ()
+    """The last three are the reference's."""
+    weights: Weights = field(default_factory=Weights)
+
+    def add(self, pair: Pair, scored: ScoredPair, old_members: int) -> None:
+        for part in scored.parts:
+            part.move_to(self.spool)
+        self.parts += scored.parts
+        for name, totals in scored.totals.items():
+            self.totals[name].add(pair.name, totals, scored.covered[name])
+        refs, hyps = scored.digests[: len(pair.refs)], scored.digests[len(pair.refs) :]
+        for name, own in {
+            "ref": refs,
+            "old": hyps[:old_members],
+            "new": hyps[old_members:],
+        }.items():
+            self.digests[name][pair.name] = own
+        self.usual_layers = self.usual_layers if self.sizes else scored.usual_layers
+        self.sizes[pair.name], self.weights = scored.sentences, scored.weights
+        self.layers |= dict.fromkeys(scored.layers)
+
+
+def _score(
+    systems: Systems,
+    refs: Sequence[Input],
+    asked: Asked,
+    average: str,
+    workers: Workers,
+    progress: Progress,
+) -> _Corpus:
+    options, by_file = asked.options, goes_by_file(refs, systems.values())
+    averages_files(average, options, by_file)
+    logs, pairs = {name: Log() for name in systems}, reference_pairs(refs, by_file, options)
+    for name, hyps in systems.items():
+        pairs = _with_system(pairs, system_pairs(hyps, refs, by_file, options, logs[name]))
+    pairs, subcorpus = survey(pairs, options, workers), subcorpora([own.name for own in pairs])
+    corpus = _Corpus(
+        {name: SystemTotals(subcorpus, options, average, own) for name, own in logs.items()},
+        {name: {} for name in ("ref", *SYSTEMS)},
+    )
+    work, add = partial(score_pair, asked=asked), partial(add_portions, spool=corpus.spool)
+    job = Job(options, work, add, _with_digests, is_one_score=False)
+    results = each_pair(pairs, job, workers, progress)
+    progress("scoring", 0, len(pairs))
+    for done, (pair, scored) in enumerate(zip(pairs, results, strict=True), 1):
+        corpus.add(pair, scored, asked.old_members)
+        progress("scoring", done, len(pairs))
+    return corpus
+
+
+def _with_system(pairs: Sequence[Pair], own: Sequence[Pair]) -> list[Pair]:
+    """With the hypotheses of a system's `own` pairs after those that are there."""
+    hyps, lacked = {pair.name: pair.hyps for pair in own}, [None] * len(own[0].hyps)
+    folders = [*pairs[0].folders, *own[0].folders[len(own[0].refs) :]]
+    return [replace(x, hyps=[*x.hyps, *hyps.get(x.name, lacked)], folders=folders) for x in pairs]
+
+
+def _with_digests(scored: ScoredPair, files: Sequence[Stream]) -> ScoredPair:
+    return replace(scored, digests=list(map(digest_of, files)))
 
 
 def _main_layers(
     wanted: Sequence[str],
-    reference: Reference,
-    submissions: Mapping[str, Submission],
-    files: Mapping[str, Files],
+    corpus: _Corpus,
+    reference: InputFile,
+    files: Mapping[str, InputFile],
     log: Log,
 ) -> list[str]:
     """A layer that only one system lacks is an error, or a gate would pass by testing another."""
-    usual, source = reference.default_layers, reference.files[0].source
-    lacked = {
-        name: {layer for pipeline in own.values() for layer in pipeline.aligned.left_out}
-        for name, own in files.items()
-    }
-    main = [choose_layer(name, reference.layers, usual, source) for name in wanted]
-    main = main or [choose_layer(None, reference.layers, usual, source)]
-    offered = [name for name in reference.layers if name not in lacked["old"] & lacked["new"]]
-    if not wanted and offered and main[0] not in offered:
-        instead = choose_layer(None, offered, usual, source)
-        log.warn(
-            source, f"neither system has its layer {main[0]!r}, so {instead!r} is the main one"
-        )
-        main = [instead]
-    for name, own in lacked.items():
-        for layer in (layer for layer in main if layer in own):
-            raise _lacks(layer, submissions[name].file)
+    layers, usual, source = corpus.layers, corpus.usual_layers, reference.source
+    main = [choose_layer(name, layers, usual, source) for name in wanted]
+    if not main:
+        lacked = [own.whole.left_out for own in corpus.totals.values()]
+        main = [usual_main_layer(layers, usual, lacked, source)]
+        if (first := choose_layer(None, layers, usual, source)) != main[0]:
+            message = f"neither system has its layer {first!r}, so {main[0]!r} is the main one"
+            log.warn(source, message)
+    for name, own in corpus.totals.items():
+        for layer in (layer for layer in main if layer not in own.whole.layers):
+            message = f"has no layer {layer!r} to compare; name another with --layer"
+            raise InputError(message, files[name].source)
     return main
 
 
-def _lacks(layer: str, file: InputFile) -> InputError:
-    return InputError(f"has no layer {layer!r} to compare; name another with --layer", file.source)
-
-
-def _enter(
-    given: Submission, files: Files, settings: CampaignSettings, wanted: Sequence[str]
-) -> dict[str, Entry]:
-    """By layer, the system's entry to a campaign on that layer. The files are scored only once."""
-    found: dict[str, dict[str, list[tuple[Outcomes, Dependence]]]]
-    found = defaultdict(lambda: defaultdict(list))
-
-    def add_block(pipeline: Pipeline, block: MatchedBlock) -> None:
-        if block.name != settings.layer:
-            found[block.name][pipeline.name].append((block.solved.outcomes, dependence_of(block)))
-
-    def of_file(name: str, blocks: Sequence[tuple[Outcomes, Dependence]]) -> SentenceOutcomes:
-        outcomes, dependence = zip(*blocks, strict=True)
-        aligned = files[name].aligned
-        extra = aligned.sentences.ids[len(aligned.covered) :]
-        return SentenceOutcomes(Outcomes.concat(outcomes), extra, dependence)
-
-    for pipeline in files.values() if wanted else ():
-        pipeline.keep_only(wanted)
-    own = given.subcorpus, given.options, settings, given.signature, given.log
-    entry = enter(files.values(), *own, annotators=None, others=[add_block])
-    return {
-        layer: entry
-        if layer == settings.layer
-        else replace(entry, files={x: of_file(x, blocks) for x, blocks in found[layer].items()})
-        for layer in entry.result.layers
-    }
-
-
-def _how_to_take(
-    layer: str, results: Sequence[Result], order_by: str | None
-) -> tuple[str, Literal["pooled", "top"]]:
-    """What the test goes by, and which items are counted.
-
-    Bounds would never separate a grammar from one that removes more readings, as they nest. And
-    pooling would tell nothing of a softmax, which offers everything.
-    """
-    is_open = [own for own in results if own.layers[layer].decision.value not in (None, 1)]
-    is_weighted = any(layer in own.weighted_layers for own in is_open)
-    order_by = order_by or ("top" if is_weighted else "pooled" if is_open else "bounds")
-    takes_top = order_by == "top" or (is_weighted and order_by != "pooled")
-    return order_by, "top" if takes_top else "pooled"
-
-
-@dataclass(eq=False)
-class _Lister:
-    """Keeps the aligned files, to find a layer's changes again when they are wanted in words."""
-
-    files: Mapping[str, Files]
-    only_top: dict[str, bool] = field(default_factory=dict)
-    kinds: dict[str, dict[str, set[str]]] = field(default_factory=dict)
-    """By layer and file, the kinds of change that it has."""
-
-    def of_file(self, layer: str, name: str) -> FileChanges:
-        pipelines = tuple(self.files[system].get(name) for system in SYSTEMS)
-        return FileChanges(name, pipelines, layer, self.only_top[layer])
-
-    def __call__(
-        self, layer: str, kinds: Sequence[str], most: int | None, repeats: bool
-    ) -> list[Change]:
-        found: dict[str, list[Change]] = {kind: [] for kind in kinds}
-        for name, present in self.kinds[layer].items():
-            if due := [x for x in kinds if x in present and len(found[x]) != most]:
-                changes = self.of_file(layer, name)
-                for kind in due:
-                    room = None if most is None else most - len(found[kind])
-                    found[kind] += changes.listed(kind, room, repeats)
-        return [change for own in found.values() for change in own]
-
-
-def _layer(
-    campaign: Campaign,
-    items: Literal["pooled", "top"],
-    lister: _Lister,
-    measure: Measure,
-    tests_labels: bool,
-    log: Log,
-) -> LayerDifference:
-    settings, (duel,) = campaign.settings, campaign.duels
-    layer, rows = settings.layer, [campaign.scores(name).labels for name in SYSTEMS]
-    tests = LabelTests(replace(settings, average="items"), measure)
-    tests_labels &= any(rows) and duel.verdict != "coverage"
-    counts, matched, unlisted = Counter[tuple[str, str]](), [0, 0], 0
-    lister.only_top[layer], lister.kinds[layer] = items == "top", {}
-    for name in dict.fromkeys(name for own in lister.files.values() for name in own):
-        changes = lister.of_file(layer, name)
-        counts += (own := changes.counts())
-        lister.kinds[layer][name] = {kind for kind, _ in own}
-        matched = [before + more for before, more in zip(matched, changes.matched, strict=True)]
-        unlisted += len(changes.unlisted)
-        if tests_labels:
-            tests.add(changes)
-    if unlisted:
-        log.warn(
-            layer,
-            f"wrong items added and removed are not counted in {unlisted} of the sentences, where "
-            "a run of tags offers too many spans to list; offer fewer tags, as --threshold does",
-        )
-
-    scores = {
-        label: [label_score(own.get(label), measure, settings.score) for own in rows]
-        for label in sorted({*rows[0], *rows[1]})
-    }
-    labels = {
-        label: Difference(
-            old=old,
-            new=new,
-            difference=None if duel.difference is None else round(new - old, 12) + 0.0,
-            **dict[str, Any]({kind: counts[kind, label] for kind in KINDS}),
-        )
-        for label, (old, new) in scores.items()
-    }
-    changed = {x: scores[x] for x, own in labels.items() if own.changed or own.difference}
-    for label, tested in tests.duels(changed if tests_labels else {}):
-        labels[label] = replace(labels[label], **new_against_old(tested))
-    old, new = (
-        campaign.details[name].pooled
-        if settings.score == "pooled"
-        else getattr(campaign.range(name), settings.score)
-        for name in SYSTEMS
-    )
-    totals = {kind: sum(n for (own, _), n in counts.items() if own == kind) for kind in KINDS}
-    return LayerDifference(
-        **{"order_by": settings.order_by, **new_against_old(duel), **totals},
-        old=old,
-        new=new,
-        items=items,
-        old_matched=matched[0],
-        new_matched=matched[1],
-        labels=labels,
-    )
+def _with_right_guesses(
+    corpus: _Corpus,
+    order_by: str | None,
+    only_top: Mapping[str, bool],
+    main: Sequence[str],
+    workers: Workers,
+    progress: Progress,
+) -> list[Part]:
+    parts = list(corpus.parts)
+    due = [n for n, part in enumerate(parts) if wrong_guesses(part, only_top, main)]
+    work = partial(corrected, order_by=order_by, only_top=only_top, main=main)
+    with workers.results(work, (corpus.parts[n] for n in due)) as results:
+        for done, (number, part) in enumerate(zip(due, results, strict=True), 1):
+            parts[number] = replace(parts[number], changed=part.changed)
+            parts[number].move_to(corpus.spool)
+            progress("counting changes", done, len(due))
+    return parts
 
 
 def _warnings_of(
-    results: Mapping[str, Result], submissions: Mapping[str, Submission], hidden: set[str]
+    entries: Mapping[str, tuple[InputFile, Entry]], hides_other_layers: bool
 ) -> Iterator[str]:
     """One that both systems have is about the reference, and so names neither."""
-    common = set.intersection(*(set(own.warnings) for own in results.values()))
-    for name, own in results.items():
-        for warning in (warning for warning in own.warnings if warning not in hidden):
-            is_clear = warning in common or warning.startswith(f"{submissions[name].file.source}:")
-            yield warning if is_clear else f"{name.upper()}: {warning}"
+    common = set.intersection(*(set(own.result.warnings) for _, own in entries.values()))
+    hidden = {x for _, own in entries.values() for x in own.other_layer_warnings}
+    for name, (file, own) in entries.items():
+        for warning in own.result.warnings:
+            if not (hides_other_layers and warning in hidden):
+                is_clear = warning in common or warning.startswith(f"{file.source}:")
+                yield warning if is_clear else f"{name.upper()}: {warning}"

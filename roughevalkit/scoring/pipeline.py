@@ -113,6 +113,7 @@ class Pipeline:
         for name, fault in left_out.items():
             message = f"{name} is left out, as it cannot be read; `roughevalkit validate` says why"
             self.log.warn(fault.source, message, fault.line, layers=[name])
+            self.log.give_once(fault.source, message)
         names = [name for name in self.aligned.names if name not in left_out]
         self.aligned = replace(
             self.aligned, names=names, left_out=[*self.aligned.left_out, *left_out]

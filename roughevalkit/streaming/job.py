@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
+from roughevalkit.files.stream import Stream
 from roughevalkit.inputs.pairing import Pair
 from roughevalkit.options import Options
 
@@ -25,3 +26,7 @@ class Job(Generic[Done]):
     It must use up the iterator. That may raise, and `add` is then called anew or not at all, so it
     must leave no trace of a first try.
     """
+    finish: Callable[[Done, Sequence[Stream]], Done] | None = None
+    """Gets what `add` gave, and the whole files, still open, with the references first."""
+    is_one_score: bool = True
+    """If so, what one file lacks need not be read in the others."""

@@ -47,7 +47,8 @@ class LargePair:
 
     def result(self, job: Job[Done], workers: Workers, tell: Progress) -> Done:
         """Raises `NotInPortions` if the inputs must be read whole."""
-        return _Passes(self._pair, self.streams, job, workers, tell).result()
+        found = _Passes(self._pair, self.streams, job, workers, tell).result()
+        return job.finish(found, list(self.streams.values())) if job.finish else found
 
     def piped(self) -> dict[int, Source]:
         """A pipe has been emptied into its stream. A file is better read only when it is needed."""
@@ -117,7 +118,8 @@ class _Passes(Generic[Done]):
         try:
             for file, own in zip(self._files, self._inputs, strict=True):
                 self._start(file, own)
-            self._surveys = list(self._rules.together(self._surveys))
+            groups = [self._surveys] if self._job.is_one_score else [[x] for x in self._surveys]
+            self._surveys = [own for group in groups for own in self._rules.together(group)]
             while True:
                 ledgers = [Ledger(self._rules) for _ in self._files]
                 try:

@@ -283,3 +283,22 @@ def test_public_values(shared):
         files = (shared / "data" / case[name] for name in ("old", "new", "ref"))
         layer = roughevalkit.compare(*files, layers=case["layer"], **QUICK).layers[case["layer"]]
         assert (layer.fixed, layer.broken) == (case["fixed"], case["broken"])
+
+
+def test_a_wrong_span_over_words_that_the_reference_lacks_is_the_same_in_both(write):
+    start, rest = "Ann B-PER\nleft O\n", "for O\nRome B-LOC\ntoday O\n\nSo O\ndid O\nBo B-PER\n"
+    added = start + "Xyzzy B-LOC\n"
+    ref, old = write("ref.conll", start + rest), write("old.conll", added + rest)
+    longer = added + rest.replace("did O\n", "did O\nQq O\n")
+    found = roughevalkit.compare(old, write("new.conll", longer), ref, **QUICK)
+    assert (found.results["old"].layers["span"].counts.hypothesis, found.changes()) == (4, [])
+    found = roughevalkit.compare(old, write("new.conll", longer.replace("Xy", "Wy")), ref, **QUICK)
+    assert [own.item for own in found.changes()] == ["LOC [Wyzzy]", "LOC [Xyzzy]"]
+
+
+def test_a_root_does_not_stretch_its_passage_to_the_start_of_the_file(write):
+    first = conllu("Yes INTJ 0 root")
+    ref = write("ref.conllu", first + conllu("I PRON 2 nsubj", "go VERB 0 root"))
+    new = write("new.conllu", first + conllu("I PRON 0 root", "go VERB 1 acl"))
+    found = roughevalkit.compare(ref, new, ref, layers="las", **QUICK)
+    assert {own.excerpt.passage for own in found.changes()} == {"I go"}

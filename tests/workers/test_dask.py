@@ -40,6 +40,7 @@ def test_the_library_gives_the_serial_result_on_both_workers(client, folders):
         ["score", "hyp", "ref", "--by", "file"],
         ["campaign", "--ref", "ref", "hyp", "ref"],
         ["agree", "hyp", "ref", "--by", "document"],
+        ["compare", "--ref", "ref", "hyp", "ref", "--resamples", "20"],
     ],
 )
 def test_the_command_gives_the_same_bytes(client, run, folders, command):

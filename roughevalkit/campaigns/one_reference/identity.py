@@ -53,7 +53,9 @@ def keyed_reference(block: MatchedBlock) -> tuple[ItemChoices, Keys]:
     alternatives = np.arange(len(ref.choice))
     sentence = smallest(ref.choice[ref.alternative], block.sentence[ref.item], ref.choices)
     # Each alternative is spelled as its sentence, its origin, its size, and then its items.
-    fields = [block.sentences.before + sentence[ref.choice], ref.origin, ref.sizes, source]
+    # Each portion of a large file counts its rows from 0, so the sentence tells the portions apart.
+    before = block.sentences.earlier + block.sentences.before
+    fields = [before + sentence[ref.choice], ref.origin, ref.sizes, source]
     owner = joined([alternatives, alternatives, alternatives, ref.alternative])
     values, field = joined(fields), owners(np.array(list(map(len, fields))))
     return ref, Keys(count(ref.choice[owner], 0), values[sort_rows(owner, field, values)])

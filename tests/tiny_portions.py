@@ -23,7 +23,7 @@ def tiny_portions(size=300):
 
     with (
         mock.patch.object(stream, "CHUNK", max(size // 4, 64)),
-        mock.patch.multiple(large_files, SMALL=0, SAMPLE=4 * size, portion_size=lambda _: size),
+        mock.patch.multiple(large_files, SMALL=0, SAMPLE=4 * size, portion_size=lambda *_: size),
         mock.patch.object(portions._Passes, "result", counted),
     ):
         yield streamed

@@ -177,7 +177,7 @@ def _score(
         {name: {} for name in ("ref", *SYSTEMS)},
     )
     work, add = partial(score_pair, asked=asked), partial(add_portions, spool=corpus.spool)
-    job = Job(options, work, add, _with_digests, is_one_score=False)
+    job = Job(options, work, add, _with_digests, is_one_score=False, heft=3)
     results = each_pair(pairs, job, workers, progress)
     progress("scoring", 0, len(pairs))
     for done, (pair, scored) in enumerate(zip(pairs, results, strict=True), 1):

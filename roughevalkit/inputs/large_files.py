@@ -28,8 +28,8 @@ _USUAL_PACKING = 1000
 """gzip shrinks nothing more than this."""
 
 
-def portion_size(rules: Portions) -> int:
-    return rules.size
+def portion_size(rules: Portions, heft: int = 1) -> int:
+    return rules.size // heft
 
 
 def may_be_large(given: object) -> bool:

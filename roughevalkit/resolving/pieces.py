@@ -168,7 +168,7 @@ class _File:
 
     def in_portions(self, large: LargePair, take: Take[Done]) -> Done:
         work = partial(self._piece, large.streams[self._start])
-        job = Job[Any](self.inputs.reading, work, take)
+        job = Job[Any](self.inputs.reading, work, take, heft=2)
         return cast("Done", large.result(job, SERIAL, self.inputs.tell))
 
     def in_portions_if_large(self, take: Take[Done]) -> Done:

@@ -68,10 +68,10 @@ class _Window:
 
 
 class _Feed:
-    def __init__(self, file: LargeFile, frame: Frame) -> None:
+    def __init__(self, file: LargeFile, frame: Frame, heft: int) -> None:
         self._file, self._frame, self._chunks = file, frame, file.text()
         self._data, self._lines, self._is_first = b"", 0, True
-        self.wanted, self.is_spent = large_files.portion_size(file.rules), False
+        self.wanted, self.is_spent = large_files.portion_size(file.rules, heft), False
 
     def fill(self) -> None:
         parts, size = [self._data], len(self._data)
@@ -99,8 +99,8 @@ Cut = Sequence[tuple[bytes, int, int]]
 """For each file: a portion's bytes, how far down its lines are, and its number of sentences."""
 
 
-def cut(files: Sequence[LargeFile], frames: Sequence[Frame]) -> Iterator[Cut]:
-    feeds = [_Feed(file, frame) for file, frame in zip(files, frames, strict=True)]
+def cut(files: Sequence[LargeFile], frames: Sequence[Frame], heft: int) -> Iterator[Cut]:
+    feeds = [_Feed(file, frame, heft) for file, frame in zip(files, frames, strict=True)]
     size = feeds[0].wanted
     while True:
         for feed in feeds:

@@ -30,3 +30,5 @@ class Job(Generic[Done]):
     """Gets what `add` gave, and the whole files, still open, with the references first."""
     is_one_score: bool = True
     """If so, what one file lacks need not be read in the others."""
+    heft: int = 1
+    """About how many times the memory of scoring the work takes. Portions are that much smaller."""

@@ -181,7 +181,7 @@ class _Passes(Generic[Done]):
     def _portions(self) -> Iterator[list[Portion]]:
         self._skimmed = [[] for _ in self._files]
         stream = max((file.stream for file in self._files), key=lambda own: own.size)
-        for number, own in enumerate(cut(self._files, self._frames)):
+        for number, own in enumerate(cut(self._files, self._frames, self._job.heft)):
             portions = []
             for n, (data, lines, sentences) in enumerate(own):
                 before = sum((self._sentences or self._skimmed)[n][:number])

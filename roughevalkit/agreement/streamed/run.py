@@ -10,7 +10,7 @@ from roughevalkit.agreement.disputes import Disputes
 from roughevalkit.agreement.findings import Findings, Rates, common_rates
 from roughevalkit.agreement.streamed.lone_documents import may_pair
 from roughevalkit.agreement.streamed.second_reading import DisputesInFiles, stamps_of
-from roughevalkit.agreement.streamed.work import AllAtOnce, Report, Work, add_portions
+from roughevalkit.agreement.streamed.work import HEFT, AllAtOnce, Report, Work, add_portions
 from roughevalkit.inputs.pairing import Pair
 from roughevalkit.parallel.workers import Workers
 from roughevalkit.problems import Log
@@ -31,7 +31,7 @@ def findings_in_stretches(
     stamps, work = stamps_of(pairs), Work(team, wanted, level, len(pairs) > 1)
 
     def reports_on(some: Sequence[Pair]) -> list[Report]:
-        job, found = Job(team.options, work.report, add_portions), []
+        job, found = Job(team.options, work.report, add_portions, heft=HEFT), []
         tell("comparing", 0, len(some))
         for report in each_pair(some, job, workers, tell):
             found.append(report)

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from roughevalkit.agreement.disputes import Bundle, Disputes, Leads
-from roughevalkit.agreement.streamed.work import Stretch, Work
+from roughevalkit.agreement.streamed.work import HEFT, Stretch, Work
 from roughevalkit.errors import InputError
 from roughevalkit.files.source import partner_name
 from roughevalkit.inputs.pairing import Pair
@@ -55,7 +55,10 @@ class DisputesInFiles(Disputes):
                 ids = Counter(name for x in stretches for name in x.ids())
                 repeated = {name for name, times in ids.items() if times > 1}
                 wanted.append(_Wanted(**vars(pair), quotas=own, repeated=repeated))
-        job, found = Job(self.work.team.options, partial(_word, self.work), _in_a_row), []
+        job, found = (
+            Job(self.work.team.options, partial(_word, self.work), _in_a_row, heft=HEFT),
+            [],
+        )
         with workers.kept() as workers:
             tell("disputes", 0, len(wanted))
             for done, bundles in enumerate(each_pair(wanted, job, workers, tell), 1):

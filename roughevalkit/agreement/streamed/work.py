@@ -26,6 +26,9 @@ from roughevalkit.formats.registry import format_named, ruling_format
 from roughevalkit.inputs.pairing import Pair
 from roughevalkit.problems import Log
 
+HEFT = 2
+"""For `Job`. Both readings of the files must cut them alike."""
+
 
 class AllAtOnce(RoughEvalError):
     """All files must be in memory together. It is never shown to a user."""

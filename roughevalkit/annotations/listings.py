@@ -50,5 +50,8 @@ def item_choices(
 
 def warn_of_repeats(contents: Contents, log: Log) -> None:
     for name, layer in contents.layers.items():
+        start = layer.spans[0].start
+        if (start[1:] > start[:-1]).all():
+            continue
         item, _ = number_rows(layer.sentence, *layer.identity())
         item_choices(layer, item, contents.source, name, log, contents.sentences)

@@ -186,8 +186,9 @@ def _places_in(part: _Part, rows: Layer) -> Iterator[Place]:
     spans, words = rows.spans[0], part.context.words
     if words and rows.rules.by_word:
         # The passage has the words that were compared: "de le", where the text has "du".
-        text = Text.of(words.form, np.append(np.flatnonzero(changes(words.run)), len(words.run)))
-        spans = Spans(text.token_bounds[spans.start], text.token_bounds[spans.end])
+        # Each counts as one character, so that positions are the numbers of the words.
+        first = np.append(np.flatnonzero(changes(words.run)), len(words.run))
+        text = Text(words.form, Codes.constant("_", len(words.form)), first)
     extents = zip(spans.start.tolist(), spans.end.tolist(), strict=True)
     for where, passage, extent in zip(
         places, Passage.around_each(text, spans), extents, strict=True

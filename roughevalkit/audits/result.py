@@ -150,8 +150,8 @@ def _plain(value: Any) -> Any:
     """As JSON has it. `asdict` would keep tuples, and takes several times as long."""
     if isinstance(value, tuple):
         return list(map(_plain, value))
-    if isinstance(value, Place):
-        return dict(vars(value))
+    if isinstance(value, Usage):
+        return {**vars(value), "places": [vars(place).copy() for place in value.places]}
     if value is None or isinstance(value, (str, int, float)):
         return value
     fields = value if isinstance(value, Mapping) else vars(value)

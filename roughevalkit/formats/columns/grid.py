@@ -235,6 +235,9 @@ class Grid:
 
     def column(self, number: int) -> Codes:
         """From 1, or from the end if negative."""
+        if number > 1 and (self._sizes == self.width).all():
+            # The survey has read the same column from the end.
+            number -= self.width + 1
         if number not in self._columns:
             places = self.places(number)
             self._columns[number] = _unquoted(self._file.fields(places.start, places.end))

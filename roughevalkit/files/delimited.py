@@ -8,7 +8,7 @@ import io
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from itertools import islice, pairwise
+from itertools import chain, islice, pairwise
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -45,6 +45,12 @@ class Header:
     """The names with their capitals."""
     written: list[str]
     """The names before any renaming."""
+    breaks: int = field(default=0, kw_only=True)
+    """The line breaks inside its quoted cells."""
+
+    @property
+    def last_line(self) -> int:
+        return self.line + self.breaks
 
     @classmethod
     def of(cls, cells: Iterable[object], line: int = 0, delimiter: str = ",") -> Header:
@@ -123,23 +129,34 @@ def declared_delimiter(line: str) -> str | None:
 def find_header(data: bytes, is_header: HeaderTest) -> Header | None:
     """The first line whose cells pass the test. A title may stand above it."""
     declared = ""
-    for number, raw in enumerate(islice(io.BytesIO(data[:1_000_000]), _TITLE_LINES), 1):
+    head = io.BytesIO(data := data[:1_000_000])
+    for number, raw in enumerate(islice(head, _TITLE_LINES), 1):
         line = raw.decode(errors="replace").rstrip("\n")
         declared = declared or declared_delimiter(line) or ""
         for delimiter in (*declared, *sorted(_DELIMITERS, key=line.count, reverse=True)):
             try:
-                cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
+                cells, breaks = _first_row(line, data[head.tell() :], delimiter)
             except csv.Error:
                 continue
-            header = Header.of(cells, number, delimiter)
+            header = replace(Header.of(cells, number, delimiter), breaks=breaks)
             if is_header(set(header.names)):
                 return header
     return None
 
 
+def _first_row(line: str, below: bytes, delimiter: str) -> tuple[list[str], int]:
+    """A row's cells, and the line breaks in them. A quote that is never closed is a stray."""
+    lines = chain([line + "\n"], (own.decode(errors="replace") for own in io.BytesIO(below)))
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
+    try:
+        return next(reader), reader.line_num - 1
+    except csv.Error:
+        return next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), []), 0
+
+
 def rows_by_line(data: bytes, header: Header) -> Iterator[dict[str, str]]:
     """The cells of each line below the header, by column. Empty for a line that is no full row."""
-    for line in islice(io.BytesIO(data), header.line, None):
+    for line in islice(io.BytesIO(data), header.last_line, None):
         rows = csv.reader(
             [line.decode()], delimiter=header.delimiter, skipinitialspace=True, strict=True
         )
@@ -149,26 +166,32 @@ def rows_by_line(data: bytes, header: Header) -> Iterator[dict[str, str]]:
             yield {}
 
 
-def read_table(source: str, data: bytes, header: Header, log: Log) -> Table:
+def read_table(
+    source: str, data: bytes, header: Header, log: Log, of_cells: Log | None = None
+) -> Table:
+    """`of_cells` takes what is said of cells and columns, and leaves `log` the damaged rows."""
     check_line_lengths(source, data)
     stream = io.BytesIO(data)
-    for number, raw in enumerate(islice(stream, header.line), 1):
+    for number, raw in enumerate(islice(stream, header.last_line), 1):
         title = raw.decode().strip(f'{header.delimiter}" \n')
         if number < header.line and title and not declared_delimiter(raw.decode()):
             log.warn(source, "line above the header is skipped", number, quote(title))
     body = stream.tell()
     columns, lines = _read_regular(data, body, header) or _read_any(source, data, body, header, log)
-    return tidy_table(source, header, columns, lines, log)
+    return tidy_table(source, header, columns, lines, of_cells or log)
 
 
 def rows_as_written(source: str, data: bytes, header: Header) -> dict[int, str]:
     """The text of every row, even a blank one or a title, by its first line."""
     lines = data.decode().removesuffix("\n").split("\n")
-    body = len("\n".join(lines[: header.line]).encode()) + 1
+    body = len("\n".join(lines[: header.last_line]).encode()) + 1
     if data.find(b'"', body) < 0 or _read_regular(data, body, header):
-        return dict(enumerate(lines, 1))
-    below = _records(source, data[body:].decode().removesuffix("\n"), header)
-    starts = [*range(1, header.line + 1), *(line for line, _ in below), len(lines) + 1]
+        if not header.breaks:
+            return dict(enumerate(lines, 1))
+        below = list(range(header.last_line + 1, len(lines) + 1))
+    else:
+        below = [n for n, _ in _records(source, data[body:].decode().removesuffix("\n"), header)]
+    starts = [*range(1, header.line + 1), *below, len(lines) + 1]
     return {start: "\n".join(lines[start - 1 : end - 1]) for start, end in pairwise(starts)}
 
 
@@ -236,11 +259,11 @@ def _read_regular(data: bytes, body: int, header: Header) -> tuple[list[Codes], 
         )
     except pa.ArrowInvalid:
         return None
-    lines = np.arange(header.line + 1, header.line + 1 + table.num_rows)
+    lines = np.arange(header.last_line + 1, header.last_line + 1 + table.num_rows)
     if data.count(b"\n", body, -1) + (len(data) > body) != table.num_rows:
         ends = np.flatnonzero(np.frombuffer(data, np.uint8, offset=body) == ord("\n"))
         lengths = np.diff(ends, prepend=-1, append=len(data) - body)
-        lines = header.line + 1 + np.flatnonzero(lengths > 1)
+        lines = header.last_line + 1 + np.flatnonzero(lengths > 1)
     if len(lines) != table.num_rows:
         return None
     columns = [dictionary_codes(column.chunks, np.int32) for column in table.columns]
@@ -277,7 +300,7 @@ def _read_any(
 def _records(source: str, text: str, header: Header) -> list[_Record]:
     if header.delimiter != "\t":
         return _quoted_records(source, text, header)
-    plain = list(enumerate((row.split("\t") for row in text.split("\n")), header.line + 1))
+    plain = list(enumerate((row.split("\t") for row in text.split("\n")), header.last_line + 1))
 
     def are_full(records: list[_Record]) -> bool:
         return all(len(cells) == len(header.names) for _, cells in records if any(cells))
@@ -294,14 +317,14 @@ def _records(source: str, text: str, header: Header) -> list[_Record]:
 def _quoted_records(source: str, text: str, header: Header) -> list[_Record]:
     stream = io.StringIO(text, newline="\n")
     reader = csv.reader(stream, delimiter=header.delimiter, skipinitialspace=True, strict=True)
-    line = header.line + 1
+    line = header.last_line + 1
     records = []
     # The limit is the whole process's, so restoring it could cut short another thread's cell.
     csv.field_size_limit(max(csv.field_size_limit(), LONGEST_LINE))
     try:
         for cells in reader:
             records.append((line, cells))
-            line = header.line + 1 + reader.line_num
+            line = header.last_line + 1 + reader.line_num
     except csv.Error as fault:
         raise InputError(
             f'broken quoting ({fault}); close the quote, and write a quote in a cell as ""',

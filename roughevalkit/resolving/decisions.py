@@ -66,7 +66,8 @@ def read_decisions(path: StrPath, encoding: str | None) -> Decisions:
         raise InputError(message, source.name, 1)
     # Notes under no heading, and spaces around a letter, are only to be expected here.
     own_log = Log()
-    table = read_table(source.name, data, header, own_log)
+    table = read_table(source.name, data, header, log, own_log)
+    log.stop_on_error()
     version = table.column("format")
     is_known = version.where(lambda name: name in ("", DISPUTES_VERSION))
     table.refuse(~is_known, f"this release reads {DISPUTES_VERSION}; upgrade it", "format")

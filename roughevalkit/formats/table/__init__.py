@@ -21,6 +21,16 @@ _HEADER = rb"(?im)^(?!#.*=|.*[ \t](?-i:O|[BI]-\S+)$)" + _CELL % b"sentence" + _C
 _DECLARED = rb"""(?i)"?sep=(\W)"?\n(?=(?:.*\1)?"?sentence\b)(?=(?:.*\1)?"?label\b)"""
 
 
+def _is_wrapped(head: bytes) -> bool:
+    """Whether a quoted line break in another cell of the header stands between the two names."""
+    if b'"' not in head or not all(name in head.lower() for name in (b"sentence", b"label")):
+        return False
+    from roughevalkit.files.delimited import find_header
+
+    header = find_header(head, {"sentence", "label"}.issubset)
+    return bool(header and header.breaks)
+
+
 class Table(Format):
     names = ("table",)
     family = "table"
@@ -31,7 +41,7 @@ class Table(Format):
     guesses_layout = True
 
     def recognises(self, head: bytes) -> bool:
-        return bool(re.search(_HEADER, head) or re.match(_DECLARED, head))
+        return bool(re.search(_HEADER, head) or re.match(_DECLARED, head)) or _is_wrapped(head)
 
     def read(self, source: str, data: bytes, options: ReadOptions, log: Log) -> Contents:
         from roughevalkit.formats.table.build import read

@@ -38,6 +38,8 @@ class Evidence:
     sentences: int
     id_surplus: int
     """The sum of the hashes of its ids, less that of the first file's."""
+    outer_ids: Sequence[str]
+    """Of its first and its last sentence."""
 
 
 def evidence_of(readings: Sequence[Reading], known: Format, rules: Portions) -> list[Evidence]:
@@ -59,9 +61,10 @@ def evidence_of(readings: Sequence[Reading], known: Format, rules: Portions) -> 
         names = tuple(file.raters.names) if file.raters else None
         layouts = [(own.format, *own.layout.items()) for own in reading.files]
         traits = reading.traits, names, *layouts
-        size = len(file.sentences)
+        size, ids = len(file.sentences), file.sentences.ids
+        outer = [*ids[:1], *ids[-1:]]
         found.append(
-            Evidence(reading.survey, traits, frozenset(marks), reading.keys, size, surplus)
+            Evidence(reading.survey, traits, frozenset(marks), reading.keys, size, surplus, outer)
         )
     return found
 
@@ -91,11 +94,16 @@ class Ledger:
         self._clashes = (*rules.clashes, frozenset({_BY_POSITION, _BY_TEXT}))
         self._traits, self._marks = set[Hashable](), set[str]()
         self._keys: list[Ints] = []
-        self._id_surplus = 0
+        self._id_surplus, self._last_id = 0, ""
         self.survey: Any = None
         self.sentences: list[int] = []
 
     def add(self, own: Evidence) -> None:
+        if own.outer_ids:
+            # The skim missed an id, and may have cut through an n-best list.
+            if own.outer_ids[0] == self._last_id != "":
+                raise NotInPortions
+            self._last_id = own.outer_ids[-1]
         self._traits.add(own.traits)
         self._marks |= own.marks
         self._keys.append(np.unique(own.keys) if len(own.keys) else own.keys)

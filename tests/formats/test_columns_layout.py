@@ -125,3 +125,9 @@ def test_small_files_are_recognised(write, text):
 def test_a_file_with_no_token(write):
     with pytest.raises(InputError, match="has no token"):
         read(write("file", "-DOCSTART- O\n"), input_format="columns")
+
+
+@pytest.mark.parametrize("opening", ["word\tlabel\n", "-DOCSTART-\tO\n\n", "#\ta\tnote\n"])
+def test_a_token_with_a_space_below_a_first_line_that_is_no_token(write, opening):
+    path = write("tags.tsv", opening + "New York\tB-LOC\nis\tO\nbig\tO\n")
+    assert read(path).items()[["label", "words"]].to_numpy().tolist() == [["LOC", "New York"]]

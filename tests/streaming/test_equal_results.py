@@ -247,3 +247,36 @@ def test_an_error_keeps_its_line_and_the_file_is_not_read_whole(write, monkeypat
             with pytest.raises(InputError) as cut:
                 score(*files)
         assert str(cut.value).replace("at least ", "") == str(whole.value)
+
+
+def test_an_error_counts_the_sentences_of_earlier_portions(write):
+    start = "O\nB-X\n\n" * 200
+    files = write("h", start + "O\n\nO\nO\n"), write("r", start + "O\nO\n\nO\n")
+    with tiny_portions(400), pytest.raises(InputError, match="sentence 201 has 1 tags"):
+        score(*files)
+
+
+def test_short_lines_that_turn_out_to_be_the_usual_ones(write):
+    hyp = write("h", "a\tN\tB-X\nb\tN\tO\n\n" * 150 + "a\tB-X\nb\tO\n\n" * 170)
+    ref = write("r", "a\tB-X\nb\tO\n\n" * 320)
+    assert score(hyp, ref).layers["span"].f.worst == 1
+    for size in range(300, 500, 50):
+        assert not same_in_portions(partial(score, hyp, ref), size)
+
+
+def test_range_lines_with_no_tab(write):
+    rng = random.Random(0)
+    good = conllu(rng, [["koba", "mi", "kolo"], ["ru", "kolo"]] * 24)
+    bad = good[:9] + [own.replace("\t", " ") for own in good[9:]]
+    files = write("h", as_file(bad)), write("r", as_file(good))
+    with tiny_portions(2000), pytest.raises(InputError, match="1 column") as fault:
+        score(*files)
+    assert fault.value.line == as_file(good[:9]).count("\n") + 2
+
+
+def test_an_n_best_list_whose_ids_the_skim_misses(write):
+    """`# note` looks like a token and its tag, so the id seems to stand amid the sentence."""
+    entries = (f"# note\n# sent_id = s{n // 5}\na\tB-X\nb\tO\n\n" for n in range(60))
+    path = write("lists", "".join(entries))
+    assert score(path, path).inputs[0].sentences == 12
+    assert not same_in_portions(partial(score, path, path), 400)

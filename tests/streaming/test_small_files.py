@@ -102,3 +102,10 @@ def test_files_that_hold_both_sides_with_workers(check):
         both = [re.sub(r"\t(.*)", r"\t\1\tO", own) for own in written("columns", rng, files)]
         with ThreadPoolExecutor(2) as pool:
             assert check(both, executor=pool)
+
+
+@pytest.mark.parametrize("opening", ["-DOCSTART- O\n\n", "# note\n"])
+@pytest.mark.parametrize("lines", ["token tag\nc N\nd V\n", '"c" "N"\n"d" "V"\n'])
+def test_a_header_or_quotes_after_a_boundary_or_a_comment(check, opening, lines):
+    hyp = [opening + "a N\nb V\n", opening + lines]
+    assert not check(hyp, [own.replace("V", "N") for own in hyp])

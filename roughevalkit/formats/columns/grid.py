@@ -205,7 +205,8 @@ class Grid:
         is_indented = next_tab < self._start[self._first]
         if np.ptp(self._sizes + is_indented) > 0:
             opens = after_tab | ~has_tab[np.searchsorted(file.end, self._start)]
-            opens[self._first] = True
+            # The file's first field may be on a line with no token, such as a header.
+            opens[0] = opens[self._first] = True
             opens[(self._first + self._sizes)[self._first + self._sizes < len(opens)]] = True
             self._start, self._end = self._start[opens], self._end[np.append(opens[1:], True)]
             self._first, self._sizes = self._fields_of(self._rows)

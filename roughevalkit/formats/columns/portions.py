@@ -31,7 +31,8 @@ class ColumnPortions(Portions):
 
     def frame(self, head: bytes, survey: Survey, options: ReadOptions, both: bool) -> Frame:
         habits = Grid("", head, Log()).habits
-        if habits.is_ragged or habits.width not in survey.by_width:
+        # If some part has fewer columns, those may be the usual ones, and a short line no error.
+        if habits.is_ragged or habits.width != min(survey.by_width):
             raise NotInPortions
         return Frame(facts=(habits, _layout(survey, habits.width, options, both).token))
 
@@ -64,10 +65,17 @@ class ColumnPortions(Portions):
         lines = [line for line in data.split(b"\n") if line.strip()]
         rows = [x for x in lines if not (x.startswith(b"#") and COMMENT.match(x.decode()))]
         shapes = {(len(row.split()), row.count(b"\t")) for row in rows}
-        if len(shapes) != 1 or not TOKEN_HEADINGS.isdisjoint(rows[0].decode().lower().split()[:3]):
+        if len(shapes) != 1:
             return None
-        is_quoted = any(len(field) > 2 and field.startswith(b'"') for field in rows[0].split())
-        return None if is_quoted else Joinable(shapes.pop(), data + b"\n\n")
+        for row in map(bytes.decode, rows):
+            fields = row.lower().split()
+            is_quoted = any(len(field) > 2 and field.startswith('"') for field in fields)
+            if is_quoted or not TOKEN_HEADINGS.isdisjoint(fields[:3]):
+                return None
+            # A boundary or a comment may stand before the header, or before the first token.
+            if not row.lstrip().startswith(("#", *BOUNDARIES)):
+                break
+        return Joinable(shapes.pop(), data + b"\n\n")
 
     def is_read_as_apart(self, data: bytes, reading: Reading) -> bool:
         return "lists" not in reading.marks

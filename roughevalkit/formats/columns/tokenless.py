@@ -50,6 +50,7 @@ def _check_lengths(file: Contents, own: Text, other: Contents, text: Text) -> No
     found, line = f"has {len(sizes)} sentences, but {other.source} has {len(wanted)}", None
     if len(odd := np.flatnonzero(sizes[:shared] != wanted[:shared])):
         at = int(odd[0])
-        found = f"sentence {at + 1} has {sizes[at]} tags, but {wanted[at]} in {other.source}"
+        number = file.sentences.earlier + at + 1
+        found = f"sentence {number} has {sizes[at]} tags, but {wanted[at]} in {other.source}"
         line = int(file.sentences.lines[at])
     raise InputError(f"{found}; with no tokens to align, the lengths must agree", file.source, line)

@@ -74,15 +74,12 @@ class _Skim(LineSkim):
         form, end = tabs[first + self._form_column - 1] + 1, tabs[first + self._form_column]
         end = np.minimum(end, lines.end[self._rows])
         # The words of a range, such as 2-3, and empty nodes, such as 2.1, are no part of the text.
-        marks = [
-            lines.bytes.take(start + n, mode="clip") * (start + n < tabs[first]) for n in (1, 2, 3)
-        ]
+        id_end = np.minimum(tabs[first], lines.end[self._rows])
+        marks = [lines.bytes.take(start + n, mode="clip") * (start + n < id_end) for n in (1, 2, 3)]
         end[np.any([own == ord(".") for own in marks], axis=0)] = 0
         is_range = np.any([own == ord("-") for own in marks], axis=0)
         multi = np.flatnonzero(is_range)
-        covered = ranges(
-            multi + 1, lines.fields(start[multi], tabs[first[multi]]).numbers(_words_in)
-        )
+        covered = ranges(multi + 1, lines.fields(start[multi], id_end[multi]).numbers(_words_in))
         end[covered[covered < len(end)]] = 0
         return self._spelled(form, end)
 

@@ -27,6 +27,8 @@ class Folder:
     """For a file that is too small to be recognised alone."""
     surveys: Mapping[str, Any] = field(default_factory=dict)
     """By the first name of each format that guesses a layout."""
+    is_uniform: bool = False
+    """Whether every file that could be read is in `format`."""
 
 
 def parse(

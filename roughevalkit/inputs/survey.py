@@ -50,11 +50,18 @@ def survey_folder(
             break
     usual = recognise(sample)
     folder, surveys = Folder(name, usual.names[0] if usual else None), dict[str, Any]()
-    tasks = _batches(_texts(files, options, folder))
+    formats = set[Format | None]()
+
+    def noted() -> Iterator[tuple[str, bytes, Format | None]]:
+        for own in _texts(files, options, folder):
+            formats.add(own[2])
+            yield own
+
+    tasks = _batches(noted())
     with workers.results(partial(_surveys, options=options), tasks) as results:
         for key, found in chain.from_iterable(results):
             surveys[key] = surveys[key] + found if key in surveys else found
-    return replace(folder, surveys=surveys)
+    return replace(folder, surveys=surveys, is_uniform=formats == {usual})
 
 
 # A file that cannot be read is passed over here, and gets its error when its turn comes.

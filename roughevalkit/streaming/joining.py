@@ -109,7 +109,8 @@ def _read(
 ) -> tuple[list[Contents], Sequence[int]]:
     options, recoding = replace(options), Log()
     texts = [text_of(source, options, recoding) for source in sources]
-    known, *others = {format_in_folder("", text, options, folder)[0] for text in texts}
+    told = texts[:1] if folder.is_uniform else texts
+    known, *others = {format_in_folder("", text, options, folder)[0] for text in told}
     rules, survey = known.portions(), folder.surveys.get(known.names[0])
     if others or recoding.problems() or not rules or (known.guesses_layout and survey is None):
         raise NotInPortions

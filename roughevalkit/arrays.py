@@ -104,6 +104,20 @@ def number_rows(*columns: NDArray[Any]) -> tuple[Ints, Ints]:
     return dense(pack(*columns))
 
 
+def count_pairs(left: Ints, right: Ints, size: int) -> tuple[Ints, list[tuple[int, int, int]]]:
+    """Number the distinct pairs of codes below `size`. Also gives each, and its count."""
+    key = left * size + right
+    if size * size > _TABLE_SLOTS_PER_ROW * len(key):
+        used, number, times = np.unique(key, return_inverse=True, return_counts=True)
+    else:
+        times = count(key, 0)
+        used = np.flatnonzero(times)
+        number, times = (np.cumsum(times > 0) - 1)[key], times[used]
+    return number, list(
+        zip((used // size).tolist(), (used % size).tolist(), times.tolist(), strict=True)
+    )
+
+
 def sort_rows(*columns: NDArray[Any]) -> Ints:
     """The stable order of the rows, by the first column first."""
     return np.argsort(pack(*columns), kind="stable")

@@ -20,11 +20,14 @@ _Words = NDArray[np.uint64]
 def first_equal(data: bytes, start: Ints, end: Ints) -> Ints:
     """For each stretch of UTF-8, the first stretch that has the same bytes."""
     sizes = end - start
-    if sizes.max(initial=0) <= _WORD:
+    longest = int(sizes.max(initial=0))
+    if longest <= _WORD:
         return _first_equal_rows(_as_words(data, start, sizes, _WORD))
     first, narrower = np.empty(len(start), dtype=np.int64), -1
     for width in _WIDTHS:
-        if len(rows := np.flatnonzero((sizes > narrower) & (sizes <= width))):
+        if narrower < longest and len(
+            rows := np.flatnonzero((sizes > narrower) & (sizes <= width))
+        ):
             words = _as_words(data, start[rows], sizes[rows], width)
             first[rows] = rows[_first_equal_rows(words)]
         narrower = width

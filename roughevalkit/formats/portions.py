@@ -160,7 +160,9 @@ class LineSkim(Skim):
 
     def _blank(self) -> Mask:
         is_blank: Mask = self._first_byte == ord("\n")
-        for row in np.flatnonzero(np.isin(self._first_byte, list(b" \t"))).tolist():
+        for row in np.flatnonzero(
+            (self._first_byte == ord(" ")) | (self._first_byte == ord("\t"))
+        ).tolist():
             is_blank[row] = self._line(row).isspace()
         return is_blank
 

@@ -18,7 +18,6 @@ from roughevalkit.formats.registry import format_named, ruling_format
 from roughevalkit.lattices.choices import file_written_out, has_lattice
 from roughevalkit.options import Options
 from roughevalkit.problems import Log
-from roughevalkit.scoring.align.by_id import align_by_id
 from roughevalkit.scoring.align.by_text import align_by_text
 from roughevalkit.scoring.blocks import cut_into_blocks
 from roughevalkit.scoring.compete import compete
@@ -96,6 +95,8 @@ class Pipeline:
         files = self.format.reconcile_sides(refs, competing, self.log)
         self.refs, self.hyps = files[: len(refs)], files[len(refs) :]
         if refs[0].text is None:
+            from roughevalkit.scoring.align.by_id import align_by_id
+
             self.aligned = align_by_id(self.hyps, self.refs, options, self.log)
         else:
             self.aligned = align_by_text(self.hyps, self.refs, self.format, options, self.log)

@@ -48,7 +48,7 @@ class Column:
     def tokens_with(self, chosen: Sequence[bool]) -> Ints:
         """The tokens of the chosen distinct cells."""
         mask: Mask = np.array(chosen, dtype=bool)
-        return np.flatnonzero(mask[self.codes])
+        return np.flatnonzero(mask[self.codes] if mask.any() else mask)
 
     def report(self, severity: Severity, message: str, tokens: Ints) -> None:
         def shown(position: int) -> str:

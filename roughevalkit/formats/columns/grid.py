@@ -9,7 +9,7 @@ import numpy as np
 
 from roughevalkit.annotations import Codes, Spans
 from roughevalkit.annotations.codes import nfc
-from roughevalkit.arrays import Ints, Mask, changes, count, ints, marked
+from roughevalkit.arrays import Ints, Mask, changes, count, ints, marked, offsets
 from roughevalkit.errors import InputError
 from roughevalkit.files.delimited import unquote
 from roughevalkit.files.lines import Lines
@@ -58,7 +58,7 @@ class Grid:
         edges = np.flatnonzero(np.diff(is_gap, prepend=True))
         self._start, self._end = edges[::2], edges[1::2]
         # By line until the token lines are known, and by token from then on.
-        self._first, self._sizes = self._fields_of(np.arange(len(file)))
+        self._first, self._sizes = self._regular_fields() or self._fields_of(np.arange(len(file)))
         self._is_break = (self._sizes == 0) | self._boundaries()
         is_hashed = file.bytes[file.start] == ord("#")
         self._is_comment = self._sure_comments(is_hashed)
@@ -134,6 +134,19 @@ class Grid:
             rows + 1,
             lambda n: quote(self._file.text(int(rows[n]))),
         )
+
+    def _regular_fields(self) -> tuple[Ints, Ints] | None:
+        """`_fields_of` all lines with no search, if each is empty or has as many as the others."""
+        is_filled = self._file.end > self._file.start
+        width, rest = divmod(len(self._start), int(is_filled.sum()) or 1)
+        if (
+            rest
+            or not width
+            or not np.array_equal(self._start[::width], self._file.start[is_filled])
+        ):
+            return None
+        sizes = is_filled * width
+        return offsets(sizes)[:-1], sizes
 
     def _fields_of(self, rows: Ints) -> tuple[Ints, Ints]:
         """The first field of each line, and its number of fields."""
@@ -246,13 +259,23 @@ class Grid:
 
     def places(self, number: int) -> Spans:
         """The bytes of each field of a `column`."""
-        field = self._first + (number - 1 if number > 0 else self._sizes + number)
+        field: Ints | slice = slice(
+            (number - 1 if number > 0 else number) % self.width, None, self.width
+        )
+        if not self._holds_only_tokens:
+            field = self._first + (number - 1 if number > 0 else self._sizes + number)
         start, end = self._start[field], self._end[field]
-        if number == 1:
+        if number == 1 and self._lacks_token.any():
             start, end = (
                 np.where(self._lacks_token, self._file.start[self._rows], x) for x in (start, end)
             )
         return Spans(start, end)
+
+    @property
+    def _holds_only_tokens(self) -> bool:
+        """Whether every field of the file is one of `width` on a token line."""
+        is_full = len(self._start) == self.width * len(self._rows) and not self._lacks_token.any()
+        return is_full and bool((self._sizes == self.width).all())
 
     def line_places(self) -> Spans:
         """The bytes of each token line, without its line feed."""

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from roughevalkit.arrays import Ints, Mask, joined, marked, number_rows
+from roughevalkit.arrays import Ints, Mask, count_pairs, joined, marked
 from roughevalkit.formats.columns.schemes import ANY_ORDER, OUTSIDE, Cell, Scheme
 
 
@@ -27,9 +27,8 @@ class Neighbours:
         # The pair that ends at each token, and then the pair that follows each sentence.
         left = joined([self.cell_before, codes[last]])
         right = joined([codes, self.cell_after[last]])
-        pair, first = number_rows(left, right)
-        distinct = zip(left[first].tolist(), right[first].tolist(), strict=True)
-        self._pairs = [(self.cells[a], self.cells[b]) for a, b in distinct]
+        pair, distinct = count_pairs(left, right, len(self.cells))
+        self._pairs = [(self.cells[a], self.cells[b]) for a, b, _ in distinct]
         self._before = pair[: len(codes)]
         self._after = np.roll(self._before, -1)
         self._after[last] = pair[len(codes) :]

@@ -11,7 +11,7 @@ from itertools import chain, compress
 import numpy as np
 
 from roughevalkit.annotations import Codes
-from roughevalkit.arrays import Ints, count, marked, number_rows
+from roughevalkit.arrays import Ints, count, count_pairs, marked
 from roughevalkit.formats.columns.cells import span_cell
 from roughevalkit.formats.columns.column import Written
 from roughevalkit.formats.columns.grid import Grid
@@ -62,9 +62,8 @@ class ColumnSurvey:
         ):
             return cls(common)
         spaced, named = np.append(np.insert(codes, opens, len(cells)), len(cells)), [*cells, ()]
-        pair, first = number_rows(spaced[:-1], spaced[1:])
-        found = zip(first.tolist(), count(pair, 0).tolist(), strict=True)
-        return cls(common, Counter({(named[spaced[n]], named[spaced[n + 1]]): k for n, k in found}))
+        _, pairs = count_pairs(spaced[:-1], spaced[1:], len(named))
+        return cls(common, Counter({(named[a], named[b]): times for a, b, times in pairs}))
 
     def share(self, pattern: re.Pattern[str]) -> float:
         """The share of the cells that fit a pattern."""

@@ -69,7 +69,6 @@ class _Scanner:
 
     def __init__(self, source: str, text: str) -> None:
         self.source, self.text, self.at, self.line = source, text, 0, 1
-        self._decoder = json.JSONDecoder(object_pairs_hook=self._object)
 
     def move(self, to: int) -> None:
         self.line += self.text.count("\n", self.at, to)
@@ -100,10 +99,12 @@ class _Scanner:
     def record(self, in_array: bool) -> Record:
         start, line = self.at, self.line
         try:
-            value, end = self._decoder.raw_decode(self.text, start)
+            value, end = _DECODER.raw_decode(self.text, start)
         except RecursionError:
             raise InputError(_TOO_DEEP, self.source, line) from None
-        except (json.JSONDecodeError, InputError):
+        except InputError as fault:
+            raise InputError(fault.message, self.source, line) from None
+        except json.JSONDecodeError:
             raise
         except ValueError:
             message = "record holds a number with thousands of digits; write it as a text"
@@ -125,12 +126,17 @@ class _Scanner:
         opens_array = own == "[" or (own.startswith("[") and own.endswith(","))
         return None if opens_array else following.end()
 
-    def _object(self, pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-        found = dict(pairs)
-        if len(found) < len(pairs):
-            message = "record has an object that gives one key twice; keep one of the two values"
-            raise InputError(message, self.source, self.line)
-        return found
+
+def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    found = dict(pairs)
+    if len(found) < len(pairs):
+        raise InputError(
+            "record has an object that gives one key twice; keep one of the two values"
+        )
+    return found
+
+
+_DECODER = json.JSONDecoder(object_pairs_hook=_object)
 
 
 def _is_too_deep(value: Any) -> bool:

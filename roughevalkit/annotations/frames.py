@@ -27,6 +27,11 @@ _OWN = ("line", "class")
 
 def describe(contents: Contents, name: str, rows: Ints) -> pd.DataFrame:
     """Some items of a layer: where they stand, their words, and their attributes."""
+    return pd.DataFrame(described(contents, name, rows))
+
+
+def described(contents: Contents, name: str, rows: Ints) -> dict[str, Any]:
+    """The columns of `describe`. For a few rows, making the frame takes most of its time."""
     layer = contents.layers[name].take(rows)
     if STAND_IN in layer.attributes:
         own = layer.spans[0].where(layer.attributes[STAND_IN].equals(""), Spans.nowhere(len(layer)))
@@ -48,8 +53,9 @@ def describe(contents: Contents, name: str, rows: Ints) -> pd.DataFrame:
         columns["words"] = list(map(_in_words, phrases))
     if layer.rules.has_dependent:
         for role, spans in zip(_ROLES, layer.spans, strict=False):
-            pairs = zip(*positions(spans), strict=True)
-            columns[role] = [None if start is pd.NA else f"{start}:{end}" for start, end in pairs]
+            own = contents.positions(layer, spans)
+            places = zip(spans.start.tolist(), own.start.tolist(), own.end.tolist(), strict=True)
+            columns[role] = [None if at < 0 else f"{start}:{end}" for at, start, end in places]
     for attribute, column in {**layer.attributes, **layer.label_details}.items():
         if attribute not in _HIDDEN:
             columns[f"{attribute} (column)" if attribute in _OWN else attribute] = column.texts()
@@ -57,7 +63,7 @@ def describe(contents: Contents, name: str, rows: Ints) -> pd.DataFrame:
         names = np.array(contents.raters.names, dtype=object)
         columns.setdefault("annotator", names[contents.raters.of_items[name][rows]])
     columns["line"] = layer.line
-    return pd.DataFrame(columns)
+    return columns
 
 
 def _in_words(roles: tuple[str, ...]) -> str:

@@ -38,7 +38,8 @@ class Spans:
         return len(self.start)
 
     def take(self, rows: NDArray[Any] | slice) -> Spans:
-        return Spans(self.start[rows], self.end[rows])
+        is_all = isinstance(rows, slice) and rows == slice(None)
+        return self if is_all else Spans(self.start[rows], self.end[rows])
 
     def where(self, keep: Mask, otherwise: Spans) -> Spans:
         return Spans(

@@ -32,7 +32,8 @@ from roughevalkit.scoring.engine.outcomes import Outcomes
 from roughevalkit.scoring.engine.tally import Tally
 
 FIGURES = ("worst", "expected", "top", "best", "pooled")
-_CELLS_PER_BATCH = 500_000
+_THIN = 12
+_CELLS_PER_BATCH = 2_000_000
 """A batch holds several arrays of this size at once. The size does not change any figure."""
 
 
@@ -124,6 +125,37 @@ class Reweighed:
     """For each entry of `drawn`: its number in the `Reweigher`, and its outcome at each bound."""
 
 
+def _product(table: Floats, columns: Floats) -> Floats:
+    """`@` would start threads, which make so thin a product far slower on a busy machine."""
+    return np.asarray(np.einsum("cs,sn->cn", table, columns))
+
+
+class CommonTable:
+    """The counts of many systems, of which each distinct row is summed once.
+
+    All have the reference's counts, and with no choice the pooled counts are the fixed ones.
+    """
+
+    def __init__(self, systems: Sequence[Reweigher]) -> None:
+        numbers: dict[bytes, int] = {}
+        tables = [() if own.table is None else own.table for own in systems]
+        self._rows = [
+            ints([numbers.setdefault(x.tobytes(), len(numbers)) for x in own]) for own in tables
+        ]
+        self._distinct = np.array([np.frombuffer(row) for row in numbers])
+
+    def sums(self, weights: Floats, among: Ints) -> Sequence[Floats | None]:
+        """For some of the systems, what their `reweigh` takes."""
+        if not len(self._distinct):
+            return [None] * len(among)
+        sums = np.empty((len(self._distinct), len(weights)))
+        used = np.unique(joined([self._rows[n] for n in among]))
+        table = self._distinct if len(used) == len(sums) else self._distinct[used]
+        # For many rows, the library's product is several times faster, threads or not.
+        sums[used] = table @ weights.T if len(used) > _THIN else _product(table, weights.T)
+        return [sums[self._rows[n]] for n in among]
+
+
 class Reweigher:
     """One system's figures when each sentence counts some number of times.
 
@@ -155,6 +187,8 @@ class Reweigher:
 
         pooled, ones = outcomes.tallies[:, : Tally.DECIDED], np.ones((outcomes.rows, 1))
         self._counts = by_file(outcomes.fixed, pooled, ones)
+        self.table = self._counts if isinstance(self._counts, np.ndarray) else None
+        """Unless files are averaged: a row for each count, with a column for each sentence."""
         self.is_open = bool(len(outcomes.row))
         """If not, the system's worst, expected, top and best are one figure."""
         if self.is_open:
@@ -172,14 +206,12 @@ class Reweigher:
         """A row of FIGURES for each row of `weights`, which says how often each sentence counts."""
         return self.reweigh(weights).figures
 
-    def reweigh(self, weights: Ints | Floats) -> Reweighed:
+    def reweigh(self, weights: Ints | Floats, sums: Floats | None = None) -> Reweighed:
+        """`sums` are those that a `CommonTable` gives for this system."""
         columns, files, measure = np.asarray(weights.T, np.float64), self._files, self._measure
         # From here on, a row is one file in one resample.
-        if isinstance(self._counts, np.ndarray):
-            # `@` would start threads, which make so thin a product far slower on a busy machine.
-            sums = np.einsum("cs,sn->cn", self._counts, columns)
-        else:
-            sums = self._counts @ columns
+        if sums is None:
+            sums = self._counts @ columns if self.table is None else _product(self.table, columns)
         fixed, pooled, _ = np.hsplit(ints(sums.T).reshape(-1, 7), [3, 6])
         expected = top = np.zeros(fixed.shape)
         times = np.zeros((len(weights), 0), dtype=np.int64)

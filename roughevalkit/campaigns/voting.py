@@ -6,11 +6,12 @@ A system's merit is its score, negated for a measure such as error so that highe
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from itertools import repeat
 
 import numpy as np
 
 from roughevalkit.arrays import Floats, Ints, Mask, count, filled
-from roughevalkit.campaigns.resampling import FIGURES, Reweigher, batch_size, draws
+from roughevalkit.campaigns.resampling import FIGURES, CommonTable, Reweigher, batch_size, draws
 from roughevalkit.campaigns.settings import CampaignSettings
 from roughevalkit.measures import Measure
 from roughevalkit.scoring.engine.outcomes import Outcomes
@@ -64,6 +65,7 @@ class Poll:
     ) -> None:
         self.settings, self._file, self._proof = settings, file, proof
         self._systems = [Reweigher(own, measure, file) for own in systems]
+        self._table = CommonTable(self._systems)
         self._sentences, self._sign = systems[0].rows, 1 if measure.higher_is_better else -1
         self._rng = np.random.default_rng(settings.seed)
         self._merits: list[list[Floats]] = [[] for _ in systems]
@@ -122,10 +124,9 @@ class Poll:
         """The merits by system, resample and figure, and the standard errors of their `leads`."""
         times = weights.astype(np.float64)
         systems = [self._systems[n] for n in among]
+        each = map(Reweigher.reweigh, systems, repeat(times), self._table.sums(times, among))
         if self.settings.test != "simultaneous":
-            return self._sign * np.stack([own.figures(times) for own in systems]), np.ones(
-                (1, 1, 1)
-            )
+            return self._sign * np.stack([own.figures for own in each]), np.ones((1, 1, 1))
         ends = voting_figures(self.settings.order_by)
         if ends[0] == ends[1] or not any(own.is_open for own in systems):
             del ends[1]
@@ -133,8 +134,7 @@ class Poll:
         # every difference of two figures, from the products of their influences.
         merit = np.empty((len(systems), len(times), len(FIGURES)))
         influences, root = np.empty((len(ends), len(systems), *times.shape)), np.sqrt(times)
-        for number, own in enumerate(systems):
-            reweighed = own.reweigh(times)
+        for number, (own, reweighed) in enumerate(zip(systems, each, strict=True)):
             merit[number] = self._sign * reweighed.figures
             for end, figure in enumerate(ends):
                 np.multiply(own.influence(reweighed, figure), root, out=influences[end, number])

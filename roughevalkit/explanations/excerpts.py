@@ -71,18 +71,18 @@ class Quote(NamedTuple):
 
 def quote(block: MatchedBlock, side: str, groups: Sequence[Ints]) -> list[list[Quote]]:
     """Groups of one side's items, in words. One call for many groups is much the fastest."""
-    from roughevalkit.explanations.wording import items_in_words, with_label
+    from roughevalkit.explanations.wording import labels_and_words, with_label
 
     items = np.unique(joined(list(groups)))
-    said, rows = items_in_words(block, side, items), block.take(items)
+    said, rows = labels_and_words(block, side, items), block.take(items)
     places = _pairs(block.characters(rows.spans[0]))
     heads = [_NO_PLACE] * len(items)
     if rows.rules.has_dependent:
         heads = _pairs(block.characters(rows.spans[1]))
-    is_open = ~np.isin(items, block.choices(side).decided)
-    columns = rows.sentence.tolist(), said["label"], said["words"], places, heads, is_open.tolist()
+    is_open = ~marked(len(block.sentence), block.choices(side).decided)[items]
+    columns = rows.sentence.tolist(), said, places, heads, is_open.tolist()
     quotes = {}
-    for item, sentence, label, words, place, head, in_choice in zip(
+    for item, sentence, (label, words), place, head, in_choice in zip(
         items.tolist(), *columns, strict=True
     ):
         # A label of a whole document needs no words.

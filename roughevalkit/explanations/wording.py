@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from functools import cached_property
 from pathlib import PurePath
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from roughevalkit.annotations.frames import describe
+from roughevalkit.annotations.frames import describe, described
 from roughevalkit.arrays import Index, Ints, filled, smallest
 from roughevalkit.explanations.picks import Picked
 from roughevalkit.scoring.matched_block import MatchedBlock
@@ -85,6 +87,18 @@ def items_in_words(block: MatchedBlock, side: str, items: Ints) -> pd.DataFrame:
     return pd.concat(parts).sort_index()
 
 
+def labels_and_words(block: MatchedBlock, side: str, items: Ints) -> list[tuple[str, str]]:
+    """Those two columns of `items_in_words`, without the cost of a DataFrame."""
+    file, row = block.sources(side, items)
+    found: dict[int, tuple[str, str]] = {}
+    for number in np.unique(file).tolist():
+        contents, positions = block.layers(side)[number].contents, np.flatnonzero(file == number)
+        own = described(contents, block.name, row[positions])
+        said = zip(own["label"], words_of(own, contents.text is not None), strict=True)
+        found.update(zip(positions.tolist(), said, strict=True))
+    return [found[position] for position in range(len(items))]
+
+
 def own_words(block: MatchedBlock, side: str, items: Ints) -> list[str]:
     """In lower case, the words where each item stands. Those of an arc are its dependent's."""
     file, row = block.sources(side, items)
@@ -100,16 +114,16 @@ def with_label(label: str, words: str) -> str:
     return f"{label} [{words}]".strip() if words else label
 
 
-def words_of(items: pd.DataFrame, has_text: bool) -> list[str]:
+def words_of(items: pd.DataFrame | Mapping[str, Any], has_text: bool) -> list[str]:
     """The words, or a table's positions, and then whatever else must agree for a match."""
     # Tags with no tokens have a text of blanks.
-    if has_text and not items["words"].astype(str).str.isspace().all():
-        words = items["words"].tolist()
+    if has_text and not all(map(str.isspace, items["words"])):
+        words = list(items["words"])
     else:
         pairs = zip(items["start"], items["end"], strict=True)
         words = ["" if start is pd.NA else f"{start}:{end}" for start, end in pairs]
     hidden = _NO_DETAILS | _IN_WORDS if has_text else _NO_DETAILS
-    for name in (name for name in items.columns if name not in hidden):
+    for name in (str(name) for name in items if name not in hidden):
         details = zip(words, items[name], strict=True)
         words = [f"{text} {name}={value}".strip() if value else text for text, value in details]
     return list(words)

@@ -21,7 +21,7 @@ from roughevalkit.problems import Log
 from roughevalkit.scoring.align.by_text import align_by_text
 from roughevalkit.scoring.blocks import cut_into_blocks
 from roughevalkit.scoring.compete import compete
-from roughevalkit.scoring.engine.certain import PlainMatch, is_plain
+from roughevalkit.scoring.engine.certain import Partners, PlainMatch
 from roughevalkit.scoring.lattice_plan import Plan, Probed
 from roughevalkit.scoring.match import Matcher
 from roughevalkit.scoring.matched_block import MatchedBlock
@@ -60,6 +60,7 @@ class Pipeline:
             )
         only_top = options.ref_alternatives == "vote" and len(ref.files) == 1
         self._references = [file_written_out(file, "a reference", only_top) for file in ref.files]
+        self._last_partners: Partners | None = None
         self._shows_all, self._renumber = shows_all, renumber
         self._prepare()
 
@@ -157,11 +158,15 @@ class Pipeline:
         ):
             return None
         hyp, ref = aligned.hyp_layers(layer)[0].layer, aligned.ref_layers(layer)[0].layer
-        if not all(len(own) and is_plain(own) for own in (hyp, ref)):
+        # Layers that follow each other often stand at the same places.
+        last = self._last_partners
+        if last is None or last.hyp is not hyp.spans[0] or last.ref is not ref.spans[0]:
+            last = self._last_partners = Partners.of(hyp.spans[0], ref.spans[0])
+        if last is None or any(own.format_columns or own.lattice for own in (hyp, ref)):
             return None
         for file in files:
             file.log.on_comparing(layer, log)
-        return PlainMatch.of(hyp, ref, options.unlabelled), hyp
+        return PlainMatch.of(hyp, ref, last, options.unlabelled), hyp
 
     def blocks(self, layer: str, log: Log) -> Iterator[MatchedBlock]:
         """The blocks of a layer, in the order of the reference's sentences."""

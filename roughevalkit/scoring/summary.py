@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
-from itertools import compress
+from itertools import compress, islice
 
 import numpy as np
 
@@ -84,10 +84,22 @@ def unused_map_warnings(entries: Collection[str]) -> list[str]:
 
 
 def layer_scores(totals: Totals, options: Options) -> dict[str, Scores]:
-    return {name: _layer(name, layer, options) for name, layer in totals.layers.items()}
+    tables = [
+        table
+        for own in totals.layers.values()
+        for table in (own.whole, *(x.outcomes for x in (own.labels, own.arguments) if x))
+    ]
+    # A campaign has thousands of small tables with no choice, and one call serves those of a file.
+    certain = [own for own in tables if not len(own.row)]
+    rows = iter(row_scores(Outcomes.concat(certain), options) if certain else ())
+    scores = {own: list(islice(rows, own.rows)) for own in certain}
+    scores |= {own: row_scores(own, options) for own in tables if own not in scores}
+    return {name: _layer(name, layer, scores, options) for name, layer in totals.layers.items()}
 
 
-def _layer(name: str, layer: LayerOutcomes, options: Options) -> Scores:
+def _layer(
+    name: str, layer: LayerOutcomes, scores: Mapping[Outcomes, list[Scores]], options: Options
+) -> Scores:
     if options.universe is not None and not layer.whole.inexact.any():
         needed = int(Space.of(layer.whole).best(_ITEMS_IN_EITHER).value[0])
         if needed > options.universe:
@@ -95,7 +107,7 @@ def _layer(name: str, layer: LayerOutcomes, options: Options) -> Scores:
                 f"the universe has {options.universe} items, but the layer {name!r} can hold "
                 f"{needed} different ones; give the number of all possible items"
             )
-    whole, labels = row_scores(layer.whole, options)[0], _breakdown(layer.labels, options)
+    whole, labels = scores[layer.whole][0], _breakdown(layer.labels, scores)
     averages = None  # With nothing open, `Scores` takes them from its rows.
     if whole.ambiguous and layer.labels:
         top_pick = layer.labels.top_pick
@@ -109,7 +121,7 @@ def _layer(name: str, layer: LayerOutcomes, options: Options) -> Scores:
             for label, row in sorted(labels.items())
             if row.counts.hypothesis or row.counts.reference
         },
-        arguments=_breakdown(layer.arguments, options),
+        arguments=_breakdown(layer.arguments, scores),
         statistics={
             key: ratio(*parts) for key, parts in layer.statistics.items() if AT_SIZE not in key
         },
@@ -139,10 +151,12 @@ def _with_top_pick(
     }
 
 
-def _breakdown(breakdown: Breakdown | None, options: Options) -> dict[str, Scores]:
+def _breakdown(
+    breakdown: Breakdown | None, scores: Mapping[Outcomes, list[Scores]]
+) -> dict[str, Scores]:
     if breakdown is None:
         return {}
-    return dict(zip(breakdown.names, row_scores(breakdown.outcomes, options), strict=True))
+    return dict(zip(breakdown.names, scores[breakdown.outcomes], strict=True))
 
 
 def row_scores(outcomes: Outcomes, options: Options) -> list[Scores]:

@@ -55,8 +55,7 @@ class WordNumbers:
     ) -> None:
         treebanks = cast("Sequence[Treebank]", files)
         self._words = [file.words for file in treebanks]
-        spellings = [words.spelling for words in self._words]
-        forms = _split(_folded(spellings), map(len, spellings))
+        forms = _folded(self._words)
         first = self._words[0]
         ref = Cutting(first.start, first.end, first.shares_token, forms[0]).take(
             slice(first.in_text)
@@ -113,6 +112,7 @@ class WordNumbers:
             numbers[np.flatnonzero(partner == UNPAIRED)] = stray_number[own_strays]
             self._numbers.append(numbers)
 
+        self._last_moved: dict[tuple[int, int], tuple[Spans, Spans, Ints]] = {}
         self._skipped: Mask | None = None
         if options.punctuation == "skip":
             in_text = ~marked(len(self.extents), stray_number[start != position])
@@ -126,14 +126,22 @@ class WordNumbers:
             layer = layer.keep(self._placed[file][layer.spans[0].start])
         if self._skipped is not None and layer.rules.has_dependent:
             layer = layer.keep(~self._skipped[self._numbers[file][layer.spans[0].start]])
-        numbers = [self._numbers[file][spans.start] for spans in layer.spans]
+        moved = [self._moved(file, role, spans) for role, spans in enumerate(layer.spans)]
         if FUNCTION_WORDS in layer.format_columns:
             # Now that the words are aligned, a list can be compared like any attribute.
             lists = self._function_words[file].take(layer.format_columns[FUNCTION_WORDS])
             attributes = {**layer.attributes, FUNCTION_WORDS: lists}
             layer = replace(layer, attributes=attributes, format_columns={})
-        spans = tuple(Spans(number, number + 1) for number in numbers)
-        return replace(layer, spans=spans, sentence=self._sentence[numbers[0]])
+        return replace(layer, spans=tuple(own for own, _ in moved), sentence=moved[0][1])
+
+    def _moved(self, file: int, role: int, spans: Spans) -> tuple[Spans, Ints]:
+        """With their sentences. Layers that follow each other often stand on the same words."""
+        last = self._last_moved.get((file, role))
+        if last is None or last[0] is not spans:
+            number = self._numbers[file][spans.start]
+            sentence = number if role else self._sentence[number]
+            last = self._last_moved[file, role] = spans, Spans(number, number + 1), sentence
+        return last[1:]
 
     def of_sentences(self, wanted: Mask) -> Spans:
         """The reference's words in some of its sentences."""
@@ -169,10 +177,12 @@ def _warn_of_unscored(source: str, words: Words, ref: Words, partner: Ints, log:
         log.each("warning", source, message, lines, layers=[name])
 
 
-def _folded(spellings: Sequence[Codes]) -> Ints:
-    """The words of all files, with one code for those that are equal in lower case."""
-    coder = Coder()
-    return joined([coder.codes(map(str.lower, own.values))[own.codes] for own in spellings])
+def _folded(words: Sequence[Words]) -> list[Ints]:
+    """By file, its words with one code for those that are equal in lower case."""
+    known, first = words[0].folded
+    coder = Coder(known)
+    spellings = (own.spelling for own in words[1:])
+    return [first, *(coder.codes(map(str.lower, own.values))[own.codes] for own in spellings)]
 
 
 def _split(column: Ints, sizes: Iterable[int]) -> list[Ints]:

@@ -70,7 +70,10 @@ class _Skim(LineSkim):
     def text(self) -> tuple[bytes, Ints]:
         lines, start = self._lines, self._lines.start[self._rows]
         tabs = np.append(lines.find("\t"), np.full(self._form_column + 1, len(lines.bytes)))
-        first = np.searchsorted(tabs, start)
+        # Usually all lines have as many tabs, and the first of each needs no search.
+        first = np.arange(len(start)) * ((len(tabs) - self._form_column - 1) // max(len(start), 1))
+        if (tabs[first] < start).any() or (tabs[first[1:] - 1] > start[1:]).any():
+            first = np.searchsorted(tabs, start)
         form, end = tabs[first + self._form_column - 1] + 1, tabs[first + self._form_column]
         end = np.minimum(end, lines.end[self._rows])
         # The words of a range, such as 2-3, and empty nodes, such as 2.1, are no part of the text.

@@ -9,7 +9,7 @@ from typing import Self
 
 import numpy as np
 
-from roughevalkit.annotations import Codes, Contents, Layer, LayerRules, Spans
+from roughevalkit.annotations import Coder, Codes, Contents, Layer, LayerRules, Spans
 from roughevalkit.annotations.contents import RunningWords
 from roughevalkit.annotations.layer import all_certain
 from roughevalkit.arrays import Ints, Mask, count, filled, offsets, owners
@@ -65,6 +65,12 @@ class Words:
             no_mask,
             lists,
         )
+
+    @cached_property
+    def folded(self) -> tuple[Coder, Ints]:
+        """The spellings in lower case. A campaign's reference works them out only once."""
+        coder = Coder()
+        return coder, coder.codes(map(str.lower, self.spelling.values))[self.spelling.codes]
 
     @property
     def in_text(self) -> int:

@@ -11,17 +11,29 @@ from operator import eq
 
 import numpy as np
 
-from roughevalkit.annotations import Codes, Layer
+from roughevalkit.annotations import Codes, Layer, Spans
 from roughevalkit.arrays import Ints, Mask, count, filled, ints
 from roughevalkit.scoring.engine.outcomes import Outcomes
 from roughevalkit.scoring.engine.tally import Tally
 
 
-def is_plain(layer: Layer) -> bool:
-    """Whether the shortcut can take a side's layer."""
-    start = layer.spans[0].start
-    is_open = len(layer.alternatives) or layer.lattice
-    return not (is_open or layer.format_columns) and bool((start[1:] > start[:-1]).all())
+@dataclass(frozen=True, eq=False)
+class Partners:
+    """For each item of the hypothesis, the one of the reference that stands at its place."""
+
+    hyp: Spans
+    ref: Spans
+    row: Ints
+    """Some other item, where there is none."""
+    found: Mask
+
+    @classmethod
+    def of(cls, hyp: Spans, ref: Spans) -> Partners | None:
+        """None unless each side has items, and each starts after the one before."""
+        if not all(len(own) and (own.start[1:] > own.start[:-1]).all() for own in (hyp, ref)):
+            return None
+        row = _partners(hyp.start, ref.start)
+        return cls(hyp, ref, row, (hyp.start == ref.start[row]) & (hyp.end == ref.end[row]))
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,11 +50,9 @@ class PlainMatch:
     right: Mask
 
     @classmethod
-    def of(cls, hyp: Layer, ref: Layer, unlabelled: bool) -> PlainMatch:
-        """Both must have an item."""
-        partner = _partners(hyp.spans[0].start, ref.spans[0].start)
-        alike = np.ones(len(hyp), dtype=bool)
-        for own, other in zip(hyp.spans, ref.spans, strict=True):
+    def of(cls, hyp: Layer, ref: Layer, partners: Partners, unlabelled: bool) -> PlainMatch:
+        partner, alike = partners.row, partners.found.copy()
+        for own, other in zip(hyp.spans[1:], ref.spans[1:], strict=True):
             alike &= own.start == other.start[partner]
             if not ref.rules.by_word:
                 alike &= own.end == other.end[partner]
@@ -50,6 +60,8 @@ class PlainMatch:
 
         def agree(name: str, own: Codes, other: Codes) -> Mask:
             own, other = Codes.shared([own, other])
+            if len(own.values) == 1:
+                return np.ones(len(own), dtype=bool)
             equal: Mask = own.codes == other.codes[partner]
             return equal | other.equals(wildcard)[partner] if name == wild_column else equal
 

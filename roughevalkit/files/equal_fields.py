@@ -42,20 +42,19 @@ def _as_words(data: bytes, start: Ints, sizes: Ints, width: int) -> _Words:
     data = data.ljust(width)
     last = len(data) - width
     # An element starts at every byte, so that one look-up copies a whole stretch.
-    windows = np.ndarray(last + 1, f"V{width}", data, strides=(1,))
-    found = windows[np.minimum(start, last)]
+    windows = np.ndarray(last + 1, np.uint64 if width == _WORD else f"V{width}", data, strides=(1,))
+    words = windows[np.minimum(start, last)].view(np.uint64).reshape(len(start), width // _WORD)
     for row in np.flatnonzero(start > last).tolist():
-        found[row] = data[start[row] :].ljust(width)
-    words = found.view(np.uint64)
-    words |= _fillers(width)[sizes].view(np.uint64)
-    return words.reshape(len(start), width // _WORD)
+        words[row] = np.frombuffer(data[start[row] :].ljust(width), np.uint64)
+    words |= _fillers(width).take(sizes, axis=0)
+    return words
 
 
 @cache
-def _fillers(width: int) -> NDArray[np.void]:
-    return np.frombuffer(
-        b"".join(bytes(n).ljust(width, b"\xff") for n in range(width + 1)), f"V{width}"
-    )
+def _fillers(width: int) -> _Words:
+    """By the size of a stretch, a row with ones in the bytes after it."""
+    rows = b"".join(bytes(size).ljust(width, b"\xff") for size in range(width + 1))
+    return np.frombuffer(rows, np.uint64).reshape(width + 1, -1)
 
 
 def _first_equal_rows(words: _Words) -> Ints:
@@ -73,9 +72,10 @@ def _first_equal_rows(words: _Words) -> Ints:
             hashes += column
             hashes *= np.uint64(factor)
         slot = (hashes >> np.uint64(64 - bits)).view(np.int64)
-        table = np.full(1 << bits, len(rows))
-        np.minimum.at(table, slot, np.arange(len(rows)))
-        found = table[slot]
+        # Where a slot is written several times, the last write stays.
+        table = np.empty(1 << bits, dtype=np.int64)
+        table[slot[::-1]] = np.arange(len(rows) - 1, -1, -1)
+        found = table.take(slot)
         differs = words.take(found, axis=0) != words
         again = np.flatnonzero(differs) // words.shape[1]
         again = again[np.diff(again, prepend=-1) > 0]

@@ -39,7 +39,7 @@ class Lines:
     def texts(self, start: Ints, end: Ints) -> list[str]:
         """The text between positions, with no line feed inside."""
         sizes = end - start + 1
-        letters = self.bytes[ranges(start, sizes)]
+        letters = self.bytes.take(ranges(start, sizes))
         letters[np.cumsum(sizes) - 1] = ord("\n")
         return letters.tobytes().decode().split("\n")[:-1]
 
@@ -49,4 +49,4 @@ class Lines:
         distinct = np.flatnonzero(first == np.arange(len(first)))
         code = np.empty(len(first), dtype=np.int64)
         code[distinct] = np.arange(len(distinct))
-        return Codes(code[first], self.texts(start[distinct], end[distinct]))
+        return Codes(code.take(first), self.texts(start[distinct], end[distinct]))

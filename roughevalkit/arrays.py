@@ -92,7 +92,24 @@ def dense(key: Ints) -> tuple[Ints, Ints]:
         table[used] = np.arange(len(used))
         return table[key], first
     # Keys mostly follow the text, and the stable sort merges such runs in linear time.
-    order = np.argsort(key, kind="stable")
+    return _numbered_in(key, np.argsort(key, kind="stable"))
+
+
+def number_scattered(key: Ints) -> tuple[Ints, Ints]:
+    """`dense`, for keys that are in no order."""
+    fits_a_table = key.max(initial=0) <= _TABLE_SLOTS_PER_ROW * len(key)
+    return dense(key) if fits_a_table else _numbered_in(key, scattered_order(key))
+
+
+def scattered_order(key: Ints) -> Ints:
+    """The stable order of non-negative keys. With its row in each, a plain sort gives it."""
+    bits = len(key).bit_length()
+    if int(key.max(initial=0)) << bits > _LARGEST_KEY:
+        return np.argsort(key, kind="stable")
+    return np.sort(key << bits | np.arange(len(key))) & ((1 << bits) - 1)
+
+
+def _numbered_in(key: Ints, order: Ints) -> tuple[Ints, Ints]:
     fresh = changes(key[order])
     numbers = np.empty(len(key), dtype=np.int64)
     numbers[order] = np.cumsum(fresh) - 1

@@ -9,7 +9,17 @@ import numpy as np
 
 from roughevalkit.annotations import Codes
 from roughevalkit.annotations.context import NO_VALUE
-from roughevalkit.arrays import Index, Ints, count, marked, number_rows, rank_in_group
+from roughevalkit.arrays import (
+    Index,
+    Ints,
+    count,
+    marked,
+    number_scattered,
+    offsets,
+    pack,
+    ranges,
+    scattered_order,
+)
 from roughevalkit.audits.result import Approximation, Audit, Conflict, Place, Usage
 from roughevalkit.audits.settings import AuditSettings, Listing
 from roughevalkit.rough.classes import ratio
@@ -75,16 +85,22 @@ def audit(objects: Objects, settings: AuditSettings, listing: Listing) -> Audit:
     return found
 
 
+def _first_few(entry: Ints, entries: int, most: int) -> Ints:
+    """The first `most` positions of each entry, in order."""
+    order, sizes = scattered_order(entry), count(entry, entries)
+    return np.sort(order[ranges(offsets(sizes)[:-1], np.minimum(sizes, min(most, len(entry))))])
+
+
 def _listed(
     objects: Objects, label: Codes, tally: Tally, groups: Ints, examples: int | None
 ) -> Iterator[Conflict]:
     is_listed = marked(len(tally.members), groups)
     entries, rows = np.flatnonzero(is_listed[tally.owner]), np.flatnonzero(is_listed[tally.group])
     # Entries are in the order of group and label, so this numbers the rows by their entries.
-    entry, _ = number_rows(tally.group[rows], label.codes[rows])
+    entry, _ = number_scattered(pack(tally.group[rows], label.codes[rows]))
     if examples is not None:
-        is_shown = rank_in_group(entry) < examples
-        rows, entry = rows[is_shown], entry[is_shown]
+        shown = _first_few(entry, len(entries), examples)
+        rows, entry = rows[shown], entry[shown]
     usages: list[list[Place]] = [[] for _ in entries]
     for number, place in zip(entry.tolist(), objects.places(rows), strict=True):
         usages[number].append(place)

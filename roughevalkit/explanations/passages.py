@@ -30,7 +30,9 @@ class Passage:
     def __init__(self, text: Text, low: int, high: int, is_cut: tuple[bool, bool]) -> None:
         """The tokens from `low` to `high`, with dots at an end where their sentence goes on."""
         self._bounds = text.token_bounds[low : high + 1].tolist()
-        words = self._words = text.tokens.take(slice(low, high)).texts()
+        words = self._words = list(
+            map(text.tokens.values.__getitem__, text.tokens.codes[low:high].tolist())
+        )
         if text.spaced is None:
             pieces, self._gaps = [" ".join(words)], [1] * len(words)
         else:
@@ -59,7 +61,7 @@ class Passage:
 
     def find(self, start: int, end: int) -> tuple[int, int]:
         """The characters of the passage that a span of the text covers, or -1 twice if none."""
-        start, end = max(start, int(self._bounds[0])), min(end, int(self._bounds[-1]))
+        start, end = max(start, self._bounds[0]), min(end, self._bounds[-1])
         if start >= end:
             return -1, -1
         first = bisect_right(self._bounds, start) - 1

@@ -24,6 +24,8 @@ from roughevalkit.arrays import (
     largest,
     marked,
     number_rows,
+    number_scattered,
+    pack,
 )
 
 MISSING = -1
@@ -50,7 +52,7 @@ class Tally:
     @classmethod
     def of(cls, values: Ints, labels: Ints, tolerant: bool = False) -> Tally:
         group, first = _numbered(values)
-        entry, example = number_rows(group, labels)
+        entry, example = number_scattered(pack(group, labels))
         own = cls(group, group[example], labels[example], count(entry, 0), example)
         if not tolerant or not (values == MISSING).any():
             return own

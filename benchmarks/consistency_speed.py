@@ -27,11 +27,14 @@ def main() -> None:
         bench = Bench(data, Path(folder), tenfold=False, repeats=2)
         hyp, ref = bench.build(large_inputs.treebanks, MILLION)
         both = bench.build(large_inputs.entities, MILLION)
+        tagged, gold = bench.build(large_inputs.entities_apart, MILLION)
         in_context = ["--layer", "upos", "--given", "previous,words,next"]
         for work, arguments, scored in (
             ("CoNLL-U, five layers", [ref], [hyp, ref]),
+            ("The same, for a terminal", [ref, "--format", "terminal"], [hyp, ref]),
             ("CoNLL-U, UPOS in context", [ref, *in_context], [hyp, ref]),
-            ("BIO", [both, "--column", "2"], [both]),
+            ("BIO, both sides in one file", [both, "--column", "2"], [both]),
+            ("BIO, a file for each side", [gold], [tagged, gold]),
         ):
             ours, peer = measure([*COMMAND, *arguments], bench.repeats), bench.score(*scored)
             cost = ours.seconds / peer.seconds

@@ -103,6 +103,15 @@ def entities(data: Path, folder: Path, tokens: int) -> Path:
     return path
 
 
+def entities_apart(data: Path, folder: Path, tokens: int) -> list[Path]:
+    """The same, as the tagger's file and the reference's."""
+    rows = list(map(str.split, entities(data, folder, tokens).read_text().split("\n")))
+    paths = [folder / "hyp.conll", folder / "ref.conll"]
+    for path, column in zip(paths, (2, 1), strict=True):
+        path.write_text("\n".join(f"{row[0]} {row[column]}" if row else "" for row in rows))
+    return paths
+
+
 def tagged_record(sentence: str) -> dict[str, Any]:
     """A sentence in BIO columns, as doccano would export it."""
     text, spans = "", []

@@ -18,7 +18,7 @@ import roughevalkit
 from roughevalkit import InputError, OptionError, Sweep, score, score_sets, score_tags, sweep
 from roughevalkit.cli import main
 from roughevalkit.inputs import loading
-from roughevalkit.scoring import pipeline
+from roughevalkit.scoring.align import by_id
 
 SAVED = Path(__file__).parents[1] / "saved/sweep-1.json"
 OPTIONS = {"threshold": "threshold", "top-k": "top_k", "mass": "mass"}
@@ -106,7 +106,7 @@ def test_the_input_is_read_and_aligned_once(table, monkeypatch):
         monkeypatch.setattr(module, name, lambda *args: calls.update([name]) or real(*args))
 
     counted(loading, "parse")
-    counted(pipeline, "align_by_id")
+    counted(by_id, "align_by_id")
     assert len(sweep(*table, over="threshold").rows) == 4
     assert calls == {"parse": 2, "align_by_id": 1}
 

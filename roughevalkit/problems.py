@@ -194,6 +194,17 @@ class Log:
             else:
                 self._kinds.setdefault((severity, source, kind), own)
 
+    def absorb_second_pass(self, others: Iterable[Log]) -> None:
+        """For logs of files that this one has seen, which a folder's warning must count once."""
+        counted = [(record, record.spread) for record in self._kinds.values() if record.spread]
+        for record, _ in counted:
+            record.spread = None
+        for other in others:
+            self.absorb(other)
+        for record, earlier in counted:
+            if not record.spread or record.spread.files < earlier.files:
+                record.spread = earlier
+
     def give_once(self, source: str, kind: str) -> None:
         """For a warning on a whole file that names a line. One with no line needs no such call."""
         if record := self._kinds.get(("warning", source, kind)):

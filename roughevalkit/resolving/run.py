@@ -113,8 +113,7 @@ class _Run:
         plan = self.plan
         if self.decisions:
             check_decisions(self.decisions(), tally.disputes, plan.own_format, log)
-        for own_log in tally.logs.values():
-            log.absorb(own_log)
+        log.absorb_second_pass(tally.logs.values())
         plan.target.write(files, paths)
         unused = unused_map_warnings(tally.unused_entries or ())
         return Resolution(

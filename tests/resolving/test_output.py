@@ -119,6 +119,17 @@ def test_the_oracle_of_folders(project, write, tmp_path):
     assert (tmp_path / "out/2.csv").exists()
 
 
+def test_the_oracle_counts_a_folders_warnings_once(write, tmp_path):
+    for name in "ab":
+        write(f"ref/{name}.bio", f"The B-PER\ncat I-PER\n\nA B-PER\n{name} I-PER\n")
+        write(f"hyp/{name}.bio", f"The B-PER\ncat I-PER|O\n\nA B-PER\n{name} I-LOC\n")
+    hyp, ref = tmp_path / "hyp", tmp_path / "ref"
+    done = roughevalkit.resolve(hyp, tmp_path / "out", pick="best", ref=ref)
+    (warning,) = [own for own in done.warnings if "ill-formed" in own]
+    assert "(2 files: " in warning
+    assert warning in roughevalkit.score(hyp, ref).warnings
+
+
 def test_a_folder_in_use_is_left_alone(project, write, tmp_path):
     write("out/notes.txt", "mine")
     with pytest.raises(OptionError, match="exists already"):
